@@ -1,0 +1,163 @@
+--- What is measured, against whom, and the targets.
+
+---@class CaseSpec
+---@field work string
+---@field peers string[] Those of them that the machine's profile has are run.
+---@field limits? table<string, number> By runner; see `Job.limit`.
+---@field aims? table<string, number>
+---@field distributions? string[] Uniform alone by default.
+---@field bins? integer
+---@field scale? number Elements, as a multiple of the profile's.
+---@field elements? integer Elements, whatever the profile.
+---@field bytes? integer Device memory traffic per element.
+---@field tolerance? number
+---@field steps? integer
+---@field budget? number
+---@field unit? string
+---@field gpu_only? boolean
+
+---@class Profile
+---@field elements integer
+---@field batch_elements integer Small sweep cases repeat until they have covered about this many.
+---@field budget number
+---@field peers table<string, boolean>
+
+local cases = {}
+
+---@type table<"gpu"|"cpu", Profile>
+cases.profiles = {
+  gpu = {
+    elements = 1 << 28,
+    batch_elements = 1 << 25,
+    budget = 0.1,
+    peers = { cub = true, cuda = true, cupy = true, torch = true },
+  },
+  cpu = {
+    elements = 1 << 22,
+    batch_elements = 1 << 20,
+    budget = 0.3,
+    peers = { uncombined = true, lua = true },
+  },
+}
+
+local EVERY_DISTRIBUTION = { "uniform", "equal", "zipf" }
+local SKEWED = { "equal", "zipf" }
+local LIBRARIES = { "cub", "cupy", "torch" }
+local EVERY_PEER = { "cub", "cuda", "cupy", "torch", "uncombined", "lua" }
+local AS_WRITTEN = { "cuda", "uncombined", "lua" }
+
+---@param bins integer
+---@param distributions? string[]
+---@param limits? table<string, number>
+---@param aims? table<string, number>
+---@return CaseSpec
+local function histogram(bins, distributions, limits, aims)
+  return {
+    work = "histogram",
+    bins = bins,
+    bytes = 4,
+    distributions = distributions,
+    -- CUB, and CuPy through it, keep a copy of the bins for each block: gigabytes of them at 2^20.
+    peers = bins <= 4096 and EVERY_PEER or AS_WRITTEN,
+    limits = limits,
+    aims = aims,
+  }
+end
+
+---@type CaseSpec[]
+cases.throughput = {
+  { work = "copy", bytes = 8, peers = { "cuda" } },
+  { work = "count", bytes = 4, peers = EVERY_PEER, limits = { cub = 1.05, lua = 0.1, uncombined = 1 / 3 } },
+  { work = "float_sum", bytes = 4, peers = EVERY_PEER, limits = { cub = 1.05 }, tolerance = 1e-5 },
+  { work = "float_max", bytes = 4, peers = EVERY_PEER, limits = { cub = 1.05 } },
+  -- Every partial sum of the inputs is exact in a double, so the order cannot matter.
+  { work = "double_sum", bytes = 8, peers = LIBRARIES, limits = { cub = 1.25 } },
+  histogram(4, nil, { cub = 1 }, { cub = 0.6 }),
+  histogram(4, SKEWED, { cub = 1 }),
+  histogram(256, nil, { cub = 1, lua = 0.25 }, { cub = 0.9 }),
+  histogram(256, SKEWED, { cub = 1 }),
+  histogram(4096, nil, { cub = 1 }, { cub = 0.1 }),
+  histogram(4096, SKEWED, { cub = 1 }),
+  histogram(1 << 20, nil, { cuda = 1.1 }),
+  histogram(1 << 20, { "equal" }),
+  histogram(1 << 20, { "zipf" }, { cuda = 0.2 }),
+  {
+    work = "byte_histogram",
+    scale = 4,
+    bytes = 1,
+    distributions = EVERY_DISTRIBUTION,
+    peers = { "cub", "torch" },
+    limits = { cub = 1.1 },
+  },
+  {
+    work = "weighted_histogram",
+    bytes = 8,
+    distributions = EVERY_DISTRIBUTION,
+    peers = { "torch" },
+    limits = { torch = 0.5 },
+    tolerance = 1e-4,
+  },
+  { work = "push", bytes = 6, peers = EVERY_PEER, limits = { cub = 1 } },
+  {
+    work = "axpy",
+    bytes = 12,
+    peers = { "cupy", "torch", table.unpack(AS_WRITTEN) },
+    limits = { cuda = 0.85 },
+  },
+  { work = "scan", bytes = 8, peers = LIBRARIES, limits = { cub = 1.5 } },
+  { work = "sort", bytes = 8, peers = LIBRARIES, limits = { cub = 2 } },
+  { work = "group_by", scale = 1 / 4, bytes = 4, peers = { "torch" }, limits = { torch = 1 } },
+}
+
+---Plain Lua takes part in these on every profile.
+---@type CaseSpec[]
+cases.host = {
+  {
+    work = "dispatch_chain",
+    elements = 1024,
+    steps = 10000,
+    peers = { "cuda", "cupy" },
+    limits = { cupy = 0.7 },
+  },
+  { work = "round_trip", elements = 1024, steps = 1000, peers = { "cuda", "cupy" }, limits = { cupy = 1.1 } },
+  { work = "first_result", elements = 1024, budget = 2, peers = { "cupy" }, limits = { cupy = 0.5 } },
+  { work = "upload", peers = { "cupy" }, limits = { cupy = 1.2 } },
+  { work = "download", budget = 1.5, peers = { "cupy" }, limits = { cupy = 1.2 } },
+  { work = "table_in", elements = 1 << 20, peers = { "lua" }, limits = { lua = 1.5 } },
+  { work = "table_out", elements = 1 << 20, peers = { "lua" }, limits = { lua = 1.5 } },
+  {
+    work = "heap_per_dispatch",
+    elements = 1024,
+    steps = 1000,
+    unit = "bytes",
+    peers = {},
+    limits = { enki = 0 },
+  },
+  -- A CPU device works in this process's own threads, which would count as the wait's.
+  {
+    work = "cpu_while_waiting",
+    unit = "cores",
+    budget = 0,
+    peers = {},
+    limits = { enki = 0.1 },
+    gpu_only = true,
+  },
+}
+
+---Each runs at every size and on every distribution, with and without combining.
+---@type CaseSpec[]
+cases.sweep = {
+  { work = "count" },
+  { work = "float_sum", tolerance = 1e-4 },
+  { work = "histogram", bins = 4 },
+  { work = "histogram", bins = 256 },
+  { work = "histogram", bins = 4096 },
+  { work = "histogram", bins = 1 << 20 },
+  { work = "push" },
+  { work = "axpy" },
+}
+for _, spec in ipairs(cases.sweep) do
+  spec.distributions, spec.peers, spec.limits = EVERY_DISTRIBUTION, { "uncombined" }, { uncombined = 1.1 }
+end
+
+return cases

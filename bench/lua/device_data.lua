@@ -1,0 +1,122 @@
+--- Makes inputs and digests on the device. None of it is timed, and none of it is combined.
+local enki = require("enki")
+
+local device_data = {}
+
+local DISTRIBUTION_CODES = { uniform = 0, equal = 1, zipf = 2 }
+-- Enough to fill a GPU; at a CPU device's sizes, it keeps loops far below lavapipe's cap.
+local TALLY_CELLS = 1 << 16
+
+local PRELUDE
+do
+  local path = assert(package.searchpath("bench.lua.inputs", package.path)):gsub("lua$", "glsl")
+  local file <close> = assert(io.open(path))
+  PRELUDE = file:read("a")
+end
+
+local compiled, owned = {}, {}
+
+---@param source string May call what inputs.glsl defines.
+---@return table kernel
+function device_data.helper_kernel(source)
+  compiled[source] = compiled[source] or enki.kernel(PRELUDE .. source, { combine = false })
+  return compiled[source]
+end
+
+---@generic T
+---@param resource T
+---@return T resource It now lives until `free_all`.
+function device_data.own(resource)
+  owned[#owned + 1] = resource
+  return resource
+end
+
+function device_data.free_all()
+  while #owned > 0 do
+    table.remove(owned):free()
+  end
+end
+
+---@param job Job
+---@return integer distribution As `word_at` takes it.
+function device_data.distribution_code(job)
+  return DISTRIBUTION_CODES[job.distribution]
+end
+
+---@param job Job
+---@param element_type string
+---@param expression string GLSL, of the index `i` and its `word`.
+---@return table vec
+function device_data.generate(job, element_type, expression)
+  local vec = device_data.own(enki.GpuVec.new(element_type, job.elements))
+  local source = [=[
+    kernel void generate(uniform int distribution, out %s element) {
+      uint i = uint(space.index);
+      uint word = word_at(i, distribution);
+      element = %s(%s);
+    }
+  ]=]
+  local generate = device_data.helper_kernel(source:format(element_type, element_type, expression))
+  generate:run(job.elements, device_data.distribution_code(job), vec)
+  return vec
+end
+
+---@param job Job
+---@return table vec
+function device_data.words(job)
+  return device_data.generate(job, "uint", "word")
+end
+
+---@param job Job
+---@param element_type? "float"|"double"
+---@return table vec
+function device_data.fractions(job, element_type)
+  return device_data.generate(job, element_type or "float", "fraction_of(word)")
+end
+
+---@param job Job
+---@return table vec
+function device_data.side_floats(job)
+  return device_data.generate(job, "float", "fraction_of(side_word_at(i))")
+end
+
+---Evaluates `term` for every `i` below `n`, in exact integers.
+---@param n integer
+---@param term string GLSL, of `i`, `n` and the parameters.
+---@param parameters string Their declarations.
+---@param ... any Their arguments.
+---@return integer sum Modulo 2^64.
+---@return integer largest
+function device_data.tally(n, term, parameters, ...)
+  local source = [=[
+    kernel void tally(uniform uint n, atomic uint64_t total, atomic uint64_t largest, %s) {
+      uint64_t own_total = uint64_t(0), own_largest = uint64_t(0);
+      for (uint i = uint(space.index); i < n; i += uint(space.size.x)) {
+        uint64_t term = uint64_t(%s);
+        own_total += term;
+        own_largest = max(own_largest, term);
+      }
+      total.fetch_add(own_total);
+      largest.fetch_max(own_largest);
+    }
+  ]=]
+  local total <close> = enki.GpuAtomic.new("uint64_t", 0)
+  local largest <close> = enki.GpuAtomic.new("uint64_t", 0)
+  local tally = device_data.helper_kernel(source:format(parameters, term))
+  tally:run(math.min(n, TALLY_CELLS), n, total, largest, ...)
+  return total:get(), largest:get()
+end
+
+---@param term string GLSL, of `i` and the vec's `words`.
+---@return fun(vec: table): integer digest For a vec of 4-byte elements.
+local function digest_by(term)
+  return function(vec)
+    return (device_data.tally(#vec, term, "in uint words[]", vec:view("uint")))
+  end
+end
+
+device_data.ordered_digest = digest_by("uint64_t(words[i]) * position_weight(i)")
+device_data.unordered_digest = digest_by("scramble(words[i])")
+device_data.count_descents = digest_by("words[max(i, 1u) - 1u] > words[i] ? 1u : 0u")
+
+return device_data

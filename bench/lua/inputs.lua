@@ -1,0 +1,84 @@
+--- The inputs and digests in plain Lua. inputs.glsl explains them.
+local inputs = {}
+
+local WORD_MASK = 0xffffffff
+
+---@param h integer
+---@return integer
+local function scramble(h)
+  h = (h ~ (h >> 16)) * 0x85ebca6b & WORD_MASK
+  h = (h ~ (h >> 13)) * 0xc2b2ae35 & WORD_MASK
+  return h ~ (h >> 16)
+end
+
+---@type table<string, fun(i: integer): integer>
+local WORD_AT = {
+  uniform = scramble,
+  equal = function()
+    return 0xc0000000
+  end,
+  zipf = function(i)
+    local h = scramble(i)
+    local octave = 1 << ((h >> 20) % 20)
+    return (octave | (h & (octave - 1))) * 0x9e3779b1 & WORD_MASK
+  end,
+}
+
+---@param count integer
+---@param word_at fun(i: integer): integer
+---@return number[]
+local function fractions(count, word_at)
+  local values = {}
+  for i = 1, count do
+    values[i] = (word_at(i - 1) >> 8) * 2 ^ -24
+  end
+  return values
+end
+
+---@param job Job
+---@return number[]
+function inputs.floats(job)
+  return fractions(job.elements, WORD_AT[job.distribution])
+end
+
+---@param job Job
+---@return number[]
+function inputs.side_floats(job)
+  return fractions(job.elements, function(i)
+    return scramble(~i & WORD_MASK)
+  end)
+end
+
+---@param number number
+---@return integer word An integer itself; a float's bits, once rounded to 32 of them.
+local function word_of(number)
+  return math.type(number) == "integer" and number or (string.unpack("I4", string.pack("f", number)))
+end
+
+---@param position integer From 0.
+---@return integer
+function inputs.position_weight(position)
+  return (scramble((position + 1) & WORD_MASK) - scramble(position)) & WORD_MASK
+end
+
+---@param numbers number[]
+---@return integer[] result Their ordered digest alone.
+function inputs.ordered_result(numbers)
+  local digest = 0
+  for i, number in ipairs(numbers) do
+    digest = digest + word_of(number) * inputs.position_weight(i - 1)
+  end
+  return { digest }
+end
+
+---@param numbers number[]
+---@return integer
+function inputs.unordered_digest(numbers)
+  local digest = 0
+  for _, number in ipairs(numbers) do
+    digest = digest + scramble(word_of(number))
+  end
+  return digest
+end
+
+return inputs

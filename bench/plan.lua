@@ -1,0 +1,147 @@
+--- Writes the jobs for this machine, and starts the file of measurements.
+--- usage: plan.lua PLAN MEASUREMENTS [--only PATTERN]... [--no-peers] [--no-sweep] [--no-nvcc]
+package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
+
+local cases = require("bench.lib.cases")
+local enki = require("enki")
+local format = require("bench.lib.format")
+local tsv = require("bench.lib.tsv")
+
+local SMALLEST_SWEEP, SWEEP_FACTOR, LARGEST_BATCH = 1 << 10, 8, 256
+local HOST_BUDGET = 0.5
+local FLOAT_ROUNDOFF = 2 ^ -24
+
+local flags, patterns = {}, {}
+local position = 3
+while arg[position] do
+  if arg[position] == "--only" then
+    position = position + 1
+    patterns[#patterns + 1] = arg[position]
+  else
+    flags[arg[position]] = true
+  end
+  position = position + 1
+end
+
+local device = enki.device()
+local on_gpu = device.kind == "gpu" and not flags["--no-nvcc"]
+local profile = cases.profiles[on_gpu and "gpu" or "cpu"]
+
+---@type Job[]
+local jobs = {}
+local any_selected = false
+
+---@param name string
+---@return boolean
+local function is_selected(name)
+  for _, pattern in ipairs(patterns) do
+    if name:find(pattern) then
+      return true
+    end
+  end
+  return #patterns == 0
+end
+
+---@param peer string
+---@param group string
+---@return boolean
+local function takes_part(peer, group)
+  if flags["--no-peers"] and peer ~= "uncombined" then
+    return false
+  end
+  return profile.peers[peer] or group == "sweep" or (group == "host" and peer == "lua")
+end
+
+---Floats added one at a time to one word can lose a rounding with each, so that is all they are held to.
+---@param spec CaseSpec
+---@param runner string
+---@param elements integer
+---@return number
+local function tolerance_for(spec, runner, elements)
+  if spec.tolerance and (runner == "cuda" or runner == "uncombined") then
+    return math.max(spec.tolerance, elements * FLOAT_ROUNDOFF)
+  end
+  return spec.tolerance or 0
+end
+
+---@param spec CaseSpec
+---@param group "throughput"|"host"|"sweep"
+---@param distribution string
+---@param elements integer
+local function add_case(spec, group, distribution, elements)
+  local name = spec.work .. (spec.bins and "_" .. spec.bins or "")
+  local batch = 1
+  if group == "sweep" then
+    name = ("sweep/%s/%s/%s"):format(name, distribution, format.size(elements))
+    batch = math.max(1, math.min(LARGEST_BATCH, profile.batch_elements // elements))
+  elseif group == "throughput" then
+    name = name .. "/" .. distribution
+  end
+
+  local selected = is_selected(name)
+  any_selected = any_selected or selected
+  -- Shares of bandwidth need the copy, whatever was asked for.
+  if not selected and spec.work ~= "copy" then
+    return
+  end
+
+  for i, runner in ipairs({ "oracle", "enki", table.unpack(spec.peers) }) do
+    if i <= 2 or takes_part(runner, group) then
+      jobs[#jobs + 1] = {
+        case = name,
+        runner = runner,
+        work = spec.work,
+        distribution = distribution,
+        elements = elements,
+        bins = spec.bins or 0,
+        steps = spec.steps or 1,
+        batch = batch,
+        budget = spec.budget or group == "host" and HOST_BUDGET or profile.budget,
+        unit = spec.unit or "s",
+        traffic = spec.bytes and spec.bytes * elements,
+        tolerance = tolerance_for(spec, runner, elements),
+        limit = spec.limits and spec.limits[runner],
+        aim = spec.aims and spec.aims[runner],
+      }
+    end
+  end
+end
+
+---@param spec CaseSpec
+---@param group string
+---@return integer[]
+local function sizes_for(spec, group)
+  if group ~= "sweep" then
+    return { spec.elements or math.floor(profile.elements * (spec.scale or 1)) }
+  end
+  local sizes = { SMALLEST_SWEEP }
+  while sizes[#sizes] < profile.elements do
+    sizes[#sizes + 1] = sizes[#sizes] * SWEEP_FACTOR
+  end
+  return sizes
+end
+
+for _, group in ipairs({ "throughput", "host", not flags["--no-sweep"] and "sweep" or nil }) do
+  for _, spec in ipairs(cases[group]) do
+    if on_gpu or not spec.gpu_only then
+      for _, distribution in ipairs(spec.distributions or { "uniform" }) do
+        for _, elements in ipairs(sizes_for(spec, group)) do
+          add_case(spec, group, distribution, elements)
+        end
+      end
+    end
+  end
+end
+
+if not any_selected then
+  io.stderr:write("bench/run: no case matches ", table.concat(patterns, " or "), "\n")
+  os.exit(2, true)
+end
+
+local plan <close> = assert(io.open(arg[1], "w"))
+assert(plan:write(tsv.header(device.name, false)))
+for _, job in ipairs(jobs) do
+  assert(plan:write(tsv.format(job, false)))
+end
+local measurements <close> = assert(io.open(arg[2], "w"))
+assert(measurements:write(tsv.header(device.name, true)))

@@ -1,0 +1,35 @@
+"""Runs the jobs on standard input, and prints each with its outcome. usage: main.py cupy|torch"""
+
+import importlib
+import statistics
+import sys
+import time
+
+MOST_SAMPLES = 15
+
+
+def measure(trial, job):
+    """Returns the median seconds of a step, after a warm-up, and the last run's result."""
+    trial.sample()
+    times, deadline = [], time.perf_counter() + job.budget
+    while not times or (len(times) < MOST_SAMPLES and time.perf_counter() < deadline):
+        product = None  # The library's pool gets the last run's memory back before the next asks for it.
+        seconds, product = trial.sample()
+        times.append(seconds)
+    return statistics.median(times) / job.steps, trial.summarise(product)
+
+
+def outcome_of(line, library):
+    """The value, result and error columns. A library that does not load is each of its jobs' error."""
+    try:
+        trials = importlib.import_module(f"{library}_trials")
+        job = importlib.import_module("trial").Job.parse(line)
+        seconds, result = measure(getattr(trials, job.work)(job), job)
+        return repr(seconds), " ".join(map(str, result)), ""
+    except Exception as failure:
+        return "", "", " ".join(f"{type(failure).__name__}: {failure}".split())
+
+
+if __name__ == "__main__":
+    for job_line in sys.stdin.read().splitlines():
+        print(job_line, *outcome_of(job_line, sys.argv[1]), sep="\t", flush=True)

@@ -1,0 +1,224 @@
+--- Prints the Markdown report. Exits with 1 if a job failed, is missing or gave a wrong result.
+--- usage: report.lua PLAN MEASUREMENTS
+package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
+
+local format = require("bench.lib.format")
+local tsv = require("bench.lib.tsv")
+local verdicts = require("bench.lib.verdicts")
+
+local jobs, device = tsv.read(arg[1])
+local all_cases = verdicts.by_case(jobs, (tsv.read(arg[2])))
+local main_cases, sweep_cases = {}, {}
+for _, case in ipairs(all_cases) do
+  table.insert(case.is_sweep and sweep_cases or main_cases, case)
+end
+
+local targets_seen, targets_met = 0, 0
+
+---@param title string
+---@param note string
+---@param header string[]
+---@param rows string[][]
+local function print_table(title, note, header, rows)
+  if #rows == 0 then
+    return
+  end
+  print(("\n## %s\n\n%s\n"):format(title, note))
+  print("| " .. table.concat(header, " | ") .. " |\n" .. ("|---"):rep(#header) .. "|")
+  for _, cells in ipairs(rows) do
+    print("| " .. table.concat(cells, " | ") .. " |")
+  end
+end
+
+---@param figure? number
+---@param limit number
+---@return string
+local function score(figure, limit)
+  local met = figure and figure <= limit
+  targets_seen, targets_met = targets_seen + 1, targets_met + (met and 1 or 0)
+  return met and "met" or figure and "**missed**" or "**failed**"
+end
+
+---@param row? Verdict
+---@return string
+local function value_text(row)
+  return not row and "" or row.value and format.quantity(row.value, row.unit) or "**failed**"
+end
+
+---@param ratio? number
+---@return string
+local function ratio_text(ratio)
+  return ratio and format.number(ratio) .. "x" or "?"
+end
+
+---@return number? bytes_per_second Of the quickest device-to-device copy.
+local function measured_bandwidth()
+  local best
+  for _, case in ipairs(main_cases) do
+    for _, row in ipairs(case.rows) do
+      if row.work == "copy" and row.value then
+        best = math.max(best or 0, row.traffic / row.value)
+      end
+    end
+  end
+  return best
+end
+
+local function print_times()
+  local present, runners, header = {}, {}, { "Case", "Elements" }
+  for _, case in ipairs(main_cases) do
+    for runner in pairs(case.by) do
+      present[runner] = true
+    end
+  end
+  for _, runner in ipairs(format.runners) do
+    if present[runner] then
+      runners[#runners + 1], header[#header + 1] = runner, format.titles[runner]
+    end
+  end
+  header[#header + 1] = "enki's share of bandwidth"
+
+  local bandwidth, rows = measured_bandwidth(), {}
+  for i, case in ipairs(main_cases) do
+    local ours = case.by.enki
+    rows[i] = { case.name, format.size(ours.elements) }
+    for _, runner in ipairs(runners) do
+      table.insert(rows[i], value_text(case.by[runner]))
+    end
+    local share = bandwidth and ours.traffic and ours.value and ours.traffic / ours.value / bandwidth
+    table.insert(rows[i], share and ("%.0f%%"):format(100 * share) or "")
+  end
+  local note = bandwidth and "A device-to-device copy reads and writes %s GB/s." or "The copy failed."
+  print_table("Times", "Medians. " .. note:format(format.number((bandwidth or 0) / 1e9)), header, rows)
+end
+
+---@param case Case
+---@param row Verdict One with a limit.
+---@return string[]
+local function target_cells(case, row)
+  if row.runner == "enki" then
+    return {
+      case.name,
+      "",
+      value_text(row),
+      format.quantity(row.limit, row.unit),
+      score(row.value, row.limit),
+    }
+  end
+  local ratio = verdicts.ratio(case, row.runner)
+  local allowed = ratio_text(row.limit) .. (row.aim and (" (aim: %s)"):format(ratio_text(row.aim)) or "")
+  return { case.name, format.titles[row.runner], ratio_text(ratio), allowed, score(ratio, row.limit) }
+end
+
+local function print_targets()
+  local rows = {}
+  for _, case in ipairs(main_cases) do
+    for _, row in ipairs(case.rows) do
+      rows[#rows + 1] = row.limit and target_cells(case, row)
+    end
+  end
+  local header = { "Case", "Against", "enki", "Most allowed", "Target" }
+  print_table("Targets", "A ratio is enki's time over the peer's.", header, rows)
+end
+
+local function print_accuracy()
+  local rows = {}
+  for _, case in ipairs(main_cases) do
+    for _, row in ipairs(case.rows) do
+      if row.tolerance > 0 and row.deviation then
+        rows[#rows + 1] = {
+          case.name,
+          format.titles[row.runner],
+          ("%.2g"):format(row.deviation),
+          verdicts.is_checkable(row) and ("%.2g"):format(row.tolerance) or "not checked",
+          row.runner == "enki" and score(row.deviation, row.tolerance) or "",
+        }
+      end
+    end
+  end
+  local header = { "Case", "Runner", "Error", "Most allowed", "Target" }
+  print_table(
+    "Float sums",
+    "Relative error against the exact sum; of a histogram, in its worst bin.",
+    header,
+    rows
+  )
+end
+
+---@return integer[] sizes
+---@return { name: string, cases: table<integer, Case> }[] series One for each work and distribution.
+local function sweep_series()
+  local sizes, seen, series = {}, {}, {}
+  for _, case in ipairs(sweep_cases) do
+    local name, elements = case.name:match("^sweep/(.*)/"), case.by.enki.elements
+    if not seen[elements] then
+      sizes[#sizes + 1], seen[elements] = elements, true
+    end
+    if #series == 0 or series[#series].name ~= name then
+      series[#series + 1] = { name = name, cases = {} }
+    end
+    series[#series].cases[elements] = case
+  end
+  table.sort(sizes)
+  return sizes, series
+end
+
+local function print_sweep()
+  local sizes, series = sweep_series()
+  local header, rows = { "Case" }, {}
+  for _, elements in ipairs(sizes) do
+    header[#header + 1] = format.size(elements)
+  end
+  table.move({ "Worst", "Most allowed", "Target" }, 1, 3, #header + 1, header)
+
+  for i, line in ipairs(series) do
+    local cells, worst, limit = { line.name }, 0, nil
+    for _, elements in ipairs(sizes) do
+      local case = line.cases[elements]
+      local ratio = case and verdicts.ratio(case, "uncombined")
+      if case then
+        worst, limit = worst and ratio and math.max(worst, ratio), case.by.uncombined.limit
+      end
+      cells[#cells + 1] = case and ratio_text(ratio) or ""
+    end
+    rows[i] =
+      table.move({ ratio_text(worst), ratio_text(limit), score(worst, limit) }, 1, 3, #cells + 1, cells)
+  end
+  print_table("Sweep", "The default's time over that of `combine = false`, by elements.", header, rows)
+end
+
+---@return boolean all_right
+local function print_checks()
+  local problems, right, unchecked = {}, 0, 0
+  for _, case in ipairs(all_cases) do
+    for _, row in ipairs(case.rows) do
+      if row.problem then
+        problems[#problems + 1] = ("- %s, %s: %s"):format(case.name, format.titles[row.runner], row.problem)
+      elseif row.deviation and verdicts.is_checkable(row) then
+        right = right + 1
+      elseif row.deviation then
+        unchecked = unchecked + 1
+      end
+    end
+  end
+  print(("\n## Summary\n\n%d of %d targets met."):format(targets_met, targets_seen))
+  print(("%d results right, %d wrong or failed."):format(right, #problems))
+  if unchecked > 0 then
+    print(
+      ("%d as-written float sums not checked: from 2^24 terms on, they have no error bound."):format(
+        unchecked
+      )
+    )
+  end
+  if #problems > 0 then
+    print("\n" .. table.concat(problems, "\n"))
+  end
+  return #problems == 0
+end
+
+print("# enki on " .. device)
+print_times()
+print_targets()
+print_accuracy()
+print_sweep()
+os.exit(print_checks())
