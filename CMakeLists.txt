@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.18)
+project(enki C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(ENKI_LUA_DIR share/lua/5.4 CACHE STRING "Where the Lua files are installed")
+set(ENKI_LIB_DIR lib/lua/5.4 CACHE STRING "Where the C module is installed")
+
+find_package(Threads REQUIRED)
+find_package(Vulkan REQUIRED)
+find_package(PNG REQUIRED)
+include(cmake/shaderc.cmake)
+# Only the headers: the interpreter that loads the module brings Lua itself.
+find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 lua REQUIRED)
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/shaders" -DOUTPUT=embedded.c -P
+          "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${shaders} cmake/embed.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(core MODULE ${sources} embedded.c)
+set_target_properties(
+  core
+  PROPERTIES PREFIX ""
+             LIBRARY_OUTPUT_DIRECTORY enki
+             C_STANDARD 11
+             C_EXTENSIONS OFF
+             C_VISIBILITY_PRESET hidden
+             INSTALL_RPATH_USE_LINK_PATH ON)
+target_compile_definitions(core PRIVATE _GNU_SOURCE)
+target_compile_options(core PRIVATE -Wall -Wextra)
+target_include_directories(core PRIVATE src)
+target_include_directories(core SYSTEM PRIVATE "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}")
+target_link_libraries(core PRIVATE Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES} Threads::Threads m)
+if(APPLE)
+  target_link_options(core PRIVATE -undefined dynamic_lookup)
+else()
+  # The module stays loaded after lua_close, because its exit and fork handlers and shaderc's tables do.
+  target_link_options(core PRIVATE -Wl,-z,nodelete "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+  target_compile_options(core PRIVATE -fno-plt)
+endif()
+
+install(TARGETS core LIBRARY DESTINATION "${ENKI_LIB_DIR}/enki")
+install(DIRECTORY lua/ DESTINATION "${ENKI_LUA_DIR}")

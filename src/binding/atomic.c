@@ -1,0 +1,122 @@
+// GpuAtomic, and the atomic operations that GpuAtomicVec shares with it.
+#include "binding/atomic.h"
+
+#include "binding/raise.h"
+#include "binding/resource.h"
+#include "binding/type.h"
+#include "binding/value.h"
+#include "runtime/atomic.h"
+#include "runtime/transfer.h"
+
+#include <string.h>
+
+const Type *check_atomic_type(lua_State *L, int index) {
+  const Type *type = check_type(L, index);
+  Error error;
+  OR_RAISE(L, atomic_check_type(ATOMIC_LOAD, type, &error));
+  return type;
+}
+
+static bool check_live_option(lua_State *L, int options, const Type *type) {
+  bool live = false;
+  if (lua_isnil(L, options))
+    return false;
+  if (!lua_istable(L, options))
+    raise_new(L, ERROR_ARGUMENT, "the options must be a table, not %s", describe_value(L, options));
+  for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
+    const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "?";
+    if (strcmp(name, "live") != 0)
+      raise_new(L, ERROR_ARGUMENT, "GpuAtomic.new has no option '%.100s'\nhint: did you mean 'live'?", name);
+    if (!lua_isboolean(L, -1))
+      raise_new(L, ERROR_ARGUMENT, "the option 'live' must be true or false");
+    live = lua_toboolean(L, -1);
+  }
+  if (live && type->size > sizeof(uint64_t))
+    raise_new(L, ERROR_ARGUMENT, "a live atomic holds 8 bytes at most, and %s has %u", type->name,
+              type->size);
+  return live;
+}
+
+static int atomic_new(lua_State *L) {
+  lua_settop(L, 3);
+  const Type *type = check_atomic_type(L, 1);
+  uint8_t value[TYPE_MAX_ATOMIC_SIZE] = {0};
+  if (!lua_isnil(L, 2))
+    value_to_bytes(L, 2, type, value, "the value");
+  bool live = check_live_option(L, 3, type);
+  Resource *atomic = push_resource(L, RESOURCE_ATOMIC);
+  *atomic = (Resource){.kind = RESOURCE_ATOMIC, .type = type, .length = 1, .live = live};
+  collect_if_grown(L, type->size);
+  Error error;
+  for (int attempts = 0; !resource_allocate(enter(L), atomic, value, &error);)
+    recover(L, &error, &attempts);
+  return 1;
+}
+
+static int atomic_get(lua_State *L) {
+  const Resource *atomic = check_resource(L, 1 << RESOURCE_ATOMIC);
+  uint8_t value[TYPE_MAX_ATOMIC_SIZE];
+  Error error;
+  OR_RAISE(L, transfer_read(enter(L), atomic->storage, 0, atomic->type->size, value, &error));
+  push_value(L, atomic->type, value);
+  return 1;
+}
+
+static int atomic_set(lua_State *L) {
+  const Resource *atomic = check_resource(L, 1 << RESOURCE_ATOMIC);
+  uint8_t value[TYPE_MAX_ATOMIC_SIZE];
+  value_to_bytes(L, 2, atomic->type, value, "the value");
+  write_data(L, atomic, 0, &(Data){.length = 1, .bytes = value});
+  return 0;
+}
+
+// The second upvalue is the operation.
+static int operate(lua_State *L) {
+  const Resource *resource = check_resource(L, 1 << RESOURCE_ATOMIC | 1 << RESOURCE_ATOMIC_VEC);
+  AtomicCall call = {.operation = (AtomicOperation)lua_tointeger(L, lua_upvalueindex(2))};
+  const AtomicTraits *traits = &ATOMIC_TRAITS[call.operation];
+  Error error;
+  OR_RAISE(L, atomic_check_type(call.operation, resource->type, &error));
+  bool indexed = resource->kind == RESOURCE_ATOMIC_VEC;
+  int first = indexed ? 3 : 2;
+  if (lua_gettop(L) != first - 1 + traits->operand_count)
+    raise_new(L, ERROR_ARGUMENT, "%s on a %s takes %s%d value%s", traits->name,
+              RESOURCE_NAMES[resource->kind], indexed ? "an index and " : "", traits->operand_count,
+              traits->operand_count == 1 ? "" : "s");
+  uint32_t index = indexed ? check_index(L, 2, resource) : 0;
+  for (int i = 0; i < traits->operand_count; i++)
+    value_to_bytes(L, first + i, resource->type, call.operands[i], "the operand");
+  OR_RAISE(L, atomic_run(enter_with(L, resource), resource, index, &call, &error));
+  if (call.operation == ATOMIC_STORE)
+    return 0;
+  push_value(L, resource->type, call.old);
+  return 1;
+}
+
+void add_atomic_operations(lua_State *L, ResourceKind kind) {
+  lua_getiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)kind);
+  lua_rawgeti(L, -1, METHODS_KEY);
+  for (int operation = 0; operation < ATOMIC_OPERATIONS; operation++) {
+    lua_pushvalue(L, MODULE_INDEX);
+    lua_pushinteger(L, operation);
+    lua_pushcclosure(L, operate, 2);
+    lua_setfield(L, -2, ATOMIC_TRAITS[operation].name);
+  }
+  lua_pop(L, 2);
+}
+
+static int is_live(lua_State *L) {
+  lua_pushboolean(L, class_of(L, 1) == (Class)RESOURCE_ATOMIC && ((Resource *)lua_touserdata(L, 1))->live);
+  return 1;
+}
+
+void open_atomic(lua_State *L) {
+  static const luaL_Reg CONSTRUCTORS[] = {{"new", atomic_new}, {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {{"get", atomic_get}, {"set", atomic_set}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"is_live", is_live}, {NULL, NULL}};
+  class_define(L, &(ClassDefinition){(Class)RESOURCE_ATOMIC, FUNCTION_LISTS(CONSTRUCTORS),
+                                     FUNCTION_LISTS(METHODS, RESOURCE_METHODS),
+                                     FUNCTION_LISTS(RESOURCE_METAMETHODS)});
+  add_atomic_operations(L, RESOURCE_ATOMIC);
+  add_functions(L, INTERNAL);
+}

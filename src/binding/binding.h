@@ -1,0 +1,53 @@
+// What the files of the binding share.
+//
+// Any Lua allocation can run a finalizer, which can free any resource. So each function makes its Lua values
+// first, checks its resources after that, and then calls the runtime with no Lua call in between.
+#pragma once
+
+#include "runtime/context.h"
+#include "runtime/resource.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+// The first ones are the resource kinds.
+typedef enum {
+  CLASS_SPACE = RESOURCE_KINDS,
+  CLASS_KERNEL,
+  CLASS_FLOW,
+  CLASS_INSTANT,
+  CLASS_COUNT,
+  CLASS_NONE
+} Class;
+
+// One for each Lua state, and the first upvalue of every function. It is made before any resource, so it is
+// finalized after them all.
+typedef struct {
+  Context context;
+  const void *metatables[CLASS_COUNT];
+  lua_State *main_thread;
+  const char *home;            // the start of the chunk names of enki's own Lua files
+  uint64_t used_at_collection; // device bytes after the last full collection that enki asked for
+} Module;
+
+// The module's user values. The metatables follow, by class.
+enum { VALUE_TYPES = 1, VALUE_RESOLVE_TYPE, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_METATABLES };
+
+#define MODULE_INDEX lua_upvalueindex(1)
+
+static inline Module *module_of(lua_State *L) {
+  return lua_touserdata(L, MODULE_INDEX);
+}
+
+// luaL_setfuncs with the module as the upvalue.
+void add_functions(lua_State *L, const luaL_Reg *functions);
+
+// Each adds its part to the module's table, which is on top of the stack.
+void open_device(lua_State *L);
+void open_atomic(lua_State *L);
+void open_vec(lua_State *L);
+void open_queue(lua_State *L);
+void open_map(lua_State *L);
+void open_space(lua_State *L);
+void open_kernel(lua_State *L);
+void open_flow(lua_State *L);

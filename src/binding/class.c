@@ -1,0 +1,68 @@
+#include "binding/class.h"
+
+#include "binding/raise.h"
+
+#include <string.h>
+
+const char *class_name(Class class) {
+  static const char *const OTHERS[] = {"Space", "Kernel", "Flow", "Instant"};
+  return class < CLASS_SPACE ? RESOURCE_NAMES[class] : OTHERS[class - CLASS_SPACE];
+}
+
+static void add_lists(lua_State *L, const luaL_Reg *const *lists) {
+  for (; lists && *lists; lists++)
+    add_functions(L, *lists);
+}
+
+void class_define(lua_State *L, const ClassDefinition *definition) {
+  const char *name = class_name(definition->class);
+  luaL_getsubtable(L, -1, "classes");
+  luaL_getsubtable(L, -1, name);
+  int entry = lua_gettop(L);
+  luaL_getsubtable(L, entry, "constructors");
+  add_lists(L, definition->constructors);
+  luaL_getsubtable(L, entry, "methods");
+  add_lists(L, definition->methods);
+
+  luaL_getsubtable(L, entry, "metatable");
+  lua_pushvalue(L, -2);
+  lua_setfield(L, -2, "__index");
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, METHODS_KEY);
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__name");
+  add_lists(L, definition->metamethods);
+  module_of(L)->metatables[definition->class] = lua_topointer(L, -1);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)definition->class);
+  lua_settop(L, entry - 2);
+}
+
+Class class_of(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index))
+    return CLASS_NONE;
+  const void *metatable = lua_topointer(L, -1);
+  lua_pop(L, 1);
+  const Module *module = module_of(L);
+  for (Class class = 0; class < CLASS_COUNT; class ++)
+    if (module->metatables[class] == metatable)
+      return class;
+  return CLASS_NONE;
+}
+
+void *class_new(lua_State *L, Class class, size_t size, int user_values) {
+  void *object = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+  lua_getiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)class);
+  lua_setmetatable(L, -2);
+  return object;
+}
+
+void *check_self(lua_State *L, unsigned classes) {
+  if (classes >> class_of(L, 1) & 1)
+    return lua_touserdata(L, 1);
+  lua_Debug frame;
+  const char *name =
+      lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) && frame.name ? frame.name : "method";
+  raise_new(L, ERROR_ARGUMENT,
+            "'%s' must be called on a %s, not on %s\nhint: use a colon, as in object:%s(...)", name,
+            class_name((Class)__builtin_ctz(classes)), describe_value(L, 1), name);
+}

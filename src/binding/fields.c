@@ -1,0 +1,55 @@
+#include "binding/fields.h"
+
+#include "binding/type.h"
+
+lua_Integer field_integer(lua_State *L, int table, const char *name) {
+  lua_getfield(L, table, name);
+  lua_Integer value = lua_tointeger(L, -1);
+  lua_pop(L, 1);
+  return value;
+}
+
+uint32_t field_count(lua_State *L, int table, const char *name) {
+  return (uint32_t)field_integer(L, table, name);
+}
+
+bool field_flag(lua_State *L, int table, const char *name) {
+  lua_getfield(L, table, name);
+  bool value = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return value;
+}
+
+const char *field_text(lua_State *L, int table, const char *name) {
+  const char *value = lua_getfield(L, table, name) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+  lua_pop(L, 1);
+  return value;
+}
+
+int field_option(lua_State *L, int table, const char *name, const char *const options[]) {
+  lua_getfield(L, table, name);
+  int value = luaL_checkoption(L, lua_gettop(L), NULL, options);
+  lua_pop(L, 1);
+  return value;
+}
+
+const Type *field_type(lua_State *L, int table, const char *name) {
+  const Type *type = lua_getfield(L, table, name) == LUA_TNIL ? NULL : check_type(L, -1);
+  lua_pop(L, 1);
+  return type;
+}
+
+void set_integer(lua_State *L, const char *name, uint64_t value) {
+  lua_pushinteger(L, (lua_Integer)value);
+  lua_setfield(L, -2, name);
+}
+
+void set_flag(lua_State *L, const char *name, bool value) {
+  lua_pushboolean(L, value);
+  lua_setfield(L, -2, name);
+}
+
+void set_text(lua_State *L, const char *name, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, name);
+}

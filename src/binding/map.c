@@ -1,0 +1,94 @@
+// GpuAtomicMap.
+#include "runtime/map.h"
+
+#include "binding/atomic.h"
+#include "binding/raise.h"
+#include "binding/resource.h"
+#include "binding/type.h"
+#include "binding/value.h"
+
+static const Resource *check_map(lua_State *L) {
+  return check_resource(L, 1 << RESOURCE_MAP);
+}
+
+static int map_new(lua_State *L) {
+  lua_settop(L, 4);
+  const Type *key_type = check_type(L, 1), *type = check_atomic_type(L, 2);
+  if (!type_is_wide_integer(key_type))
+    raise_new(L, ERROR_ARGUMENT, "a map's keys are 32- or 64-bit integers, not %s", key_type->name);
+  uint32_t capacity = check_length(L, 3, "the capacity");
+  if (capacity > MAP_MAX_CAPACITY)
+    raise_new(L, ERROR_LIMIT, "the capacity is %u, and a map holds 2^29 keys at most", capacity);
+  uint8_t initial[TYPE_MAX_ATOMIC_SIZE] = {0};
+  if (!lua_isnil(L, 4))
+    value_to_bytes(L, 4, type, initial, "the initial value");
+  Resource *map = push_resource(L, RESOURCE_MAP);
+  map->type = type;
+  map->key_type = key_type;
+  map->capacity = capacity;
+  collect_if_grown(L, 2 * (uint64_t)capacity * (key_type->size + type->size));
+  Error error;
+  for (int attempts = 0; !map_allocate(enter(L), map, initial, &error);)
+    recover(L, &error, &attempts);
+  return 1;
+}
+
+static int length(lua_State *L) {
+  const Resource *map = check_map(L);
+  uint32_t count;
+  Error error;
+  OR_RAISE(L, map_count(enter(L), map, &count, &error));
+  lua_pushinteger(L, count);
+  return 1;
+}
+
+static int capacity(lua_State *L) {
+  lua_pushinteger(L, check_map(L)->capacity);
+  return 1;
+}
+
+static int get(lua_State *L) {
+  const Resource *map = check_map(L);
+  uint8_t key[sizeof(uint64_t)], value[TYPE_MAX_ATOMIC_SIZE];
+  value_to_bytes(L, 2, map->key_type, key, "the key");
+  bool found;
+  Error error;
+  OR_RAISE(L, map_get(enter_with(L, map), map, key, value, &found, &error));
+  if (found)
+    push_value(L, map->type, value);
+  else
+    lua_pushnil(L);
+  return 1;
+}
+
+static int to_table(lua_State *L) {
+  const Resource *map = check_map(L);
+  const uint8_t *copy = push_download(L, map, 0, map->storage->size);
+  lua_newtable(L);
+  for (uint32_t slot = 0; slot <= map->length; slot++) {
+    Number key;
+    const uint8_t *value;
+    if (map_entry(map, copy, slot, &key, &value)) {
+      push_value(L, map->type, value);
+      lua_rawseti(L, -2, key.integer);
+    }
+  }
+  return 1;
+}
+
+static int clear(lua_State *L) {
+  const Resource *map = check_map(L);
+  Error error;
+  OR_RAISE(L, map_clear(enter(L), map, &error));
+  return 0;
+}
+
+void open_map(lua_State *L) {
+  static const luaL_Reg CONSTRUCTORS[] = {{"new", map_new}, {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {
+      {"get", get}, {"to_table", to_table}, {"clear", clear}, {"capacity", capacity}, {NULL, NULL}};
+  static const luaL_Reg METAMETHODS[] = {{"__len", length}, {NULL, NULL}};
+  class_define(L, &(ClassDefinition){(Class)RESOURCE_MAP, FUNCTION_LISTS(CONSTRUCTORS),
+                                     FUNCTION_LISTS(METHODS, RESOURCE_METHODS),
+                                     FUNCTION_LISTS(METAMETHODS, RESOURCE_METAMETHODS)});
+}

@@ -1,0 +1,93 @@
+// The C module `enki.core`. It is private: lua/enki/init.lua builds the public one from it.
+#include "base/clock.h"
+#include "base/embedded.h"
+#include "binding/class.h"
+#include "binding/raise.h"
+
+#include <string.h>
+
+void add_functions(lua_State *L, const luaL_Reg *functions) {
+  lua_pushvalue(L, MODULE_INDEX);
+  luaL_setfuncs(L, functions, 1);
+}
+
+// Arguments: the start of the chunk names of enki's own files, a function from a type as users write it to
+// its description, and a function that shows an element.
+static int connect(lua_State *L) {
+  lua_settop(L, 3);
+  const char *home = luaL_checkstring(L, 1);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_SHOW_ELEMENT);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_RESOLVE_TYPE);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_HOME);
+  module_of(L)->home = home;
+  return 0;
+}
+
+// Returns "file.lua:12" for the user's line that called into enki, if there is one.
+static int caller(lua_State *L) {
+  lua_Debug frame;
+  if (!find_caller(L, &frame))
+    return 0;
+  lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  return 1;
+}
+
+static int class_name_of(lua_State *L) {
+  Class class = class_of(L, 1);
+  lua_pushstring(L, class == CLASS_NONE ? NULL : class_name(class));
+  return 1;
+}
+
+static int shader(lua_State *L) {
+  lua_pushstring(L, embedded_shader(luaL_checkstring(L, 1)));
+  return 1;
+}
+
+static int clock_seconds(lua_State *L) {
+  lua_pushnumber(L, monotonic_seconds());
+  return 1;
+}
+
+static int close_module(lua_State *L) {
+  context_close(&module_of(L)->context);
+  return 0;
+}
+
+// A closure over the module, as the functions that it adds will be.
+static int build(lua_State *L) {
+  static const luaL_Reg FINALIZER[] = {{"__gc", close_module}, {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"connect", connect},        {"caller", caller},
+                                       {"class_of", class_name_of}, {"shader", shader},
+                                       {"clock", clock_seconds},    {NULL, NULL}};
+  lua_newtable(L);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_TYPES);
+  lua_newtable(L);
+  add_functions(L, FINALIZER);
+  lua_setmetatable(L, MODULE_INDEX);
+
+  lua_newtable(L);
+  add_functions(L, FUNCTIONS);
+  open_device(L);
+  open_atomic(L);
+  open_vec(L);
+  open_queue(L);
+  open_map(L);
+  open_space(L);
+  open_kernel(L);
+  open_flow(L);
+  return 1;
+}
+
+__attribute__((visibility("default"))) int luaopen_enki_core(lua_State *L) {
+  luaL_checkversion(L);
+  Module *module =
+      memset(lua_newuserdatauv(L, sizeof *module, VALUE_METATABLES + CLASS_COUNT), 0, sizeof *module);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  module->main_thread = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  module->context.interrupted = interrupt_pending;
+  module->context.interrupted_data = module;
+  lua_pushcclosure(L, build, 1);
+  lua_call(L, 0, 1);
+  return 1;
+}

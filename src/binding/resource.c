@@ -1,0 +1,104 @@
+#include "binding/resource.h"
+
+#include "binding/raise.h"
+#include "binding/type.h"
+#include "binding/value.h"
+#include "runtime/transfer.h"
+
+Resource *push_resource(lua_State *L, ResourceKind kind) {
+  Resource *resource = class_new(L, (Class)kind, sizeof *resource, 0);
+  resource->kind = kind;
+  return resource;
+}
+
+Context *enter_with(lua_State *L, const Resource *resource) {
+  Context *context = enter(L);
+  if (!resource->storage)
+    raise_new(L, ERROR_ARGUMENT, "this %s has been freed", RESOURCE_NAMES[resource->kind]);
+  return context;
+}
+
+Resource *check_resource(lua_State *L, unsigned kinds) {
+  Resource *resource = check_self(L, kinds);
+  enter_with(L, resource);
+  return resource;
+}
+
+uint32_t check_index(lua_State *L, int index, const Resource *vec) {
+  lua_Integer position = check_whole(L, index, "the index");
+  if (position < 1 || position > vec->length)
+    raise_new(L, ERROR_BOUNDS, "index %lld is outside this %s of length %u%s", (long long)position,
+              RESOURCE_NAMES[vec->kind], vec->length,
+              position == 0 ? "\nhint: Lua indices start at 1; only kernels count from 0" : "");
+  return (uint32_t)(position - 1);
+}
+
+const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t offset, uint64_t size) {
+  uint8_t *bytes = lua_newuserdatauv(L, size, 0);
+  Error error;
+  OR_RAISE(L, transfer_read(enter_with(L, resource), resource->storage, offset, size, bytes, &error));
+  return bytes;
+}
+
+void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceKind kind) {
+  Resource *clone = push_resource(L, kind);
+  collect_if_grown(L, (uint64_t)length * source->type->size);
+  Error error;
+  for (int attempts = 0; !resource_clone(enter_with(L, source), source, length, clone, &error);)
+    recover(L, &error, &attempts);
+}
+
+Data check_data(lua_State *L, int index, const Type *type) {
+  Data data = {0};
+  if (lua_type(L, index) == LUA_TTABLE) {
+    data.bytes = list_to_bytes(L, index, type, &data.length);
+  } else if (lua_type(L, index) == LUA_TSTRING) {
+    size_t size;
+    data.bytes = lua_tolstring(L, index, &size);
+    if (size % type->size != 0)
+      raise_new(L, ERROR_ARGUMENT, "%zu bytes are not a whole number of %s elements, at %u bytes each", size,
+                type->name, type->size);
+    if (size / type->size > MAX_LENGTH)
+      raise_new(L, ERROR_LIMIT, "the string holds %zu elements, and the most is 2^31 - 1", size / type->size);
+    data.length = (uint32_t)(size / type->size);
+  } else if (ANY_VEC >> class_of(L, index) & 1) {
+    data.vec = lua_touserdata(L, index);
+    data.length = data.vec->length;
+    enter_with(L, data.vec);
+    if (data.vec->type != type)
+      raise_new(L, ERROR_ARGUMENT, "cannot write %s elements over %s ones", data.vec->type->name, type->name);
+  } else {
+    raise_new(L, ERROR_ARGUMENT, "the data must be a table, a string of bytes or a vec, not %s",
+              describe_value(L, index));
+  }
+  return data;
+}
+
+void write_data(lua_State *L, const Resource *to, uint32_t at, const Data *data) {
+  Context *context = enter_with(L, to);
+  uint64_t offset = resource_offset(to, at), size = (uint64_t)data->length * to->type->size;
+  Error error;
+  if (data->vec)
+    OR_RAISE(L, transfer_copy(enter_with(L, data->vec), to->storage, offset, data->vec->storage,
+                              data->vec->offset, size, &error));
+  else
+    OR_RAISE(L, transfer_write(context, to->storage, offset, size, data->bytes, &error));
+}
+
+static int free_resource(lua_State *L) {
+  resource_free(&module_of(L)->context, check_self(L, ANY_RESOURCE));
+  return 0;
+}
+
+static int element_type(lua_State *L) {
+  const Resource *resource = check_resource(L, ANY_RESOURCE);
+  push_type(L, resource->type);
+  if (!resource->key_type)
+    return 1;
+  push_type(L, resource->key_type);
+  lua_insert(L, -2);
+  return 2;
+}
+
+const luaL_Reg RESOURCE_METHODS[] = {{"free", free_resource}, {"type", element_type}, {NULL, NULL}};
+const luaL_Reg RESOURCE_METAMETHODS[] = {{"__gc", free_resource}, {"__close", free_resource}, {NULL, NULL}};

@@ -1,0 +1,42 @@
+// What the userdata of all resources have in common. The userdata is a Resource.
+#pragma once
+
+#include "binding/class.h"
+
+enum {
+  ANY_VEC = 1 << RESOURCE_VEC | 1 << RESOURCE_ATOMIC_VEC,
+  ANY_RESOURCE = (1 << RESOURCE_KINDS) - 1,
+};
+
+extern const luaL_Reg RESOURCE_METHODS[], RESOURCE_METAMETHODS[];
+
+// Pushes a resource with no storage yet.
+Resource *push_resource(lua_State *L, ResourceKind kind);
+
+// The first argument, which must be of one of the kinds in the bit set, and not freed.
+Resource *check_resource(lua_State *L, unsigned kinds);
+
+// The context, once the resource is known not to be freed. Call it after the last Lua allocation.
+Context *enter_with(lua_State *L, const Resource *resource);
+
+// Turns the Lua index at `index` into one from 0.
+uint32_t check_index(lua_State *L, int index, const Resource *vec);
+
+// Copies bytes of the resource's storage into a new userdata, which it pushes.
+const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t offset, uint64_t size);
+
+// Pushes a new vec with the first `length` elements of `source`.
+void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceKind kind);
+
+// Elements given as a list, a string of bytes or a vec.
+typedef struct {
+  uint32_t length;
+  const void *bytes;
+  const Resource *vec;
+} Data;
+
+// May push values, which the result points into.
+Data check_data(lua_State *L, int index, const Type *type);
+
+// `at` counts from 0, and the caller has checked that the data fits.
+void write_data(lua_State *L, const Resource *to, uint32_t at, const Data *data);

@@ -1,0 +1,45 @@
+#include "gpu/pipeline.h"
+
+#include "gpu/internal.h"
+#include "gpu/shader.h"
+
+#include <stdlib.h>
+
+static VkResult create(Gpu *gpu, const Spirv *spirv, GpuPipeline *pipeline) {
+  VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                   .codeSize = spirv->count * sizeof *spirv->words,
+                                   .pCode = spirv->words};
+  VkShaderModule module;
+  VkResult result = vkCreateShaderModule(gpu->device, &code, NULL, &module);
+  if (result < 0)
+    return result;
+  VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                .module = module,
+                                                .pName = "main"},
+                                      .layout = gpu->layout};
+  result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
+  vkDestroyShaderModule(gpu->device, module, NULL);
+  return result;
+}
+
+GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error) {
+  Spirv spirv;
+  if (!shader_compile(glsl, gpu_info(gpu), &spirv, error))
+    return NULL;
+  GpuPipeline *pipeline = calloc(1, sizeof *pipeline);
+  VkResult result = pipeline ? create(gpu, &spirv, pipeline) : VK_ERROR_OUT_OF_HOST_MEMORY;
+  free(spirv.words);
+  if (vulkan_ok(gpu, result, "compiling a kernel", error))
+    return pipeline;
+  free(pipeline);
+  return NULL;
+}
+
+void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
+  if (!pipeline)
+    return;
+  vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
+  free(pipeline);
+}

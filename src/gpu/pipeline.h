@@ -1,0 +1,9 @@
+#pragma once
+
+#include "gpu/stream.h"
+
+// Compiles a compute shader whose only inputs are push constants. Fails as shader_compile does.
+GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error);
+
+// No unfinished work may use it. NULL is ignored.
+void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline);

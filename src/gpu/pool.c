@@ -1,0 +1,117 @@
+#include "gpu/pool.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_SLOT = 64, MOST_SLOTS = 1024 };
+#define SLAB_BYTES (16 * MIB)
+
+struct Slab {
+  Slab *previous, *next; // in `with_room`, unless the slab is full
+  GpuSpan span;
+  MemoryKind kind;
+  uint64_t slot_size;
+  uint32_t slots, free_count;
+  uint16_t free_slots[];
+};
+
+// Eight classes to each doubling waste an eighth at most; a block with a slab to itself wastes under 2 MiB.
+static uint64_t size_class(uint64_t size) {
+  uint64_t step = smaller((uint64_t)1 << log2_down(size / 8), 2 * MIB);
+  return round_up(larger(size, 1), larger(step, SMALLEST_SLOT));
+}
+
+static uint64_t slab_bytes(const Slab *slab) {
+  return slab->slot_size * slab->slots;
+}
+
+static void link_slab(GpuPool *pool, Slab *slab) {
+  Slab **head = &pool->with_room[log2_down(slab->slot_size)];
+  slab->previous = NULL;
+  slab->next = *head;
+  if (*head)
+    (*head)->previous = slab;
+  *head = slab;
+}
+
+static void unlink_slab(GpuPool *pool, Slab *slab) {
+  *(slab->previous ? &slab->previous->next : &pool->with_room[log2_down(slab->slot_size)]) = slab->next;
+  if (slab->next)
+    slab->next->previous = slab->previous;
+}
+
+static void destroy_idle_slab(GpuPool *pool, Slab *slab) {
+  unlink_slab(pool, slab);
+  pool->idle -= slab_bytes(slab);
+  pool->reserved -= slab_bytes(slab);
+  gpu_buffer_destroy(pool->gpu, slab->span.buffer);
+  free(slab);
+}
+
+// The largest go first, since they buy the most for one call to the driver.
+static void trim_to(GpuPool *pool, uint64_t idle) {
+  for (size_t i = COUNT_OF(pool->with_room); i-- > 0;) {
+    for (Slab *slab = pool->with_room[i], *next; slab && pool->idle > idle; slab = next) {
+      next = slab->next;
+      if (slab->free_count == slab->slots)
+        destroy_idle_slab(pool, slab);
+    }
+  }
+}
+
+void gpu_pool_trim(GpuPool *pool) {
+  trim_to(pool, 0);
+}
+
+static Slab *create_slab(GpuPool *pool, MemoryKind kind, uint64_t slot_size, Error *error) {
+  uint32_t slots =
+      (uint32_t)larger(1, smaller(smaller(SLAB_BYTES, pool->limit / 16) / slot_size, MOST_SLOTS));
+  if (pool->reserved + slots * slot_size > pool->limit)
+    gpu_pool_trim(pool);
+  Slab *slab = malloc(sizeof *slab + slots * sizeof slab->free_slots[0]);
+  if (!slab) {
+    (void)FAIL_HOST_MEMORY(error);
+    return NULL;
+  }
+  *slab = (Slab){.kind = kind, .slot_size = slot_size, .slots = slots, .free_count = slots};
+  if (!gpu_buffer_create(pool->gpu, kind, slab_bytes(slab), &slab->span, error)) {
+    free(slab);
+    return NULL;
+  }
+  for (uint32_t i = 0; i < slots; i++)
+    slab->free_slots[i] = (uint16_t)(slots - 1 - i);
+  pool->reserved += slab_bytes(slab);
+  pool->idle += slab_bytes(slab);
+  link_slab(pool, slab);
+  return slab;
+}
+
+bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *block, Error *error) {
+  uint64_t slot_size = size_class(size);
+  Slab *slab = pool->with_room[log2_down(slot_size)];
+  while (slab && (slab->slot_size != slot_size || slab->kind != kind))
+    slab = slab->next;
+  if (!slab)
+    slab = create_slab(pool, kind, slot_size, error);
+  if (!slab)
+    return false;
+  if (slab->free_count == slab->slots)
+    pool->idle -= slab_bytes(slab);
+  *block = (GpuBlock){span_at(slab->span, slab->free_slots[--slab->free_count] * slot_size), slab};
+  if (slab->free_count == 0)
+    unlink_slab(pool, slab);
+  return true;
+}
+
+void gpu_pool_give(GpuPool *pool, const GpuBlock *block) {
+  Slab *slab = block->slab;
+  if (slab->free_count == 0)
+    link_slab(pool, slab);
+  slab->free_slots[slab->free_count++] = (uint16_t)(block->span.offset / slab->slot_size);
+  if (slab->free_count < slab->slots)
+    return;
+  pool->idle += slab_bytes(slab);
+  // Keeping some spares a loop that makes and drops large temporaries from paying the driver each time.
+  trim_to(pool, gpu_info(pool->gpu)->memory_bytes / 16);
+}

@@ -1,0 +1,31 @@
+// Every known driver fault that gives wrong answers or crashes, keyed to the driver that has it.
+#include "gpu/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Lavapipe's driverVersion is a constant, so the release comes from text such as "Mesa 22.3.6 (LLVM 15.0.6)".
+static long mesa_release(const char *info) {
+  const char *mesa = strstr(info, "Mesa ");
+  return mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
+}
+
+GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
+  if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE)
+    return (GpuQuirks){0};
+  return (GpuQuirks){
+      // All the loops of a subgroup share one budget of iterations, and end silently once it is spent.
+      // Mesa 22 has the cap and 26 does not; the releases between are assumed to.
+      .loop_cap = mesa_release(driver->driverInfo) < 26 ? 65535 : 0,
+      // Control flow nested this deep computes wrong values.
+      .nesting_cap = 80,
+      // Device and workgroup fences (Mesa 22) and subgroupBarrier (Mesa 26) run as barrier(), which abandons
+      // invocations in divergent code. Subgroup-scope fences do not, and a CPU's atomics order the rest.
+      .fences_are_barriers = true,
+      // A load at a uniform address can run although no lane reaches it, so even a skipped index must be
+      // valid.
+      .unmasked_loads = true,
+      // The process crashes if LLVM's statics are destroyed while a dispatch is still being compiled.
+      .crashes_on_busy_exit = true,
+  };
+}

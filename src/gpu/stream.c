@@ -1,0 +1,295 @@
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "gpu/internal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A batch this large is submitted, so that the device works while the host records the next.
+enum { BATCH_COST = 1024, BATCH_TIMESTAMPS = 64 };
+
+// Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
+static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
+// How long Ctrl-C can go unnoticed.
+static const double SLEEP_SECONDS = 0.05;
+
+// Drivers have been known to keep transfer sizes in 32 bits.
+#define LARGEST_TRANSFER GIB
+
+struct Batch {
+  Batch *next_spare;
+  VkCommandBuffer commands;
+  const GpuPipeline *bound;
+  uint32_t cost;
+  bool ended; // but not submitted, because that failed
+  VkQueryPool queries;
+  uint32_t timestamp_count;
+  uint64_t *timestamps[BATCH_TIMESTAMPS];
+};
+
+bool stream_create(Gpu *gpu, Error *error) {
+  VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                  .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                  .queueFamilyIndex = gpu->adapter.queue_family};
+  VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                    .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+  VkResult result = vkCreateCommandPool(gpu->device, &pool, NULL, &gpu->stream.pool);
+  if (result >= 0)
+    result = vkCreateSemaphore(gpu->device, &semaphore, NULL, &gpu->stream.timeline);
+  return vulkan_ok(gpu, result, "opening the device", error);
+}
+
+static void keep_spare(Stream *stream, Batch *batch) {
+  batch->next_spare = stream->spare;
+  stream->spare = batch;
+}
+
+void stream_destroy(Gpu *gpu) {
+  Stream *stream = &gpu->stream;
+  while (stream->completed < stream->submitted)
+    keep_spare(stream, stream->running[++stream->completed % GPU_MAX_BATCHES]);
+  if (stream->open)
+    keep_spare(stream, stream->open);
+  for (Batch *batch = stream->spare, *next; batch; batch = next) {
+    next = batch->next_spare;
+    vkDestroyQueryPool(gpu->device, batch->queries, NULL);
+    free(batch);
+  }
+  vkDestroyCommandPool(gpu->device, stream->pool, NULL);
+  vkDestroySemaphore(gpu->device, stream->timeline, NULL);
+}
+
+void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data) {
+  gpu->stream.interrupted = interrupted;
+  gpu->stream.interrupted_data = data;
+}
+
+uint64_t gpu_last_batch(const Gpu *gpu) {
+  return gpu->stream.submitted + (gpu->stream.open != NULL);
+}
+
+uint64_t gpu_completed(const Gpu *gpu) {
+  return gpu->stream.completed;
+}
+
+static bool read_timestamps(Gpu *gpu, const Batch *batch, Error *error) {
+  uint64_t ticks[BATCH_TIMESTAMPS];
+  VkResult result =
+      vkGetQueryPoolResults(gpu->device, batch->queries, 0, batch->timestamp_count, sizeof ticks, ticks,
+                            sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+  if (!vulkan_ok(gpu, result, "reading timestamps", error))
+    return false;
+  for (uint32_t i = 0; i < batch->timestamp_count; i++)
+    *batch->timestamps[i] = ticks[i];
+  return true;
+}
+
+static bool finish_through(Gpu *gpu, uint64_t last, Error *error) {
+  Stream *stream = &gpu->stream;
+  for (; stream->completed < last; stream->completed++) {
+    Batch *batch = stream->running[(stream->completed + 1) % GPU_MAX_BATCHES];
+    if (batch->timestamp_count > 0 && !read_timestamps(gpu, batch, error))
+      return false;
+    stream->unfinished_cost -= batch->cost;
+    keep_spare(stream, batch);
+  }
+  return true;
+}
+
+bool gpu_poll(Gpu *gpu, Error *error) {
+  Stream *stream = &gpu->stream;
+  if (stream->completed == stream->submitted)
+    return true;
+  uint64_t reached;
+  VkResult result = vkGetSemaphoreCounterValue(gpu->device, stream->timeline, &reached);
+  // Some drivers announce a lost device by signalling the largest value.
+  if (result >= 0 && reached > stream->submitted)
+    result = VK_ERROR_DEVICE_LOST;
+  return vulkan_ok(gpu, result, "waiting", error) && finish_through(gpu, reached, error);
+}
+
+static VkResult sleep_until(const Gpu *gpu, uint64_t batch, uint64_t nanoseconds) {
+  VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                              .semaphoreCount = 1,
+                              .pSemaphores = &gpu->stream.timeline,
+                              .pValues = &batch};
+  return vkWaitSemaphores(gpu->device, &wait, nanoseconds);
+}
+
+bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *error) {
+  Stream *stream = &gpu->stream;
+  if (batch <= stream->completed)
+    return true;
+  if (batch > stream->submitted && !gpu_submit(gpu, error))
+    return false;
+  double start = monotonic_seconds();
+  double poll_seconds = gpu->adapter.info.is_cpu ? CPU_POLL_SECONDS : GPU_POLL_SECONDS;
+  while (gpu_poll(gpu, error)) {
+    double waited = monotonic_seconds() - start;
+    if (stream->completed >= batch || waited >= seconds)
+      return true;
+    if (waited < poll_seconds)
+      continue;
+    if (mode == WAIT_INTERRUPTIBLE && stream->interrupted && stream->interrupted(stream->interrupted_data))
+      return FAIL(error, ERROR_INTERRUPTED, "interrupted!");
+    uint64_t nanoseconds = (uint64_t)(1e9 * fmin(SLEEP_SECONDS, seconds - waited));
+    if (!vulkan_ok(gpu, sleep_until(gpu, batch, nanoseconds), "waiting", error))
+      return false;
+  }
+  return false;
+}
+
+void gpu_drain(const Gpu *gpu) {
+  if (!gpu->lost)
+    sleep_until(gpu, gpu->stream.submitted, UINT64_MAX);
+}
+
+static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags also_stage,
+                           VkAccessFlags also_access) {
+  const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |
+                                      VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  const VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+  const VkAccessFlags reads =
+      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+  VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                             .srcAccessMask = writes,
+                             .dstAccessMask = reads | writes | also_access};
+  vkCmdPipelineBarrier(commands, stages, stages | also_stage, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+bool gpu_submit(Gpu *gpu, Error *error) {
+  Stream *stream = &gpu->stream;
+  Batch *batch = stream->open;
+  if (!batch)
+    return true;
+  if (!batch->ended) {
+    record_barrier(batch->commands, VK_PIPELINE_STAGE_HOST_BIT,
+                   VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+    // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
+    // wrote.
+    if (vkEndCommandBuffer(batch->commands) < 0)
+      return vulkan_ok(gpu, VK_ERROR_DEVICE_LOST, "recording work", error);
+    batch->ended = true;
+  }
+  uint64_t number = stream->submitted + 1;
+  VkTimelineSemaphoreSubmitInfo timeline = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                            .signalSemaphoreValueCount = 1,
+                                            .pSignalSemaphoreValues = &number};
+  VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                         .pNext = &timeline,
+                         .commandBufferCount = 1,
+                         .pCommandBuffers = &batch->commands,
+                         .signalSemaphoreCount = 1,
+                         .pSignalSemaphores = &stream->timeline};
+  if (!vulkan_ok(gpu, vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE), "submitting work", error))
+    return false;
+  stream->running[number % GPU_MAX_BATCHES] = batch;
+  stream->submitted = number;
+  stream->open = NULL;
+  return true;
+}
+
+static bool add_spare(Gpu *gpu, Error *error) {
+  Batch *batch = calloc(1, sizeof *batch);
+  if (!batch)
+    return FAIL_HOST_MEMORY(error);
+  VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = gpu->stream.pool,
+                                          .commandBufferCount = 1};
+  if (!vulkan_ok(gpu, vkAllocateCommandBuffers(gpu->device, &allocate, &batch->commands), "recording work",
+                 error)) {
+    free(batch);
+    return false;
+  }
+  keep_spare(&gpu->stream, batch);
+  return true;
+}
+
+static bool open_batch(Gpu *gpu, Error *error) {
+  Stream *stream = &gpu->stream;
+  if (!gpu_poll(gpu, error))
+    return false;
+  while (stream->submitted - stream->completed >= GPU_MAX_BATCHES - 1 ||
+         stream->unfinished_cost > GPU_MAX_UNFINISHED_COST - 2 * BATCH_COST)
+    if (!gpu_wait(gpu, stream->completed + 1, INFINITY, WAIT_INTERRUPTIBLE, error))
+      return false;
+  if (!stream->spare && !add_spare(gpu, error))
+    return false;
+  Batch *batch = stream->spare;
+  VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  if (!vulkan_ok(gpu, vkBeginCommandBuffer(batch->commands, &begin), "recording work", error))
+    return false;
+  stream->spare = batch->next_spare;
+  stream->open = batch;
+  batch->bound = NULL;
+  batch->cost = batch->timestamp_count = 0;
+  batch->ended = false;
+  return true;
+}
+
+bool gpu_make_room(Gpu *gpu, uint32_t cost, Error *error) {
+  Stream *stream = &gpu->stream;
+  const Batch *open = stream->open;
+  bool full = open && (open->ended || open->cost >= BATCH_COST || open->timestamp_count == BATCH_TIMESTAMPS);
+  if ((full && !gpu_submit(gpu, error)) || (!stream->open && !open_batch(gpu, error)))
+    return false;
+  cost = (uint32_t)smaller(cost, BATCH_COST);
+  stream->open->cost += cost;
+  stream->unfinished_cost += cost;
+  return true;
+}
+
+void gpu_record_barrier(Gpu *gpu) {
+  record_barrier(gpu->stream.open->commands, 0, 0);
+}
+
+void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word) {
+  for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER)
+    vkCmdFillBuffer(gpu->stream.open->commands, to.buffer->handle, to.offset + done,
+                    smaller(size - done, LARGEST_TRANSFER), word);
+}
+
+void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
+  for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER) {
+    VkBufferCopy region = {from.offset + done, to.offset + done, smaller(size - done, LARGEST_TRANSFER)};
+    vkCmdCopyBuffer(gpu->stream.open->commands, from.buffer->handle, to.buffer->handle, 1, &region);
+  }
+}
+
+static VkCommandBuffer bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size) {
+  Batch *batch = gpu->stream.open;
+  if (batch->bound != pipeline)
+    vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+  batch->bound = pipeline;
+  vkCmdPushConstants(batch->commands, gpu->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size, push);
+  return batch->commands;
+}
+
+void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                         uint32_t groups) {
+  uint32_t rows = (uint32_t)divide_up(groups, GPU_GROUPS_PER_ROW);
+  vkCmdDispatch(bind(gpu, pipeline, push, push_size), (uint32_t)divide_up(groups, rows), rows, 1);
+}
+
+void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                         GpuSpan groups) {
+  vkCmdDispatchIndirect(bind(gpu, pipeline, push, push_size), groups.buffer->handle, groups.offset);
+}
+
+bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {
+  Batch *batch = gpu->stream.open;
+  VkQueryPoolCreateInfo create = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                  .queryCount = BATCH_TIMESTAMPS};
+  if (!batch->queries && !vulkan_ok(gpu, vkCreateQueryPool(gpu->device, &create, NULL, &batch->queries),
+                                    "marking the time", error))
+    return false;
+  if (batch->timestamp_count == 0)
+    vkCmdResetQueryPool(batch->commands, batch->queries, 0, BATCH_TIMESTAMPS);
+  vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch->queries,
+                      batch->timestamp_count);
+  batch->timestamps[batch->timestamp_count++] = ticks;
+  return true;
+}

@@ -1,0 +1,54 @@
+// The one queue of a device. Commands gather in the open batch; batches are numbered from 1 and finish in
+// order. Each ends with a full barrier, so a later batch, and the host after a wait, see all its writes.
+#pragma once
+
+#include "gpu/buffer.h"
+
+typedef struct GpuPipeline GpuPipeline;
+
+// What may be unfinished at once. A command costs 1 unless it also pins memory. Past either bound,
+// gpu_make_room waits, which keeps an endless flow in bounded memory.
+enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COST = 16384 };
+
+// Called during long waits; returning true ends the wait with ERROR_INTERRUPTED.
+void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data);
+
+// Opens a batch for commands of this cost, which the gpu_record_ functions need. May submit and wait.
+bool gpu_make_room(Gpu *gpu, uint32_t cost, Error *error);
+
+// The number of the last batch that has any commands, open or not.
+uint64_t gpu_last_batch(const Gpu *gpu);
+
+// The last batch known to have finished. Only gpu_poll, gpu_wait and gpu_make_room advance it.
+uint64_t gpu_completed(const Gpu *gpu);
+
+// Later commands wait for earlier ones, and see their writes.
+void gpu_record_barrier(Gpu *gpu);
+// `to` and `size` are multiples of 4.
+void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word);
+// The two ranges do not overlap.
+void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size);
+// Runs at least `groups` workgroups, folded into rows of GPU_GROUPS_PER_ROW.
+void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                         uint32_t groups);
+// `groups` holds the three counts when the command runs.
+void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                         GpuSpan groups);
+// `*ticks` is written when the batch is seen to have finished, and must live until then.
+bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error);
+
+// The most that Vulkan guarantees in one dimension.
+enum { GPU_GROUPS_PER_ROW = 65535 };
+
+// Submits the open batch, if any. After a failure that did not lose the device, the next call tries again.
+bool gpu_submit(Gpu *gpu, Error *error);
+
+bool gpu_poll(Gpu *gpu, Error *error);
+
+typedef enum { WAIT_INTERRUPTIBLE, WAIT_TO_THE_END } WaitMode;
+
+// Returns true also when `seconds`, which may be infinite, run out first: see gpu_completed.
+bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *error);
+
+// Waits for all submitted work. Changes nothing, so any thread may call it.
+void gpu_drain(const Gpu *gpu);

@@ -1,0 +1,184 @@
+#include "runtime/call.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+enum {
+  ATOMICS = 1 << RESOURCE_ATOMIC,
+  VECS = 1 << RESOURCE_VEC | 1 << RESOURCE_ATOMIC_VEC,
+  QUEUES = 1 << RESOURCE_QUEUE,
+  MAPS = 1 << RESOURCE_MAP,
+};
+
+static const struct {
+  unsigned kinds;
+  const char *words;
+} ACCEPTED[] = {
+    [MODE_UNIFORM] = {ATOMICS, "a Lua value or a GpuAtomic"},
+    [MODE_CELL_IN] = {VECS | QUEUES, "a GpuVec or a GpuQueue"},
+    [MODE_CELL_OUT] = {VECS, "a GpuVec"},
+    [MODE_ARRAY_IN] = {VECS | QUEUES, "a GpuVec or a GpuQueue"},
+    [MODE_ARRAY_OUT] = {VECS, "a GpuVec"},
+    [MODE_ATOMIC] = {ATOMICS, "a GpuAtomic"},
+    [MODE_ATOMIC_ARRAY] = {VECS, "a GpuAtomicVec or a GpuVec"},
+    [MODE_MAP_IN] = {MAPS, "a GpuAtomicMap"},
+    [MODE_MAP_ATOMIC] = {MAPS, "a GpuAtomicMap"},
+    [MODE_APPEND] = {QUEUES, "a GpuQueue"},
+};
+
+static const uint32_t DEFAULT_TILES[3][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
+
+const char *call_expected(const Parameter *parameter) {
+  return ACCEPTED[parameter->mode].words;
+}
+
+static bool check_argument(const Call *call, uint32_t i, Error *error) {
+  const char *kernel = call->signature->name;
+  const Parameter *parameter = &call->signature->parameters[i];
+  const Resource *argument = call->arguments[i];
+  const char *given = RESOURCE_NAMES[argument->kind];
+  if (!argument->storage)
+    return FAIL(error, ERROR_ARGUMENT, "%s: the %s given for '%s' has been freed", kernel, given,
+                parameter->name);
+  if (!(ACCEPTED[parameter->mode].kinds >> argument->kind & 1))
+    return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes %s, not a %s", kernel, parameter->name,
+                call_expected(parameter), given);
+  if (argument->type != parameter->type)
+    return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes elements of type %s, but this %s holds %s%s", kernel,
+                parameter->name, parameter->type->name, given, argument->type->name,
+                strcmp(argument->type->name, parameter->type->name) ? "" : " with other fields");
+  if (argument->key_type != parameter->key_type)
+    return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes keys of type %s, but this map has %s", kernel,
+                parameter->name, parameter->key_type->name, argument->key_type->name);
+  if (parameter->whole_value && parameter->type->size == 8 && argument->offset % 8 != 0)
+    return FAIL(error, ERROR_ARGUMENT, "%s: '%s' swaps 8 bytes at a time, and this view is not aligned to 8",
+                kernel, parameter->name);
+  return true;
+}
+
+bool call_infer_space(Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  const Parameter *first = NULL;
+  call->space = (Space){.size = {0, 1, 1}, .dimensions = 1};
+  call->sized_by = NULL;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    const Resource *argument = call->arguments[i];
+    if (!mode_is_per_cell(parameter->mode))
+      continue;
+    if (!check_argument(call, i, error))
+      return false;
+    if (argument->kind == RESOURCE_QUEUE) {
+      call->sized_by = call->sized_by ? call->sized_by : argument;
+    } else if (!first) {
+      first = parameter;
+      call->space.size[0] = argument->length;
+    } else if (argument->length != call->space.size[0]) {
+      return FAIL(error, ERROR_ARGUMENT,
+                  "%s: '%s' has %u elements and '%s' has %u, so there is no common length\n"
+                  "hint: give the space yourself, as in %s:run(n, ...)",
+                  signature->name, first->name, call->space.size[0], parameter->name, argument->length,
+                  signature->name);
+    }
+  }
+  return first || call->sized_by ||
+         FAIL(
+             error, ERROR_ARGUMENT,
+             "%s has no per-cell parameter to take a length from\nhint: give the space, as in %s:run(n, ...)",
+             signature->name, signature->name);
+}
+
+static bool check_tile(const GpuInfo *device, Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  const uint32_t *fixed = signature->tile, *asked = call->space.tile, *size = call->space.size;
+  if (fixed[0] && asked[0] && memcmp(fixed, asked, sizeof call->tile) != 0)
+    return FAIL(error, ERROR_ARGUMENT,
+                "%s fixes its tile at %u x %u x %u, but the space asks for %u x %u x %u", signature->name,
+                fixed[0], fixed[1], fixed[2], asked[0], asked[1], asked[2]);
+  const uint32_t *tile = fixed[0] ? fixed : asked[0] ? asked : DEFAULT_TILES[call->space.dimensions - 1];
+  memcpy(call->tile, tile, sizeof call->tile);
+  if (smaller((uint64_t)tile[0] * tile[1], UINT32_MAX) * tile[2] > device->max_threads)
+    return FAIL(error, ERROR_LIMIT, "%s: a tile of %u x %u x %u is more than the %u cells that %s allows",
+                signature->name, tile[0], tile[1], tile[2], device->max_threads, device->name);
+  bool ragged = (!call->sized_by && size[0] % tile[0]) || size[1] % tile[1] || size[2] % tile[2];
+  if (ragged && call->cells > 0 && signature->whole_tiles && !signature->asks_in_bounds)
+    return FAIL(
+        error, ERROR_ARGUMENT,
+        "%s runs whole tiles, and a space of %u x %u x %u is not a whole number of %u x %u x %u tiles\n"
+        "hint: guard the cells outside with `if (space.in_bounds())`, or pad the space",
+        signature->name, size[0], size[1], size[2], tile[0], tile[1], tile[2]);
+  return true;
+}
+
+// A queue's length, and the length needed by a space sized on the device, are checked in the kernel.
+static bool check_lengths(Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  const Resource *source = call->sized_by;
+  call->cells = call->space.size[0] * call->space.size[1] * call->space.size[2];
+  if (source && !source->storage)
+    return FAIL(error, ERROR_ARGUMENT, "%s: the space has been freed", signature->name);
+  if (source)
+    call->cells = source->kind == RESOURCE_QUEUE ? source->length : MAX_LENGTH;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Resource *argument = call->arguments[i];
+    if (!mode_is_per_cell(signature->parameters[i].mode))
+      continue;
+    if (source)
+      call->cells = (uint32_t)smaller(call->cells, argument->length);
+    else if (resource_is_vec(argument) && argument->length < call->cells)
+      return FAIL(error, ERROR_BORROW, "%s: '%s' has %u elements, fewer than the %u cells of the space",
+                  signature->name, signature->parameters[i].name, argument->length, call->cells);
+  }
+  return true;
+}
+
+static bool may_overlap(const Parameter *a, const Resource *x, const Parameter *b, const Resource *y) {
+  if (mode_only_reads(a->mode) && mode_only_reads(b->mode))
+    return true;
+  if (mode_is_atomic(a->mode) && mode_is_atomic(b->mode))
+    return a->type == b->type && x->offset % a->type->size == y->offset % a->type->size &&
+           !((a->per_component || b->per_component) && (a->whole_value || b->whole_value));
+  if (a->mode == MODE_APPEND && b->mode == MODE_APPEND)
+    return true;
+  return mode_is_per_cell(a->mode) && mode_is_per_cell(b->mode) && a->mode != b->mode &&
+         x->offset == y->offset && a->type->size == b->type->size;
+}
+
+static bool check_overlaps(Call *call, Error *error) {
+  const Parameter *parameters = call->signature->parameters;
+  call->aliased = 0;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    for (uint32_t j = 0; call->arguments[i] && j < i; j++) {
+      const Resource *x = call->arguments[j], *y = call->arguments[i];
+      if (!x || x->storage != y->storage || !ranges_overlap(resource_range(x), resource_range(y)))
+        continue;
+      if (!may_overlap(&parameters[j], x, &parameters[i], y))
+        return FAIL(error, ERROR_BORROW,
+                    "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
+                    "hint: pass a copy for one of them, made with :clone()",
+                    call->signature->name, parameters[j].name, parameters[i].name);
+      call->aliased |= (uint64_t)1 << i | (uint64_t)1 << j;
+    }
+  }
+  return true;
+}
+
+static bool check_writable_arrays(const Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  for (uint32_t i = 0; call->mode == RUN_SAFE && i < signature->parameter_count; i++)
+    if (signature->parameters[i].mode == MODE_ARRAY_OUT)
+      return FAIL(error, ERROR_BORROW,
+                  "%s: '%s' is a writable array, so two cells could write one element\n"
+                  "hint: make it per-cell or atomic; or check with run_debug, then use run_unchecked",
+                  signature->name, signature->parameters[i].name);
+  return true;
+}
+
+bool call_check(const GpuInfo *device, Call *call, Error *error) {
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++)
+    if (call->arguments[i] && !check_argument(call, i, error))
+      return false;
+  return check_lengths(call, error) && check_tile(device, call, error) && check_overlaps(call, error) &&
+         check_writable_arrays(call, error);
+}

@@ -1,0 +1,37 @@
+// One dispatch as the program asked for it, and safe mode's rules on it.
+#pragma once
+
+#include "runtime/resource.h"
+#include "runtime/signature.h"
+
+typedef struct {
+  uint32_t size[3];
+  uint32_t tile[3]; // zeros for the default
+  int dimensions;
+} Space;
+
+typedef enum { RUN_SAFE, RUN_UNCHECKED, RUN_DEBUG } RunMode;
+
+typedef struct {
+  const Signature *signature;
+  RunMode mode;
+  Space space;
+  const Resource *sized_by;            // a queue or an integer atomic, which replaces space.size[0]
+  Resource *arguments[MAX_PARAMETERS]; // NULL for a uniform whose value is in the block
+
+  // Set by call_check.
+  uint32_t tile[3];
+  uint32_t cells;   // the most there can be, when sized on the device
+  uint64_t aliased; // a bit for each argument that overlaps another
+
+  _Alignas(8) uint8_t block[MAX_ARGUMENT_BYTES];
+} Call;
+
+// The resources that a parameter takes, in words.
+const char *call_expected(const Parameter *parameter);
+
+// Sets the space to the common length of the per-cell arguments.
+bool call_infer_space(Call *call, Error *error);
+
+// Changes nothing but `call`.
+bool call_check(const GpuInfo *device, Call *call, Error *error);

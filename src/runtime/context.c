@@ -1,0 +1,115 @@
+#include "runtime/context.h"
+
+#include "gpu/pipeline.h"
+#include "gpu/shader.h"
+#include "runtime/exit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void destroy_device(Context *context) {
+  gpu_drain(context->gpu);
+  owned_destroy_all(context);
+  gpu_pool_trim(&context->resources);
+  gpu_pool_trim(&context->scratch);
+  gpu_pipeline_destroy(context->gpu, context->sizer);
+  print_log_destroy(context);
+  fault_log_destroy(context);
+  gpu_close(context->gpu);
+  context->gpu = NULL;
+}
+
+static bool open_device(Context *context, Error *error) {
+  const char *wanted = context->wanted_device[0] ? context->wanted_device : getenv("ENKI_DEVICE");
+  shader_warm_up();
+  Gpu *gpu = gpu_open(wanted && wanted[0] ? wanted : NULL, error);
+  shader_await_warm_up();
+  if (!gpu)
+    return false;
+  context->gpu = gpu;
+  context->device = gpu_info(gpu);
+  // The system overcommits a CPU device's memory, and would kill the process rather than refuse it.
+  uint64_t default_limit = context->device->is_cpu ? context->device->memory_bytes / 4 * 3 : UINT64_MAX / 2;
+  context->resources =
+      (GpuPool){.gpu = gpu, .limit = context->memory_limit ? context->memory_limit : default_limit};
+  context->scratch = (GpuPool){.gpu = gpu, .limit = default_limit};
+  owned_list_init(&context->referenced);
+  owned_list_init(&context->released);
+  if (!fault_log_create(context, error) || !exit_watch(context, error)) {
+    destroy_device(context);
+    return false;
+  }
+  gpu_set_interrupt_check(gpu, context->interrupted, context->interrupted_data);
+  return true;
+}
+
+bool context_enter(Context *context, Error *error) {
+  if (context->gpu)
+    return gpu_usable(context->gpu, error);
+  if (context->closed)
+    return FAIL(error, ERROR_DEVICE, "enki has shut down, because its Lua state is closing");
+  return open_device(context, error);
+}
+
+bool context_is_ours(const Context *context) {
+  return context->gpu && !gpu_is_inherited(context->gpu);
+}
+
+void context_close(Context *context) {
+  if (context->gpu)
+    exit_unwatch(context);
+  if (context_is_ours(context)) {
+    exit_report(context);
+    destroy_device(context);
+  }
+  context->gpu = NULL;
+  context->closed = true;
+}
+
+// A fault's message needs its kernel, so faults are read before anything is destroyed.
+static void retire(Context *context) {
+  if (context->retired_batch == gpu_completed(context->gpu))
+    return;
+  while (context->retired_batch < gpu_completed(context->gpu))
+    fault_log_examine(context, ++context->retired_batch);
+  owned_sweep(context);
+}
+
+bool context_prepare(Context *context, uint32_t cost, Error *error) {
+  bool ready = gpu_make_room(context->gpu, cost, error);
+  retire(context);
+  return ready;
+}
+
+bool context_poll(Context *context, Error *error) {
+  bool polled = gpu_poll(context->gpu, error);
+  retire(context);
+  return polled;
+}
+
+bool context_settle(Context *context, uint64_t batch, WaitMode mode, Error *error) {
+  bool waited = gpu_wait(context->gpu, batch, INFINITY, mode, error);
+  retire(context);
+  return waited;
+}
+
+bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *error) {
+  bool waited = gpu_wait(context->gpu, batch, seconds, WAIT_INTERRUPTIBLE, error);
+  retire(context);
+  if (!waited || context->retired_batch < batch)
+    return waited;
+  print_log_flush(context, context->retired_batch);
+  return context->quiet_depth > 0 || fault_log_raise(&context->faults, batch, error);
+}
+
+bool context_wait(Context *context, Error *error) {
+  return context_wait_for(context, gpu_last_batch(context->gpu), INFINITY, error);
+}
+
+bool context_reclaim(Context *context, Error *error) {
+  if (!context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
+    return false;
+  gpu_pool_trim(&context->resources);
+  gpu_pool_trim(&context->scratch);
+  return true;
+}

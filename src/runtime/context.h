@@ -1,0 +1,69 @@
+// All the state of one Lua state's enki. It starts as a shell, and opens a device when first needed.
+#pragma once
+
+#include "gpu/pool.h"
+#include "gpu/stream.h"
+#include "runtime/fault.h"
+#include "runtime/owned.h"
+#include "runtime/print.h"
+
+#include <pthread.h>
+
+typedef struct Storage Storage;
+
+struct Context {
+  // Settings, which take effect when the device opens.
+  char wanted_device[GPU_NAME_SIZE]; // empty for the default
+  uint64_t memory_limit;             // 0 for the default
+  bool (*interrupted)(void *);
+  void *interrupted_data;
+
+  Gpu *gpu;
+  const GpuInfo *device;
+  bool closed;
+  Context *next_open; // see exit.h
+  pthread_t thread;   // that opened the device
+
+  GpuPool resources, scratch;
+  uint64_t used_bytes; // by resources that the program can reach
+  uint64_t held_bytes; // by those, and by dropped ones that work still uses
+  Owned referenced, released;
+
+  uint64_t retired_batch; // finished, and its faults read
+  uint64_t epoch;         // counts barriers; see hazard.h
+  uint64_t epoch_batch;
+  int flow_depth;
+  int quiet_depth; // while positive, waits leave faults for a later wait to raise
+
+  FaultLog faults;
+  PrintLog prints;
+  Storage *locks;     // made on first use
+  GpuPipeline *sizer; // likewise
+};
+
+// Opens the device if need be. Every operation that can reach the device starts here.
+bool context_enter(Context *context, Error *error);
+
+// Whether releasing is safe: the device is open, and this is the process that opened it.
+bool context_is_ours(const Context *context);
+
+// Waits for all work, reports what nobody waited for, and frees everything. Later calls fail.
+void context_close(Context *context);
+
+// Makes room to record commands of this cost: see gpu_make_room.
+bool context_prepare(Context *context, uint32_t cost, Error *error);
+
+// Notices finished work, without waiting.
+bool context_poll(Context *context, Error *error);
+
+// Waits for a batch, and leaves its faults pending.
+bool context_settle(Context *context, uint64_t batch, WaitMode mode, Error *error);
+
+// The wait that users see: if the batch finishes within `seconds`, prints kernel output and raises a fault.
+bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *error);
+
+// context_wait_for everything, however long it takes.
+bool context_wait(Context *context, Error *error);
+
+// Waits for all work, and gives all spare memory back to the driver.
+bool context_reclaim(Context *context, Error *error);

@@ -1,0 +1,217 @@
+#include "runtime/dispatch.h"
+
+#include "base/embedded.h"
+#include "base/numbers.h"
+#include "gpu/pipeline.h"
+#include "runtime/transfer.h"
+
+#include <string.h>
+
+// Elements share these locks by a hash of their address: see shaders/atomic_lock.glsl.
+enum { LOCK_COUNT = 65536 };
+
+// What shaders/runtime/size.glsl reads and writes.
+typedef struct {
+  uint64_t source, record;
+  uint32_t source_size, source_is_signed, group_cells, max_groups;
+} SizerArguments;
+
+enum { SIZE_RECORD_BYTES = 24 };
+
+// The scratch memory that a dispatch can need: a size record, a shadow, spilled arguments, and a snapshot
+// for each uniform that comes from a live atomic.
+enum { MOST_SCRATCH = 3 + MAX_PARAMETERS };
+
+typedef struct {
+  Context *context;
+  Call *call;
+  Error *error;
+  uint32_t access_count, scratch_count;
+  Access accesses[MAX_PARAMETERS + MOST_SCRATCH];
+  Storage *scratch[MOST_SCRATCH];
+} Recording;
+
+// It lives until the dispatch has run.
+static Storage *add_scratch(Recording *recording, uint64_t size, AccessKind kind) {
+  Storage *storage = storage_scratch(recording->context, MEMORY_DEVICE, size, recording->error);
+  if (storage) {
+    recording->scratch[recording->scratch_count++] = storage;
+    recording->accesses[recording->access_count++] =
+        (Access){.storage = storage, .range = {0, size}, .kind = kind};
+  }
+  return storage;
+}
+
+static void put_address(Call *call, uint32_t offset, uint64_t address) {
+  memcpy(call->block + offset, &address, sizeof address);
+}
+
+static bool bind_argument(Recording *recording, const Parameter *parameter, Resource *argument) {
+  Call *call = recording->call;
+  if (parameter->mode == MODE_UNIFORM && argument->live) {
+    Storage *snapshot = add_scratch(recording, argument->type->size, ACCESS_READ);
+    if (!snapshot)
+      return false;
+    put_address(call, parameter->offset, snapshot->block.span.address);
+    return transfer_copy(recording->context, snapshot, 0, argument->storage, 0, snapshot->size,
+                         recording->error);
+  }
+  // Even a skipped load needs a valid address on some drivers, and an empty view may lie at the very end.
+  uint64_t start = argument->kind == RESOURCE_MAP || (argument->length == 0 && resource_is_vec(argument))
+                       ? 0
+                       : argument->offset;
+  put_address(call, parameter->offset, storage_at(argument->storage, start).address);
+  if (parameter->mode != MODE_UNIFORM && parameter->mode != MODE_ATOMIC)
+    memcpy(call->block + parameter->offset + sizeof(uint64_t), &argument->length, sizeof argument->length);
+  if (parameter->mode == MODE_APPEND)
+    argument->known_count = -1;
+
+  Access access = {.storage = argument->storage, .range = resource_range(argument), .kind = ACCESS_WRITE};
+  if (mode_only_reads(parameter->mode)) {
+    access.kind = ACCESS_READ;
+  } else if (parameter->family) {
+    access.kind = ACCESS_ACCUMULATE;
+    access.operation = (uint64_t)(uintptr_t)parameter->type << 4 | parameter->family;
+  }
+  recording->accesses[recording->access_count++] = access;
+  return true;
+}
+
+static bool bind_locks(Recording *recording) {
+  Context *context = recording->context;
+  if (!context->locks) {
+    Storage *locks = storage_scratch(context, MEMORY_DEVICE, LOCK_COUNT * sizeof(uint32_t), recording->error);
+    if (!locks || !transfer_zero(context, locks, recording->error) ||
+        !context_prepare(context, 1, recording->error)) {
+      storage_release(context, locks);
+      return false;
+    }
+    // Every dispatch leaves the locks open, so this is the only barrier that they need.
+    hazard_fence(context);
+    context->locks = locks;
+  }
+  put_address(recording->call, recording->call->signature->locks_offset, context->locks->block.span.address);
+  return true;
+}
+
+// The shadows of the writable arrays, in order, and then that of each tile's shared memory.
+static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *header) {
+  const Call *call = recording->call;
+  const Signature *signature = call->signature;
+  uint64_t size = (uint64_t)plan->groups * signature->shared_shadow_bytes;
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (signature->parameters[i].mode == MODE_ARRAY_OUT)
+      size += (uint64_t)call->arguments[i]->length * signature->parameters[i].shadow_bytes;
+  if ((uint64_t)plan->groups * plan->shape.threads > UINT32_MAX - 1)
+    return FAIL(recording->error, ERROR_LIMIT, "%s: run_debug cannot number so many cells", signature->name);
+  Storage *shadow = add_scratch(recording, size, ACCESS_WRITE);
+  if (!shadow)
+    return false;
+  header->shadow = shadow->block.span.address;
+  return transfer_zero(recording->context, shadow, recording->error);
+}
+
+// Records a tiny kernel that reads the size once, and works out the workgroups for it.
+static Storage *measure_space(Recording *recording, const Plan *plan) {
+  Context *context = recording->context;
+  const Resource *source = recording->call->sized_by;
+  if (!context->sizer)
+    context->sizer =
+        gpu_pipeline_create(context->gpu, embedded_shader("runtime/size.glsl"), recording->error);
+  Storage *record = context->sizer ? add_scratch(recording, SIZE_RECORD_BYTES, ACCESS_READ) : NULL;
+  if (!record || !context_prepare(context, 1, recording->error))
+    return NULL;
+  bool queue = source->kind == RESOURCE_QUEUE;
+  SizerArguments arguments = {.source = source->storage->block.span.address,
+                              .record = record->block.span.address,
+                              .source_size = queue ? sizeof(uint32_t) : source->type->size,
+                              .source_is_signed = !queue && source->type->number == NUMBER_SIGNED,
+                              .group_cells = plan->group_cells,
+                              .max_groups = plan->groups};
+  const Access accesses[] = {
+      {.storage = source->storage, .range = {0, arguments.source_size}, .kind = ACCESS_READ},
+      {.storage = record, .range = {0, record->size}, .kind = ACCESS_WRITE}};
+  hazard_order(context, accesses, COUNT_OF(accesses));
+  gpu_record_dispatch(context->gpu, context->sizer, &arguments, sizeof arguments, 1);
+  return record;
+}
+
+static bool bind_printer(Recording *recording, Kernel *kernel, const Variant *variant) {
+  uint64_t address;
+  uint32_t number, offset = kernel->signature->print_offset;
+  Printer printer = {&kernel->owned, variant->sites, variant->site_count};
+  if (!print_log_join(recording->context, printer, &address, &number, recording->error))
+    return false;
+  put_address(recording->call, offset, address);
+  memcpy(recording->call->block + offset + sizeof address, &number, sizeof number);
+  return true;
+}
+
+// Parameters that do not fit in the push constants go to memory, and their address takes their place.
+static bool spill(Recording *recording) {
+  Call *call = recording->call;
+  uint32_t size = call->signature->argument_bytes - (uint32_t)sizeof(ArgumentHeader);
+  Storage *spilled = add_scratch(recording, size, ACCESS_READ);
+  if (!spilled || !transfer_write(recording->context, spilled, 0, size, call->block + sizeof(ArgumentHeader),
+                                  recording->error))
+    return false;
+  put_address(call, sizeof(ArgumentHeader), spilled->block.span.address);
+  return true;
+}
+
+static bool record(Recording *recording, Kernel *kernel, const Variant *variant, const Plan *plan,
+                   Origin *origin) {
+  Context *context = recording->context;
+  Call *call = recording->call;
+  const Signature *signature = call->signature;
+  ArgumentHeader header = {0};
+  memcpy(header.size, call->space.size, sizeof header.size);
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (call->arguments[i] && !bind_argument(recording, &signature->parameters[i], call->arguments[i]))
+      return false;
+  if ((signature->locks_offset && !bind_locks(recording)) ||
+      (signature->print_offset && !bind_printer(recording, kernel, variant)) ||
+      (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)))
+    return false;
+  Storage *measured = NULL;
+  if (call->sized_by) {
+    measured = measure_space(recording, plan);
+    if (!measured)
+      return false;
+    memcpy(header.size, &measured->block.span.address, sizeof(uint64_t));
+  }
+  bool spills = signature->argument_bytes > context->device->push_bytes;
+  // A shadow can be large, so few may be unfinished.
+  uint32_t cost = call->mode == RUN_DEBUG ? GPU_MAX_UNFINISHED_COST : 1;
+  if ((spills && !spill(recording)) || !context_prepare(context, cost, recording->error))
+    return false;
+
+  origin->sites = variant->sites;
+  origin->site_count = variant->site_count;
+  origin->dimensions = call->space.dimensions;
+  header.origin = fault_log_arm(context, origin, &header.fault_record);
+  memcpy(call->block, &header, sizeof header);
+  hazard_order(context, recording->accesses, recording->access_count);
+  kernel->owned.last_batch = gpu_last_batch(context->gpu);
+  if (signature->print_offset)
+    context->prints.last_batch = kernel->owned.last_batch;
+  uint32_t push_size = spills ? sizeof header + sizeof(uint64_t) : signature->argument_bytes;
+  if (measured)
+    gpu_record_indirect(context->gpu, variant->pipeline, call->block, push_size, measured->block.span);
+  else
+    gpu_record_dispatch(context->gpu, variant->pipeline, call->block, push_size, plan->groups);
+  return true;
+}
+
+bool dispatch_record(Context *context, Kernel *kernel, const Variant *variant, Call *call, const Plan *plan,
+                     Origin *origin, Error *error) {
+  Recording recording; // the arrays are large, and are filled as they are counted
+  recording.context = context;
+  recording.call = call;
+  recording.error = error;
+  recording.access_count = recording.scratch_count = 0;
+  bool recorded = record(&recording, kernel, variant, plan, origin);
+  for (uint32_t i = 0; i < recording.scratch_count; i++)
+    storage_release(context, recording.scratch[i]);
+  return recorded;
+}

@@ -1,0 +1,74 @@
+#include "runtime/exit.h"
+
+#include "gpu/pipeline.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
+static Context *open_contexts;
+
+void exit_report(Context *context) {
+  Error error;
+  if (!gpu_usable(context->gpu, &error))
+    return;
+  context->quiet_depth = 0;
+  gpu_set_interrupt_check(context->gpu, NULL, NULL);
+  if (!context_wait(context, &error))
+    fprintf(stderr, "%s%senki[%s]: %s\n", error.place, error.place[0] ? ": " : "",
+            ERROR_KIND_NAMES[error.kind], error.message);
+}
+
+static void finish_all(void) {
+  pthread_mutex_lock(&open_lock);
+  for (Context *context = open_contexts; context; context = context->next_open) {
+    if (!context_is_ours(context))
+      continue;
+    // Another thread may be in the middle of a call on its own context.
+    if (pthread_equal(context->thread, pthread_self()))
+      exit_report(context);
+    else
+      gpu_drain(context->gpu);
+  }
+  pthread_mutex_unlock(&open_lock);
+}
+
+// Exit handlers run last first. A driver that registers its own during its first dispatch would be torn down
+// before ours had waited, so that dispatch is made before ours is registered.
+static bool run_empty_dispatch(Gpu *gpu, Error *error) {
+  GpuPipeline *pipeline = gpu_pipeline_create(gpu, "#version 460\nvoid main() {}", error);
+  bool ran = pipeline && gpu_make_room(gpu, 1, error);
+  if (ran) {
+    const uint32_t unused = 0;
+    gpu_record_dispatch(gpu, pipeline, &unused, sizeof unused, 1);
+    ran = gpu_wait(gpu, gpu_last_batch(gpu), INFINITY, WAIT_TO_THE_END, error);
+  }
+  gpu_drain(gpu);
+  gpu_pipeline_destroy(gpu, pipeline);
+  return ran;
+}
+
+bool exit_watch(Context *context, Error *error) {
+  if (context->device->quirks.crashes_on_busy_exit && !run_empty_dispatch(context->gpu, error))
+    return false;
+  // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
+  if (atexit(finish_all) != 0)
+    return FAIL_HOST_MEMORY(error);
+  context->thread = pthread_self();
+  pthread_mutex_lock(&open_lock);
+  context->next_open = open_contexts;
+  open_contexts = context;
+  pthread_mutex_unlock(&open_lock);
+  return true;
+}
+
+void exit_unwatch(Context *context) {
+  pthread_mutex_lock(&open_lock);
+  Context **link = &open_contexts;
+  while (*link != context)
+    link = &(*link)->next_open;
+  *link = context->next_open;
+  pthread_mutex_unlock(&open_lock);
+}

@@ -1,0 +1,30 @@
+// A kernel: its signature, and the pipelines compiled for the shapes that it has run in.
+#pragma once
+
+#include "runtime/plan.h"
+
+typedef struct Variant Variant;
+
+struct Variant {
+  Variant *next;
+  Shape shape;
+  GpuPipeline *pipeline;
+  uint32_t site_count;
+  Site sites[];
+};
+
+typedef struct {
+  Owned owned;
+  Signature *signature;
+  Variant *variants;
+} Kernel;
+
+// Copies the signature. Release the kernel with owned_release.
+Kernel *kernel_create(Context *context, const Signature *signature, Error *error);
+
+// NULL if the shape has not been compiled.
+const Variant *kernel_find(Kernel *kernel, const Shape *shape);
+
+// Copies the sites.
+bool kernel_compile(Context *context, Kernel *kernel, const Shape *shape, const char *glsl, const Site *sites,
+                    uint32_t site_count, Error *error);

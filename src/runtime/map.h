@@ -1,0 +1,25 @@
+// A hash map in memory, with linear probing. shaders/map.glsl is the other side.
+//
+//   header  count and capacity, 32 bits each, in 16 bytes
+//   keys    slots + 1, padded to 16 bytes. All ones marks an empty slot, so the key that is all ones has
+//           the extra slot, which holds 0 when that key is present.
+//   values  slots + 2. Each starts as `initial`, so making a key is one compare-and-swap. The last is never
+//           written: it is what a missing key reads.
+#pragma once
+
+#include "runtime/resource.h"
+
+// Twice as many slots must still be counted by an `int`.
+enum { MAP_MAX_CAPACITY = 1 << 29 };
+
+// Gives storage to a map whose two types and capacity are set.
+bool map_allocate(Context *context, Resource *map, const void *initial, Error *error);
+
+bool map_clear(Context *context, const Resource *map, Error *error);
+
+// These two wait for all earlier work.
+bool map_count(Context *context, const Resource *map, uint32_t *count, Error *error);
+bool map_get(Context *context, const Resource *map, const void *key, void *value, bool *found, Error *error);
+
+// In a copy of the map's whole storage: whether `slot`, up to and including `length`, has an entry.
+bool map_entry(const Resource *map, const uint8_t *copy, uint32_t slot, Number *key, const uint8_t **value);

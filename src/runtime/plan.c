@@ -1,0 +1,290 @@
+#include "runtime/plan.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+enum {
+  THREADS = 256,
+  // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
+  LIGHT_WEIGHT = 400,
+  LIGHT_ITERATIONS = 16,
+  // A GPU needs this many bytes in flight for each invocation to keep its memory busy.
+  BYTES_IN_FLIGHT = 32,
+  MOST_CELLS_AT_ONCE = 16,
+  // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
+  CELLS_PER_SLOT = 4,
+  // An array with no more slots than this costs one step to zero and to merge, so it is always combined.
+  CHEAP_SLOTS = 256,
+  REPLICATED_BYTES = 32768,
+  CACHE_SLOTS = 4096,
+  SMALLEST_CACHE = 256,
+  STAGE_SLOTS = 2048,
+  // Several workgroups for each place that the device has even out their finishing times.
+  GPU_WAVES = 2,
+  CPU_WAVES = 16,
+  // Iterations set aside for zeroing and merging, on a driver that caps them.
+  LOOP_RESERVE = 8192,
+  // And those allowed for the compare-and-swap loops of one parameter, in one cell.
+  RETRY_ITERATIONS = 128,
+};
+
+typedef struct {
+  const GpuInfo *device;
+  const Call *call;
+  Plan *plan;
+  uint64_t shared_left;
+  uint64_t shared_slots; // that each workgroup zeroes and merges
+  bool merges, stages;
+  bool fills_device;
+} Planner;
+
+static uint32_t step_cells(const Shape *shape) {
+  return (uint32_t)shape->width * shape->unroll;
+}
+
+static bool cells_are_aligned(const Call *call, uint32_t *bytes_per_cell) {
+  bool aligned = true;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    if (mode_is_per_cell(call->signature->parameters[i].mode)) {
+      aligned &= call->arguments[i]->offset % 16 == 0;
+      *bytes_per_cell += call->arguments[i]->type->size;
+    }
+  }
+  return aligned;
+}
+
+// The most steps that one invocation may take, so that combining never spends a loop budget which the
+// kernel as written would have kept to.
+static uint64_t step_limit(const Planner *planner) {
+  const Signature *signature = planner->call->signature;
+  uint32_t cap = planner->device->quirks.loop_cap;
+  if (cap == 0)
+    return UINT32_MAX;
+  if (signature->iterations < 0)
+    return 0;
+  uint64_t per_cell = (uint64_t)signature->iterations;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    bool in_register = parameter->mode == MODE_ATOMIC && parameter->slot_bytes > 0 &&
+                       !planner->call->arguments[i]->live && !(planner->call->aliased >> i & 1);
+    if (parameter->mode == MODE_APPEND || (parameter->retries && !in_register))
+      per_cell += ((uint64_t)signature->iterations + 1) * (parameter->retries ? RETRY_ITERATIONS : 2);
+  }
+  return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
+}
+
+static void choose_steps(Planner *planner) {
+  const Signature *signature = planner->call->signature;
+  Shape *shape = &planner->plan->shape;
+  bool light = signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 &&
+               signature->iterations <= LIGHT_ITERATIONS;
+  if (light && planner->fills_device) {
+    uint32_t bytes_per_cell = 0;
+    bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
+    // A CPU driver loads lane by lane, so wide loads only slow it down.
+    shape->width = aligned && !planner->device->is_cpu ? (uint8_t)signature->width : 1;
+    uint64_t cells = smaller(BYTES_IN_FLIGHT / larger(bytes_per_cell, 4), MOST_CELLS_AT_ONCE);
+    shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
+  }
+  shape->many_cells = step_limit(planner) >= 8;
+  if (!shape->many_cells)
+    shape->width = shape->unroll = 1;
+  else if (planner->device->is_cpu) // one subgroup has no barriers to wait at, and can own its bins outright
+    shape->threads = (uint16_t)planner->device->subgroup_size;
+}
+
+static bool take_shared(Planner *planner, uint64_t bytes) {
+  bytes = round_up(bytes, 16);
+  if (bytes > planner->shared_left)
+    return false;
+  planner->shared_left -= bytes;
+  return true;
+}
+
+static Reason plan_cache(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
+  uint64_t slot_bytes = parameter->slot_bytes + sizeof(uint32_t);
+  unsigned slots_log2 = log2_down(smaller(CACHE_SLOTS, planner->shared_left / slot_bytes));
+  uint64_t slots = (uint64_t)1 << slots_log2;
+  // A CPU's few cores hardly collide, so there the cache would only add work.
+  if (planner->device->is_cpu || !planner->plan->shape.many_cells || slots < SMALLEST_CACHE)
+    return REASON_TOO_LARGE;
+  if (planner->call->cells < 4 * (uint64_t)planner->device->resident_threads * CELLS_PER_SLOT)
+    return REASON_TOO_FEW_CELLS;
+  take_shared(planner, slots * slot_bytes);
+  planner->shared_slots += slots;
+  shape->strategy = STRATEGY_CACHE;
+  shape->slots_log2 = (uint8_t)slots_log2;
+  return REASON_NONE;
+}
+
+static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t length,
+                        ParameterShape *shape) {
+  const Shape *whole = &planner->plan->shape;
+  unsigned slots_log2 = log2_up(length);
+  uint64_t slots = (uint64_t)1 << slots_log2;
+  if (round_up(slots * parameter->slot_bytes, 16) > planner->shared_left)
+    return plan_cache(planner, parameter, shape);
+  bool pays = whole->many_cells ? planner->fills_device && planner->call->cells >= 2 * slots * CELLS_PER_SLOT
+                                : slots <= whole->threads;
+  if (slots > CHEAP_SLOTS && !pays)
+    return REASON_TOO_FEW_CELLS;
+  take_shared(planner, slots * parameter->slot_bytes);
+  shape->strategy = STRATEGY_BINS;
+  shape->slots_log2 = (uint8_t)slots_log2;
+  shape->exact = slots == length;
+  return REASON_NONE;
+}
+
+static Reason plan_stage(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
+  const Shape *whole = &planner->plan->shape;
+  enum { COUNTERS = 16 };
+  // Half of what is left, so that a second queue finds room too.
+  uint64_t room = planner->shared_left / 2 / parameter->slot_bytes;
+  uint64_t wanted = larger(STAGE_SLOTS, (uint64_t)whole->threads * step_cells(whole));
+  unsigned slots_log2 = log2_down(smaller(room, wanted));
+  if (room < planner->device->subgroup_size ||
+      !take_shared(planner, COUNTERS + ((uint64_t)parameter->slot_bytes << slots_log2)))
+    return REASON_TOO_LARGE;
+  shape->strategy = STRATEGY_STAGE;
+  shape->slots_log2 = (uint8_t)slots_log2;
+  return REASON_NONE;
+}
+
+static Reason plan_parameter(Planner *planner, uint32_t i) {
+  const Parameter *parameter = &planner->call->signature->parameters[i];
+  const Resource *argument = planner->call->arguments[i];
+  ParameterShape *shape = &planner->plan->shape.parameters[i];
+  if (argument->live)
+    return REASON_LIVE;
+  if (planner->call->aliased >> i & 1)
+    return REASON_OVERLAPS;
+  if (parameter->mode == MODE_APPEND)
+    return plan_stage(planner, parameter, shape);
+  if (parameter->mode == MODE_ATOMIC_ARRAY)
+    return plan_bins(planner, parameter, argument->length, shape);
+  if (!take_shared(planner, parameter->slot_bytes))
+    return REASON_TOO_LARGE;
+  shape->strategy = STRATEGY_REGISTER;
+  return REASON_NONE;
+}
+
+// Spends the shared memory that is left on copies of the bins.
+static void replicate(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
+  const Shape *whole = &planner->plan->shape;
+  uint64_t slots = (uint64_t)1 << shape->slots_log2, bytes = slots * parameter->slot_bytes;
+  uint64_t room = smaller(planner->shared_left + bytes, REPLICATED_BYTES) / bytes;
+  uint64_t worth =
+      whole->many_cells && planner->fills_device
+          ? planner->call->cells / (planner->device->resident_threads / 64 + 1) / (slots * CELLS_PER_SLOT)
+          : CHEAP_SLOTS / slots;
+  uint64_t lanes = smaller(planner->device->subgroup_size, whole->threads);
+  uint64_t replicas = smaller(smaller(room, worth), lanes);
+  // On a CPU, copies help only when each lane has its own and so needs no atomics.
+  if (planner->device->is_cpu && replicas != whole->threads)
+    replicas = 1;
+  shape->replicas_log2 = (uint8_t)log2_down(replicas);
+  planner->shared_left -= (bytes << shape->replicas_log2) - bytes;
+  planner->shared_slots += slots << shape->replicas_log2;
+}
+
+// Scalars first: they gain the most from the least memory.
+static void share_memory(Planner *planner) {
+  static const Mode BY_PRIORITY[] = {MODE_ATOMIC, MODE_ATOMIC_ARRAY, MODE_APPEND};
+  const Signature *signature = planner->call->signature;
+  Plan *plan = planner->plan;
+  for (size_t rank = 0; rank < COUNT_OF(BY_PRIORITY); rank++) {
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+      const Parameter *parameter = &signature->parameters[i];
+      if (parameter->mode != BY_PRIORITY[rank] || parameter->slot_bytes == 0)
+        continue;
+      plan->reasons[i] = plan_parameter(planner, i);
+      *(parameter->mode == MODE_APPEND ? &planner->stages : &planner->merges) |=
+          plan->reasons[i] == REASON_NONE;
+    }
+  }
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (plan->shape.parameters[i].strategy == STRATEGY_BINS)
+      replicate(planner, &signature->parameters[i], &plan->shape.parameters[i]);
+}
+
+static void size_groups(Planner *planner) {
+  const GpuInfo *device = planner->device;
+  Plan *plan = planner->plan;
+  Shape *shape = &plan->shape;
+  // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
+  if (!device->is_cpu && planner->shared_slots > 0 && planner->fills_device) {
+    uint64_t taken = device->shared_bytes - planner->shared_left;
+    shape->threads = (uint16_t)smaller(taken > 24 * KIB  ? 1024
+                                       : taken > 8 * KIB ? 512
+                                                         : THREADS,
+                                       device->max_threads);
+  }
+  uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
+  bool amortizes = device->is_cpu || planner->fills_device;
+  plan->group_cells =
+      (uint32_t)round_up(larger(chunk, amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0), chunk);
+  if (device->is_cpu || planner->merges) {
+    uint64_t resident = divide_up(device->resident_threads, shape->threads);
+    plan->max_groups = (uint32_t)larger(resident * (device->is_cpu ? CPU_WAVES : GPU_WAVES),
+                                        divide_up(planner->call->cells, chunk * step_limit(planner)));
+  }
+}
+
+static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
+  const Signature *signature = call->signature;
+  Planner planner = {.device = device,
+                     .call = call,
+                     .plan = plan,
+                     .shared_left = device->shared_bytes - signature->shared_bytes,
+                     .fills_device =
+                         call->cells >= (device->is_cpu ? 4096 : 2 * (uint64_t)device->resident_threads)};
+  Shape *shape = &plan->shape;
+  const uint16_t plain_threads = shape->threads;
+  if (!signature->tiled)
+    choose_steps(&planner);
+  share_memory(&planner);
+  if (planner.merges || planner.stages || step_cells(shape) > 1) {
+    shape->kind = PLAN_COMBINED;
+    if (shape->many_cells)
+      size_groups(&planner);
+  } else {
+    shape->many_cells = false;
+    shape->threads = plain_threads;
+  }
+}
+
+void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
+  const Signature *signature = call->signature;
+  Shape *shape = &plan->shape;
+  memset(shape, 0, shape_size(signature));
+  memset(plan->reasons, REASON_NONE, signature->parameter_count);
+  shape->kind = call->mode == RUN_DEBUG ? PLAN_DEBUG : PLAN_PLAIN;
+  shape->dimensions = (uint8_t)call->space.dimensions;
+  shape->sized_on_device = call->sized_by != NULL;
+  shape->width = shape->unroll = 1;
+  shape->threads = (uint16_t)smaller(THREADS, device->max_threads);
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Resource *argument = call->arguments[i];
+    Mode mode = signature->parameters[i].mode;
+    shape->parameters[i].on_device =
+        argument && (mode == MODE_UNIFORM || (argument->kind == RESOURCE_QUEUE && mode != MODE_APPEND));
+    shape->parameters[i].aligned =
+        argument && argument->type->shape != SHAPE_SCALAR && argument->offset % 16 == 0;
+  }
+  if (signature->tiled) {
+    shape->threads = (uint16_t)(call->tile[0] * call->tile[1] * call->tile[2]);
+    for (int axis = 0; axis < 3; axis++)
+      shape->tile[axis] = (uint16_t)call->tile[axis];
+  }
+  plan->group_cells = signature->tiled ? call->tile[0] : shape->threads;
+  plan->max_groups = MAX_LENGTH;
+  if (signature->combines && call->mode != RUN_DEBUG)
+    plan_combined(device, call, plan);
+
+  uint64_t groups = divide_up(call->cells, plan->group_cells);
+  if (signature->tiled && !call->sized_by)
+    groups = divide_up(call->space.size[0], call->tile[0]) * divide_up(call->space.size[1], call->tile[1]) *
+             divide_up(call->space.size[2], call->tile[2]);
+  plan->groups = (uint32_t)larger(1, smaller(groups, plan->max_groups));
+}

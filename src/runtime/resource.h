@@ -1,0 +1,64 @@
+// What a program holds: a typed range of a storage.
+#pragma once
+
+#include "runtime/hazard.h"
+#include "runtime/type.h"
+
+typedef enum {
+  RESOURCE_ATOMIC,
+  RESOURCE_VEC,
+  RESOURCE_ATOMIC_VEC,
+  RESOURCE_QUEUE,
+  RESOURCE_MAP,
+  RESOURCE_KINDS,
+} ResourceKind;
+
+extern const char *const RESOURCE_NAMES[RESOURCE_KINDS];
+
+enum { MAX_LENGTH = INT32_MAX };
+
+typedef struct {
+  ResourceKind kind;
+  Storage *storage; // NULL once freed. A view holds a reference of its own.
+  const Type *type;
+  uint64_t offset;      // of the first element
+  uint32_t length;      // 1 for an atomic, a queue's capacity, a map's slots
+  bool live;            // an atomic that the host may use while kernels run
+  int64_t known_count;  // of a queue's items, or -1 when only the device knows
+  const Type *key_type; // of a map
+  uint32_t capacity;    // of a map
+} Resource;
+
+static inline bool resource_is_vec(const Resource *resource) {
+  return resource->kind == RESOURCE_VEC || resource->kind == RESOURCE_ATOMIC_VEC;
+}
+
+static inline uint64_t resource_bytes(const Resource *resource) {
+  return (uint64_t)resource->length * resource->type->size;
+}
+
+// Of the element at `index`, from 0, within the storage.
+static inline uint64_t resource_offset(const Resource *resource, uint64_t index) {
+  return resource->offset + index * resource->type->size;
+}
+
+// All that a kernel can touch through it.
+Range resource_range(const Resource *resource);
+
+// Gives storage, with undefined contents, to a vec or an atomic whose other members are set.
+bool resource_reserve(Context *context, Resource *resource, Error *error);
+
+// The same, with contents. `bytes` is NULL for zeros.
+bool resource_allocate(Context *context, Resource *resource, const void *bytes, Error *error);
+
+// Makes `clone` a new vec with the first `length` elements of a vec or queue.
+bool resource_clone(Context *context, const Resource *source, uint32_t length, Resource *clone, Error *error);
+
+// Makes `view` share `length` elements of `type`, starting `skipped` bytes into a vec.
+void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint32_t length, Resource *view);
+
+// May be repeated, and is safe in a finalizer.
+void resource_free(Context *context, Resource *resource);
+
+// Frees a resource that could not be set up, and returns false.
+bool resource_abandon(Context *context, Resource *resource);

@@ -1,0 +1,80 @@
+#include "runtime/storage.h"
+
+#include "base/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Mapped device memory spares a readback its copy, but the host reads it too slowly for more than this.
+enum { LARGEST_MAPPED = 256 };
+
+// Dropped memory is reusable only after its batch has run, so this much of it submits the open batch.
+#define DROPPED_BYTES_TO_SUBMIT (64 * MIB)
+
+static void destroy(Context *context, Owned *owned) {
+  Storage *storage = (Storage *)owned;
+  if (storage->is_resource)
+    context->held_bytes -= storage->size;
+  gpu_pool_give(storage->pool, &storage->block);
+  free(storage->window);
+  free(storage);
+}
+
+static Storage *take(Context *context, GpuPool *pool, MemoryKind kind, uint64_t size, Error *error) {
+  if (size > context->device->max_allocation) {
+    error_set(error, context->device->is_cpu ? ERROR_LIMIT : ERROR_MEMORY,
+              "%" PRIu64 " bytes are more than %s holds in one allocation (%" PRIu64 ")", size,
+              context->device->name, context->device->max_allocation);
+    return NULL;
+  }
+  Storage *storage = calloc(1, sizeof *storage);
+  if (!storage) {
+    (void)FAIL_HOST_MEMORY(error);
+    return NULL;
+  }
+  if (!gpu_pool_take(pool, kind, size, &storage->block, error)) {
+    free(storage);
+    return NULL;
+  }
+  storage->pool = pool;
+  storage->size = size;
+  owned_adopt(context, &storage->owned, destroy);
+  return storage;
+}
+
+Storage *storage_create(Context *context, uint64_t size, bool live, Error *error) {
+  uint64_t dropped = context->held_bytes - context->used_bytes;
+  if (dropped >= DROPPED_BYTES_TO_SUBMIT && !gpu_submit(context->gpu, error))
+    return NULL;
+  if (dropped > 0 && !context_poll(context, error))
+    return NULL;
+  uint64_t limit = context->resources.limit;
+  if (size > limit - context->held_bytes) {
+    error_set(error, ERROR_MEMORY,
+              "cannot allocate %" PRIu64 " bytes: %" PRIu64 " are in use, and the memory limit is %" PRIu64
+              "\n"
+              "hint: free what you no longer need with :free(), or see enki.init{memory_limit = }",
+              size, context->held_bytes, limit);
+    return NULL;
+  }
+  bool mapped = live || (size <= LARGEST_MAPPED && context->device->features[FEATURE_LIVE_ATOMICS]);
+  Storage *storage = take(context, &context->resources, mapped ? MEMORY_MAPPED : MEMORY_DEVICE, size, error);
+  if (storage) {
+    storage->is_resource = true;
+    context->used_bytes += size;
+    context->held_bytes += size;
+  }
+  return storage;
+}
+
+Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error) {
+  return take(context, &context->scratch, kind, size, error);
+}
+
+void storage_release(Context *context, Storage *storage) {
+  if (!storage)
+    return;
+  if (storage->is_resource && storage->owned.references == 1)
+    context->used_bytes -= storage->size;
+  owned_release(context, &storage->owned);
+}

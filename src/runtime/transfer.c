@@ -1,0 +1,211 @@
+#include "runtime/transfer.h"
+
+#include "base/numbers.h"
+#include "runtime/hazard.h"
+#include "runtime/type.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Large transfers go through two staging blocks in turn: the device copies one while the host copies the
+// other.
+#define CHUNK (4 * MIB)
+
+// Staged bytes count against the stream's bound at this rate, which caps unfinished uploads near 64 MiB.
+enum { STAGED_BYTES_PER_COST = 4096 };
+
+// A small read fetches its surroundings too, so that a loop over v[i] does not make a trip for each element.
+enum { WINDOW_SIZE = 4096 };
+
+struct ReadWindow {
+  Range range;
+  uint64_t last_batch; // of the storage when it was read: any later command makes it stale
+  uint8_t bytes[WINDOW_SIZE];
+};
+
+static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from,
+                        uint64_t from_offset, uint64_t size, uint32_t cost, Error *error) {
+  if (!context_prepare(context, cost, error))
+    return false;
+  const Access accesses[] = {
+      {.storage = to, .range = {to_offset, to_offset + size}, .kind = ACCESS_WRITE},
+      {.storage = from, .range = {from_offset, from_offset + size}, .kind = ACCESS_READ}};
+  hazard_order(context, accesses, COUNT_OF(accesses));
+  gpu_record_copy(context->gpu, storage_at(to, to_offset), storage_at(from, from_offset), size);
+  return true;
+}
+
+static bool take_stages(Context *context, uint64_t size, Storage *stages[2], Error *error) {
+  stages[0] = storage_scratch(context, MEMORY_HOST, smaller(size, CHUNK), error);
+  stages[1] = stages[0] && size > CHUNK ? storage_scratch(context, MEMORY_HOST, CHUNK, error) : NULL;
+  return stages[size > CHUNK] != NULL;
+}
+
+static void release_stages(Context *context, Storage *stages[2]) {
+  storage_release(context, stages[0]);
+  storage_release(context, stages[1]);
+}
+
+static bool start_download(Context *context, Storage *stage, Storage *from, uint64_t offset, uint64_t left,
+                           Error *error) {
+  return record_copy(context, stage, 0, from, offset, smaller(left, CHUNK), 1, error) &&
+         gpu_submit(context->gpu, error);
+}
+
+static bool read_staged(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                        Error *error) {
+  Storage *stages[2];
+  bool ok = take_stages(context, size, stages, error) &&
+            start_download(context, stages[0], from, offset, size, error);
+  for (uint64_t done = 0; ok && done < size; done += CHUNK) {
+    uint64_t next = done + CHUNK;
+    Storage *stage = stages[done / CHUNK % 2];
+    ok = (next >= size ||
+          start_download(context, stages[next / CHUNK % 2], from, offset + next, size - next, error)) &&
+         context_wait_for(context, stage->owned.last_batch, INFINITY, error);
+    if (ok)
+      memcpy((uint8_t *)bytes + done, stage->block.span.host, smaller(size - done, CHUNK));
+  }
+  release_stages(context, stages);
+  return ok;
+}
+
+static bool read_through_window(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                                Error *error) {
+  if (!from->window)
+    from->window = calloc(1, sizeof *from->window);
+  ReadWindow *window = from->window;
+  if (!window)
+    return FAIL_HOST_MEMORY(error);
+  if (window->last_batch == from->owned.last_batch && window->range.start <= offset &&
+      offset + size <= window->range.end) {
+    if (!context_wait(context, error))
+      return false;
+  } else {
+    uint64_t start = offset - offset % (WINDOW_SIZE / 2);
+    Range range = {start, smaller(start + WINDOW_SIZE, from->size)};
+    window->range = (Range){0};
+    if (!read_staged(context, from, start, range.end - start, window->bytes, error))
+      return false;
+    window->range = range;
+    window->last_batch = from->owned.last_batch;
+  }
+  memcpy(bytes, window->bytes + (offset - window->range.start), size);
+  return true;
+}
+
+bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                   Error *error) {
+  if (size > 0 && !from->block.span.host)
+    return (size <= WINDOW_SIZE / 2 ? read_through_window : read_staged)(context, from, offset, size, bytes,
+                                                                         error);
+  if (!context_wait(context, error))
+    return false;
+  if (size > 0)
+    memcpy(bytes, storage_at(from, offset).host, size);
+  return true;
+}
+
+static bool host_may_write(const Context *context, const Storage *storage) {
+  return storage->block.span.host && storage->owned.last_batch <= context->retired_batch;
+}
+
+static bool write_staged(Context *context, Storage *to, uint64_t offset, uint64_t size, const uint8_t *bytes,
+                         Error *error) {
+  Storage *stages[2];
+  bool ok = take_stages(context, size, stages, error);
+  for (uint64_t done = 0; ok && done < size; done += CHUNK) {
+    uint64_t part = smaller(size - done, CHUNK);
+    Storage *stage = stages[done / CHUNK % 2];
+    ok = context_settle(context, stage->owned.last_batch, WAIT_TO_THE_END, error);
+    if (ok)
+      memcpy(stage->block.span.host, bytes + done, part);
+    ok = ok &&
+         record_copy(context, to, offset + done, stage, 0, part, 1 + part / STAGED_BYTES_PER_COST, error) &&
+         (size <= CHUNK || gpu_submit(context->gpu, error));
+  }
+  release_stages(context, stages);
+  return ok;
+}
+
+bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
+                    Error *error) {
+  if (size == 0)
+    return true;
+  // The wait that Ctrl-C can end comes first, so that it never leaves half a write.
+  if (size > CHUNK && !host_may_write(context, to) &&
+      !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
+    return false;
+  if (!host_may_write(context, to))
+    return write_staged(context, to, offset, size, bytes, error);
+  memcpy(storage_at(to, offset).host, bytes, size);
+  return true;
+}
+
+static bool fill_words(Context *context, Storage *to, uint64_t offset, uint64_t size, uint32_t word,
+                       Error *error) {
+  if (word == 0 && host_may_write(context, to)) {
+    memset(storage_at(to, offset).host, 0, size);
+    return true;
+  }
+  if (!context_prepare(context, 1, error))
+    return false;
+  hazard_order(context, &(Access){.storage = to, .range = {offset, offset + size}, .kind = ACCESS_WRITE}, 1);
+  gpu_record_fill(context->gpu, storage_at(to, offset), size, word);
+  return true;
+}
+
+bool transfer_zero(Context *context, Storage *to, Error *error) {
+  // A block is a multiple of 64 bytes, so the last word is its own.
+  return to->size == 0 || fill_words(context, to, 0, round_up(to->size, 4), 0, error);
+}
+
+static bool repeats_each_word(const uint8_t *pattern, uint32_t size, uint32_t *word) {
+  uint8_t bytes[4];
+  for (uint32_t i = 0; i < 4; i++)
+    bytes[i] = pattern[i % size];
+  for (uint32_t i = 0; i < 4 * size; i++)
+    if (pattern[i % size] != bytes[i % 4])
+      return false;
+  memcpy(word, bytes, 4);
+  return true;
+}
+
+bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *pattern,
+                   uint32_t pattern_size, Error *error) {
+  if (size == 0)
+    return true;
+  uint32_t word;
+  if (offset % 4 == 0 && size % 4 == 0 && repeats_each_word(pattern, pattern_size, &word))
+    return fill_words(context, to, offset, size, word, error);
+
+  // Vulkan fills only with words, so write a first stretch and double it by copying.
+  uint8_t stretch[TYPE_MAX_SIZE];
+  uint64_t done = smaller(size, sizeof stretch - sizeof stretch % pattern_size);
+  memcpy(stretch, pattern, pattern_size);
+  for (uint64_t at = pattern_size; at < done; at += pattern_size)
+    memcpy(stretch + at, pattern, pattern_size);
+  if (!transfer_write(context, to, offset, done, stretch, error))
+    return false;
+  for (; done < size; done *= 2)
+    if (!record_copy(context, to, offset + done, to, offset, smaller(done, size - done), 1, error))
+      return false;
+  return true;
+}
+
+bool transfer_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from, uint64_t from_offset,
+                   uint64_t size, Error *error) {
+  if (size == 0)
+    return true;
+  if (to != from ||
+      !ranges_overlap((Range){to_offset, to_offset + size}, (Range){from_offset, from_offset + size}))
+    return record_copy(context, to, to_offset, from, from_offset, size, 1, error);
+  // Vulkan leaves a copy onto itself undefined.
+  Storage *between = storage_scratch(context, MEMORY_DEVICE, size, error);
+  uint32_t cost = (uint32_t)smaller(1 + size / STAGED_BYTES_PER_COST, GPU_MAX_UNFINISHED_COST);
+  bool ok = between && record_copy(context, between, 0, from, from_offset, size, 0, error) &&
+            record_copy(context, to, to_offset, between, 0, size, cost, error);
+  storage_release(context, between);
+  return ok;
+}

@@ -1,0 +1,23 @@
+// Bytes to, from and within device memory, all in program order. Callers check the ranges.
+#pragma once
+
+#include "runtime/storage.h"
+
+// Waits for all earlier work, and raises its faults.
+bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                   Error *error);
+
+// `bytes` may be reused on return. Only a write of several MiB waits for earlier work.
+bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
+                    Error *error);
+
+// `size` is a multiple of `pattern_size`.
+bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *pattern,
+                   uint32_t pattern_size, Error *error);
+
+// Zeroes the whole storage.
+bool transfer_zero(Context *context, Storage *to, Error *error);
+
+// The ranges may overlap.
+bool transfer_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from, uint64_t from_offset,
+                   uint64_t size, Error *error);
