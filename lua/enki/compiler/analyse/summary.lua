@@ -1,0 +1,178 @@
+--- One pass over a kernel's control flow, through its calls: how large, deep and long it is, and where its
+--- barriers, returns and atomic reads lie.
+local loops = require("enki.compiler.analyse.loops")
+local source = require("enki.compiler.source")
+
+---@class enki.Summary
+---@field weight number nodes, with calls inlined
+---@field depth integer of nested control flow, as a driver sees it
+---@field deepest enki.Token
+---@field iterations number of loops, at most; infinite if unknown
+---@field local_bytes number
+---@field barrier? enki.Token the last one
+---@field returns? enki.Token the first `return`
+---@field has_return? boolean for a whole function, whose `returns` is not its caller's
+---@field breaks? boolean
+---@field continues? boolean
+---@field reads_atomic? boolean
+
+-- How deep the generated code for a node nests.
+local OWN_DEPTH = {
+  access = 2,
+  atomic = 4,
+  push = 4,
+  contains = 4,
+  print = 2,
+  assert = 2,
+  choice = 1,
+  ["if"] = 1,
+  loop = 2,
+  switch = 3,
+}
+
+local summarize
+
+---@param returns enki.Token
+local function refuse_return(returns)
+  source.fail(
+    returns,
+    "this `return` comes before a barrier, which every cell of the tile must reach",
+    "put the work inside an `if`, and leave the barrier outside it"
+  )
+end
+
+---@param unit enki.Unit
+---@param callee enki.Function
+---@return enki.Summary
+local function summarize_callee(unit, callee)
+  if not callee.summary then
+    callee.summary = summarize(unit, callee.body)
+    callee.summary.has_return = callee.summary.returns ~= nil
+    callee.summary.returns, callee.summary.depth = nil, callee.summary.depth + 1
+  end
+  return callee.summary
+end
+
+---@param total enki.Summary
+---@param part enki.Summary
+---@param depth integer at which the part lies
+local function absorb(total, part, depth)
+  total.weight, total.iterations = total.weight + part.weight, total.iterations + part.iterations
+  total.local_bytes = total.local_bytes + part.local_bytes
+  if depth + part.depth > total.depth then
+    total.depth, total.deepest = depth + part.depth, part.deepest
+  end
+  total.barrier, total.returns = part.barrier or total.barrier, total.returns or part.returns
+  total.breaks, total.continues = total.breaks or part.breaks, total.continues or part.continues
+  total.reads_atomic = total.reads_atomic or part.reads_atomic
+end
+
+--- Sets the loop's `trips`, `has_barrier` and `spins`.
+---@param unit enki.Unit
+---@param loop enki.Node
+---@param total enki.Summary
+local function close_loop(unit, loop, total)
+  if total.barrier and total.returns then
+    refuse_return(total.returns)
+  end
+  local counter = loops.counter(loop)
+  loop.trips, loop.has_barrier = counter and loops.trips(loop, counter), total.barrier ~= nil
+  loop.spins = total.reads_atomic and (not counter or total.breaks or total.returns ~= nil) or false
+  unit.spin = unit.spin or loop.spins and loop.at
+  unit.traits.has_open_barrier_loops = unit.traits.has_open_barrier_loops
+    or loop.has_barrier and not loop.trips
+  -- A driver counts the pass that finds the test false, too.
+  total.iterations = loop.trips and (loop.trips + 1.0) * (total.iterations + 1) or math.huge
+  total.breaks, total.continues = nil, nil
+end
+
+---@param unit enki.Unit
+---@param node enki.Node
+---@param total enki.Summary
+local function note_node(unit, node, total)
+  local tag, resource = node.tag, node.resource
+  if tag == "return" then
+    total.returns = node.at
+  elseif tag == "jump" then
+    total[node.keyword .. "s"] = true
+  elseif tag == "synchronize" and node.waits == "tile" then
+    total.barrier = node.at
+  elseif tag == "declare" and not node.variable.is_const then
+    total.local_bytes = total.local_bytes + node.variable.type.size
+  elseif tag == "atomic" then
+    if node.operation == "store" and not node.is_discarded then
+      source.fail(node.at, "store gives no value", "exchange stores, and gives the value from before")
+    elseif node.operation == "fetch_update" and total.barrier then
+      source.fail(node.at, "the function given to fetch_update cannot have a barrier")
+    end
+    total.reads_atomic = total.reads_atomic or not node.is_discarded
+  elseif tag == "access" and resource then
+    resource.is_read, resource.is_written =
+      resource.is_read or not node.is_only_written, resource.is_written or node.is_written
+  end
+  -- Probing a map and waiting for a lock are loops too.
+  local is_lock = tag == "atomic" and resource.whole_value and resource.type.size > 8
+  if resource and resource.key_type or is_lock then
+    total.iterations = math.huge
+  end
+  total.reads_atomic = total.reads_atomic or tag == "contains" and resource.mode == "map_atomic"
+end
+
+---@param unit enki.Unit
+---@param node enki.Node
+---@return enki.Summary
+function summarize(unit, node)
+  local is_guarded = node.tag ~= "access" or #node > 0
+  local depth = (node.operator == "&&" or node.operator == "||") and 1
+    or is_guarded and OWN_DEPTH[node.tag]
+    or 0
+  local total = { weight = 1.0, depth = depth, deepest = node.at, iterations = 0.0, local_bytes = 0.0 }
+  -- Operands are evaluated outside the guard that a check adds, and so is the left side of `&&`.
+  local only_guards = node.tag ~= "choice"
+    and node.tag ~= "if"
+    and node.tag ~= "loop"
+    and node.tag ~= "switch"
+  for i, child in ipairs(node) do
+    if child then
+      local part = summarize(unit, child)
+      if node.tag == "block" and part.barrier and total.returns then
+        refuse_return(total.returns)
+      end
+      absorb(
+        total,
+        part,
+        (node.tag ~= "block" and i == 1 or only_guards and node.tag ~= "block" and node.tag ~= "binary") and 0
+          or depth
+      )
+      -- A driver nests all that follows an early exit inside the branch that did not take it.
+      local exits = part.returns or child.tag ~= "jump" and (part.breaks or part.continues)
+      depth = depth + (node.tag == "block" and exits and 1 or 0)
+    end
+  end
+  for _, callee in ipairs(node.callees or {}) do
+    absorb(total, summarize_callee(unit, callee), depth)
+  end
+  note_node(unit, node, total)
+  if node.tag == "loop" then
+    close_loop(unit, node, total)
+  elseif node.tag == "switch" then
+    total.breaks = nil
+  end
+  source.check_limit(node.at, "operations, with calls inlined", total.weight)
+  source.check_limit(node.at, "bytes of local variables", total.local_bytes)
+  return total
+end
+
+---@param unit enki.Unit
+---@return enki.Summary
+return function(unit)
+  local total = summarize(unit, unit.entry.body)
+  for _, global in ipairs(unit.globals) do
+    if global.initializer and not global.is_const then
+      absorb(total, summarize(unit, global.initializer), 0)
+    end
+    total.local_bytes = total.local_bytes + (global.is_const and 0 or global.type.size)
+    source.check_limit(global.at, "bytes of local variables", total.local_bytes)
+  end
+  return total
+end

@@ -1,0 +1,405 @@
+--- Expressions. Every chain of indices and fields becomes one "access" node: a root, and steps from it.
+--- A node's `type` is set only where declarations give it; shaderc works out and checks the rest.
+---@class enki.Resolver
+local Resolver = require("enki.compiler.resolve.resolver")
+local builtins = require("enki.compiler.builtins")
+local constant = require("enki.compiler.constant")
+local errors = require("enki.errors")
+local source = require("enki.compiler.source")
+local types = require("enki.types")
+
+---@class enki.Step
+---@field kind "index"|"key"|"field"|"swizzle"
+---@field at enki.Token
+---@field of? enki.Type what it steps into; nil for a parameter's elements, and where that is not known
+---@field index? enki.Node an index that is checked on the device, or a key
+---@field position? integer or else a constant one, from 0
+---@field is_constant? boolean shaderc will work the index out, and check it
+---@field name? string
+---@field field? enki.TypeField
+---@field components? integer[] of a swizzle
+
+---@type table<string, fun(self: enki.Resolver, node: enki.Node): enki.Node>
+local BY_TAG = {}
+
+---@param at enki.Token
+---@param value integer
+---@return enki.Node
+function Resolver.integer(at, value)
+  return { tag = "literal", at = at, text = tostring(value), value = value, type = types.named.int }
+end
+
+---@param at enki.Token
+---@param variable enki.Variable
+---@param readonly? string
+---@return enki.Node
+function Resolver.read_variable(at, variable, readonly)
+  return {
+    tag = "access",
+    at = at,
+    name = variable.name,
+    variable = variable,
+    readonly = readonly,
+    type = variable.type,
+    steps = {},
+  }
+end
+
+---@param at enki.Token
+---@param builtin enki.BuiltinValue
+---@return enki.Node
+function Resolver:builtin_value(at, builtin)
+  self:note(builtin.trait)
+  return { tag = "glsl", at = at, text = builtin.glsl, type = builtin.type }
+end
+
+--- A "reference" names a resource and is not a value. For an atomic, its children are the indices so far.
+function BY_TAG.name(self, node)
+  local at, name, symbol = node.at, node.name, self:lookup(node.name)
+  if symbol and symbol.variable then
+    local access = Resolver.read_variable(at, symbol.variable, symbol.readonly)
+    access.name = name
+    return access
+  elseif symbol and symbol.resource then
+    local reference =
+      { tag = "reference", at = at, name = name, resource = symbol.resource, readonly = symbol.readonly }
+    for i, index in ipairs(symbol.indices or {}) do
+      reference[i] = Resolver.read_variable(at, index)
+    end
+    return reference
+  elseif symbol or self.declarations.functions[name] then
+    source.fail(at, ("'%s' is a %s, not a value"):format(name, symbol and "type" or "function"))
+  elseif name == "space" then
+    return { tag = "space", at = at }
+  elseif builtins.VARIABLES[name] then
+    return self:builtin_value(at, builtins.VARIABLES[name])
+  elseif not builtins.CONSTANTS[name] then
+    source.fail(
+      at,
+      ("'%s' is not declared"):format(name),
+      self:suggest(name, builtins.VARIABLES, { space = true })
+    )
+  end
+  return Resolver.integer(at, builtins.CONSTANTS[name])
+end
+
+function BY_TAG.literal(_, node)
+  return node
+end
+
+function BY_TAG.string(_, node)
+  source.fail(node.at, "a string can stand only in printf and assert")
+  return node
+end
+
+--- Operators that take values and change nothing.
+function BY_TAG.binary(self, node)
+  local resolved = { tag = node.tag, at = node.at, operator = node.operator }
+  for i, child in ipairs(node) do
+    resolved[i] = self:value(child)
+  end
+  if node.tag == "choice" and resolved[2].type == resolved[3].type then
+    resolved.type = resolved[2].type
+  elseif node.operator == "," then
+    Resolver.discard(resolved[1])
+  end
+  return resolved
+end
+BY_TAG.unary, BY_TAG.choice = BY_TAG.binary, BY_TAG.binary
+
+--- Notes that nothing uses the node's value.
+---@param node enki.Node|false
+---@return enki.Node|false
+function Resolver.discard(node)
+  if node then
+    node.is_discarded = true
+    if node.tag == "choice" or node.operator == "," then
+      Resolver.discard(node[2])
+      Resolver.discard(node[3] or false)
+    end
+  end
+  return node
+end
+
+--- How many indices lead from an atomic resource to one atomic.
+---@param resource enki.Resource
+---@return integer
+function Resolver.index_count(resource)
+  return resource.is_shared and #resource.dimensions or resource.mode == "atomic" and 0 or 1
+end
+
+---@param node enki.Node
+---@return boolean
+function Resolver.is_atomic(node)
+  return node.tag == "reference" and node.resource.mode:find("atomic") ~= nil
+end
+
+--- An atomic as an example should spell it.
+---@param reference enki.Node
+---@return string
+local function spelling(reference)
+  return reference.name .. (reference.is_indexed and "[i]" or "")
+end
+
+--- Fails unless the node is a value.
+---@param node enki.Node
+---@return enki.Node
+function Resolver.as_value(node)
+  if node.tag == "space" then
+    source.fail(node.at, "'space' is not a value", "use space.x, space.index or another of its fields")
+  elseif node.tag ~= "reference" then
+    return node
+  elseif node.resource.mode == "append" then
+    source.fail(
+      node.at,
+      ("'%s' is a queue, and can only be pushed to"):format(node.name),
+      node.name .. ".push(x)"
+    )
+  elseif not Resolver.is_atomic(node) or #node < Resolver.index_count(node.resource) then
+    source.fail(
+      node.at,
+      ("'%s' has many elements, and cannot be used whole"):format(node.name),
+      ("index it: %s[i]"):format(node.name)
+    )
+  end
+  source.fail(
+    node.at,
+    ("'%s' is atomic, and cannot be read like a variable"):format(node.name),
+    ("use %s.load()"):format(spelling(node))
+  )
+  return node
+end
+
+--- The access that one more step extends.
+---@param node enki.Node
+---@return enki.Node
+local function extensible(node)
+  local last = node.tag == "access" and node.steps[#node.steps]
+  if node.tag == "access" and not (last and last.kind == "swizzle") then
+    return node
+  end
+  return {
+    tag = "access",
+    at = node.at,
+    name = node.name,
+    from_value = true,
+    type = node.type,
+    steps = {},
+    Resolver.as_value(node),
+  }
+end
+
+---@param access enki.Node
+---@param step enki.Step
+---@param result? enki.Type
+---@return enki.Node
+local function extend(access, step, result)
+  access.steps[#access.steps + 1], access[#access + 1], access.type = step, step.index, result
+  return access
+end
+
+function BY_TAG.index(self, node)
+  if not node[2] then
+    source.fail(node.at, "an index is missing between these brackets")
+  end
+  local base, index = self:resolve(node[1]), self:value(node[2])
+  local resource = base.tag == "reference" and base.resource
+  if Resolver.is_atomic(base) then
+    if #base == Resolver.index_count(resource) then
+      source.fail(node.at, ("'%s' is one atomic, and cannot be indexed"):format(spelling(base)))
+    end
+    base[#base + 1], base.is_indexed = index, true
+    return base
+  elseif resource and resource.mode ~= "append" then
+    local access = {
+      tag = "access",
+      at = base.at,
+      name = base.name,
+      resource = resource,
+      readonly = base.readonly,
+      steps = {},
+    }
+    return extend(
+      access,
+      { kind = resource.key_type and "key" or "index", at = node.at, index = index },
+      resource.type
+    )
+  end
+
+  local access = extensible(base)
+  local of, position = access.type, constant.integer(index)
+  if of and not of.element then
+    local hint = access.variable
+      and access.variable.is_per_cell
+      and ("it is this cell's element; declare it as %s[] to see them all"):format(access.name)
+    source.fail(node.at, ("a value of type %s cannot be indexed"):format(of.name), hint or nil)
+  elseif of and position and (position < 0 or position >= of.count) then
+    source.fail(node.at, ("index %d is outside %s"):format(position, of.name))
+  end
+  local step = {
+    kind = "index",
+    at = node.at,
+    of = of,
+    position = position,
+    index = not position and index or nil,
+    is_constant = self.in_constant,
+  }
+  return extend(access, step, of and of.element)
+end
+
+---@param name string
+---@param count integer
+---@return integer[]?
+local function swizzle(name, count)
+  for _, letters in ipairs({ "xyzw", "rgba", "stpq" }) do
+    if #name <= 4 and name:find("^[" .. letters:sub(1, count) .. "]+$") then
+      local components = {}
+      for i = 1, #name do
+        components[i] = letters:find(name:sub(i, i)) - 1
+      end
+      return components
+    end
+  end
+end
+
+--- A field keeps its name in GLSL only where it could be a swizzle, since a value's type is not always known.
+---@param name string
+---@return string
+function Resolver.field_name(name)
+  return swizzle(name, 4) and name or Resolver.glsl_name(name)
+end
+
+function BY_TAG.field(self, node)
+  local base, name = self:resolve(node[1]), node.name
+  if base.tag == "space" then
+    if not builtins.SPACE[name] then
+      local hint = builtins.IN_BOUNDS[name] and ("call it: space.%s()"):format(name)
+        or errors.choices(name, builtins.SPACE)
+      source.fail(node.at, ("space has no field '%s'"):format(name), hint)
+    end
+    return self:builtin_value(node.at, builtins.SPACE[name])
+  end
+  local access = extensible(base)
+  local of, fields = access.type, {}
+  if not of then
+    return extend(access, { kind = "field", at = node.at, name = name })
+  end
+  for _, field in ipairs(of.fields or {}) do
+    if field.name == name then
+      return extend(access, { kind = "field", at = node.at, of = of, name = name, field = field }, field.type)
+    end
+    fields[field.name] = true
+  end
+  local scalar, count = types.components(of)
+  local components = scalar.shape == "scalar" and swizzle(name, count)
+  if not components then
+    source.fail(node.at, ("%s has no field '%s'"):format(of.name, name), errors.suggest(name, fields))
+  elseif #components == 1 and count > 1 then
+    return extend(access, { kind = "index", at = node.at, of = of, position = components[1] }, scalar)
+  end
+  return extend(
+    access,
+    { kind = "swizzle", at = node.at, of = of, name = name, components = components or nil },
+    types.vector(scalar, #name)
+  )
+end
+
+local ATOMIC_CALLS = {
+  ["++"] = "fetch_add(1)",
+  ["--"] = "fetch_sub(1)",
+  ["+"] = "fetch_add(x)",
+  ["-"] = "fetch_sub(x)",
+  ["&"] = "fetch_and(x)",
+  ["|"] = "fetch_or(x)",
+  ["^"] = "fetch_xor(x)",
+}
+
+---@param reference enki.Node
+---@param node enki.Node the assignment's syntax
+local function refuse_atomic_write(reference, node)
+  local atomic = spelling(reference)
+  local call = ATOMIC_CALLS[node.operator:gsub("=$", "")]
+  local hint = call and ("use %s.%s"):format(atomic, call)
+    or node.operator == "=" and ("use %s.store(x), or %s.fetch_add(x) to add to it"):format(atomic, atomic)
+    or ("use %s.fetch_update(f)"):format(atomic)
+  source.fail(
+    node.at,
+    ("'%s' is atomic, and cannot be changed with '%s'"):format(reference.name, node.operator),
+    hint
+  )
+end
+
+---@param node enki.Node
+---@return boolean
+function Resolver.is_writable(node)
+  return node.tag == "access" and not node.from_value and not node.readonly
+end
+
+--- Marks an access as written.
+---@param node enki.Node
+---@param is_read_too boolean
+---@return enki.Node
+function Resolver.as_target(node, is_read_too)
+  if Resolver.as_value(node).readonly then
+    source.fail(node.at, ("cannot assign to '%s'"):format(node.name), node.readonly)
+  elseif not Resolver.is_writable(node) then
+    source.fail(node.at, "only a variable, or a part of one, can be assigned to")
+  end
+  local last = node.steps[#node.steps]
+  if last and last.kind == "swizzle" and last.name:find("(.).*%1") then
+    source.fail(node.at, "cannot assign to a swizzle that repeats a component")
+  end
+  node.is_written, node.is_only_written = true, not is_read_too
+  return node
+end
+
+function BY_TAG.assign(self, node)
+  local target = self:resolve(node[1])
+  if Resolver.is_atomic(target) then
+    refuse_atomic_write(target, node)
+  end
+  Resolver.as_target(target, node.operator ~= "=")
+  return {
+    tag = node.tag,
+    at = node.at,
+    operator = node.operator,
+    is_postfix = node.is_postfix,
+    type = target.type,
+    target,
+    node[2] and self:value(node[2]),
+  }
+end
+BY_TAG.step = BY_TAG.assign
+
+function BY_TAG.call(self, node)
+  return self:call(node)
+end
+
+function BY_TAG.method(self, node)
+  return self:method(node)
+end
+
+--- May give a reference, or `space`.
+---@param node enki.Node
+---@return enki.Node
+function Resolver:resolve(node)
+  return BY_TAG[node.tag](self, node)
+end
+
+---@param node enki.Node
+---@return enki.Node
+function Resolver:value(node)
+  return Resolver.as_value(self:resolve(node))
+end
+
+--- Resolves the node's children from `first` on, as values, onto the end of `into`.
+---@param node enki.Node
+---@param first integer
+---@param into enki.Node
+---@return enki.Node into
+function Resolver:values(node, first, into)
+  for i = first, #node do
+    into[#into + 1] = self:value(node[i])
+  end
+  return into
+end

@@ -1,0 +1,53 @@
+--- Finds a kernel's text in the Lua file that holds it, so that errors can give that file's own lines.
+local source = require("enki.compiler.source")
+
+-- How far up the stack the file may be, when a kernel passes through the program's own functions.
+local MOST_LEVELS = 12
+
+--- Of all the places where `text` starts in `whole`, the lines before the last that starts by `line`, or else
+--- before the first.
+---@param whole string
+---@param text string
+---@param line integer
+---@return integer?
+local function lines_before(whole, text, line)
+  local best, lines, counted = nil, 0, 1
+  local start = whole:find(text, 1, true)
+  while start do
+    lines, counted = lines + select(2, whole:sub(counted, start - 1):gsub("\n", "")), start
+    if best and lines > line then
+      break
+    end
+    best, start = lines, whole:find(text, start + #text, true)
+  end
+  return best
+end
+
+---@param text string
+---@param home string the start of the chunk names of enki's own files
+---@return enki.File
+return function(text, home)
+  local file, tried = { text = source.normalize(text), lines_before = 0 }, {}
+  for level = 2, #text > 0 and MOST_LEVELS or 0 do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then
+      break
+    end
+    local path = frame.source:sub(1, #home) ~= home and frame.source:match("^@(.+)")
+    -- A script may have come through a pipe, which must not be read again.
+    local holder = path
+      and not tried[path]
+      and not path:find("^/dev/")
+      and not path:find("^/proc/")
+      and source.read(path)
+    if holder then
+      tried[holder.path], file.folder = true, file.folder or holder.folder
+      local found = lines_before(holder.text, file.text, frame.currentline)
+      if found then
+        return { text = file.text, path = frame.short_src, lines_before = found, folder = holder.folder }
+      end
+    end
+  end
+  file.folder = file.folder or ""
+  return file
+end

@@ -1,0 +1,118 @@
+// Faults. An invocation keeps its first in registers, and reports it once, as it ends.
+
+@section state
+uint enki_fault_site = 0u;
+int64_t enki_fault_index = 0;
+int enki_fault_length = 0;
+uint enki_fault_id = 0u;
+uint enki_strikes = 0u; // 0 until this cell faults; then it counts the cell's loop iterations
+
+// A bad read gives zero, which can keep a loop from ever ending. So a faulty cell gets only this many more.
+const uint enki_grace = 4096u;
+
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer enki_FaultRecord {
+  uint claim;
+  uint last_origin;
+  int64_t index;
+  int count;
+  ivec3 cell;
+  ivec3 other_cell;
+  uint dropped_low;
+  uint dropped_high;
+};
+
+void enki_fault(uint site, int64_t index, int count) {
+  if (enki_fault_site == 0u) {
+    enki_fault_site = site;
+    enki_fault_index = index;
+    enki_fault_length = count;
+    enki_fault_id = enki_id;
+  }
+  enki_strikes |= 1u;
+}
+
+bool enki_may_loop() {
+  enki_strikes += enki_strikes != 0u ? 1u : 0u;
+  return enki_strikes < enki_grace;
+}
+
+@section may_spin
+// A cell that waits for another would wait for ever if that one has given up.
+bool enki_may_spin() {
+  enki_FaultRecord record = enki_FaultRecord(enki_head.fault_record);
+@if rmw_loads
+  if (atomicOr(record.last_origin, 0u) == enki_head.origin + 1u) enki_strikes |= 1u;
+@else
+  if (atomicLoad(record.last_origin, gl_ScopeDevice, 0, 0) == enki_head.origin + 1u) enki_strikes |= 1u;
+@end
+  return enki_may_loop();
+}
+
+@section check
+bool enki_check(${I} index, int count, uint site, out int at) {
+  bool fits = ${U}(index) < ${U}(count);
+  if (!fits) enki_fault(site, int64_t(index), count);
+@if unmasked_loads
+  at = fits ? int(index) : 0;
+@else
+  at = int(index);
+@end
+  return fits;
+}
+
+@section pick
+// Indexes a value whose type the compiler has not worked out.
+${E} enki_pick(${T} parts, int64_t index, uint site) {
+  int at;
+  return enki_check(index, ${count}, site, at) ? parts[at] : ${E}(0);
+}
+
+@section widen
+int64_t enki_widen(${I} index) {
+  return int64_t(index);
+}
+
+@section assert
+void enki_assert(bool holds, uint site) {
+  if (!holds) enki_fault(site, 0, 0);
+}
+
+@section report
+// The first report of a batch claims its record. `dropped` counts the pushes that a full queue refused.
+void enki_report(uint site, int64_t index, int count, uint dropped) {
+  enki_FaultRecord record = enki_FaultRecord(enki_head.fault_record);
+  uint claim = enki_head.origin << 16 | site;
+  uint holder = atomicLoad(record.claim, gl_ScopeDevice, 0, 0);
+  if (holder == 0u) holder = atomicCompSwap(record.claim, 0u, claim);
+  if (holder == 0u) {
+    record.index = index;
+    record.count = count;
+@if tiled
+    record.cell = enki_position;
+@else
+    record.cell = enki_position_of(enki_fault_id);
+@end
+@if debug
+    record.other_cell = enki_position_of(uint(count));
+@end
+  }
+@if has_queues
+  if (dropped != 0u && (holder == 0u || holder == claim)) {
+    if (atomicAdd(record.dropped_low, dropped) > ~dropped) atomicAdd(record.dropped_high, 1u);
+  }
+@end
+@if spins
+  atomicExchange(record.last_origin, enki_head.origin + 1u);
+@end
+}
+
+@section canary
+// Once the driver's budget of iterations is spent, every loop runs just once. This one then falls short.
+void enki_canary() {
+  uint bound = 4u + (enki_head.origin >> 31), runs = 0u;
+  for (uint i = 0u; i < bound; i++) runs++;
+  if (runs != bound) {
+    enki_fault_site = ${site};
+    enki_fault_id = enki_id;
+  }
+}
