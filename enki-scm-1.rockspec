@@ -1,0 +1,26 @@
+rockspec_format = "3.0"
+package = "enki"
+version = "scm-1"
+
+-- `luarocks make` builds the checkout that it runs in. To build from elsewhere, put that clone's URL here.
+source = { url = "git+file://." }
+
+description = {
+  summary = "GPU compute for Lua 5.4, built around atomics",
+  detailed = "Write the obvious GLSL kernel. enki checks it, and runs it on Vulkan as fast as a hand-tuned one.",
+  license = "MIT",
+}
+
+dependencies = { "lua >= 5.4, < 5.5" }
+
+build = {
+  type = "cmake",
+  variables = {
+    CMAKE_BUILD_TYPE = "Release",
+    LUA_INCLUDE_DIR = "$(LUA_INCDIR)",
+    ENKI_LUA_DIR = "$(LUADIR)",
+    ENKI_LIB_DIR = "$(LIBDIR)",
+  },
+}
+
+test = { type = "command", command = "scripts/test" }

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Nothing here writes to standard output or reads standard input.
+#
+# ENKI_BUILD names another build folder, and ENKI_CMAKE_FLAGS gives CMake more arguments for it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${ENKI_BUILD:-$root/build/release}
+
+# Installs whichever of these Debian packages are missing. On other systems it can only name them, if the
+# build then fails.
+need_packages() {
+  wanted+=("$@")
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+  local installed missing=() package elevate=()
+  installed=$'\n'$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)$'\n'
+  for package; do
+    [[ $installed == *$'\n'"installed $package"$'\n'* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "enki: installing ${missing[*]}" >&2
+  ((EUID == 0)) || elevate=(sudo)
+  # An unreachable third-party source fails the update, and need not stop the install.
+  "${elevate[@]}" apt-get update -qq </dev/null >&2 || true
+  "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" \
+    </dev/null >/dev/null || give_up "could not install the packages"
+}
+
+give_up() {
+  echo "enki: $1. It needs these packages, by their Debian names: ${wanted[*]}" >&2
+  exit 1
+}
+
+is_built() {
+  [[ -e $build/built && -e $build/enki/core.so ]] &&
+    [[ -z $(find "$root"/{src,shaders,cmake,CMakeLists.txt} -newer "$build/built" -print -quit) ]]
+}
+
+compile() {
+  is_built && return
+  echo "enki: building in $build" >&2
+  touch "$build/started"
+  # CMake refuses a cache that was made where the checkout used to be.
+  grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" || rm -rf "$build"/{CMakeCache.txt,CMakeFiles}
+  # shellcheck disable=SC2086 # the flags are several words
+  if ! { cmake -S "$root" -B "$build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON ${ENKI_CMAKE_FLAGS:-} &&
+    cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)"; } </dev/null >"$build/log" 2>&1; then
+    cat "$build/log" >&2
+    give_up "the build failed"
+  fi
+  mv "$build/started" "$build/built"
+}
+
+# Builds the module if it is out of date, and puts it on Lua's paths.
+need_enki() {
+  need_packages gcc g++ make cmake lua5.4 liblua5.4-dev libvulkan-dev mesa-vulkan-drivers libshaderc-dev glslang-dev \
+    spirv-tools libpng-dev
+  command -v lua5.4 >/dev/null || give_up "lua5.4 was not found"
+  if ! is_built; then
+    mkdir -p "$build"
+    # Two scripts that start together take turns.
+    (
+      ! command -v flock >/dev/null || flock 8
+      compile
+    ) 8>"$build/lock" || exit 1
+  fi
+  export LUA_PATH_5_4="$root/lua/?.lua;$root/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
+  export LUA_CPATH_5_4="$build/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
+}
