@@ -107,6 +107,6 @@ ${T} ${name}(${At} at${parameters}) {
 }
 
 @section per_component
-${T} ${name}(${At} at, ${T} value) {
+${T} ${name}(${At} at${parameters}) {
   return ${T}(${components});
 }

@@ -1,5 +1,6 @@
 --- enki: GPU compute for Lua, built around atomics. This file assembles the public module from the C core and
 --- from the parts that are written in Lua.
+local algorithms = require("enki.algorithms")
 local core = require("enki.core")
 local describe = require("enki.describe")
 local errors = require("enki.errors")
@@ -40,6 +41,10 @@ local enki = {
 local classes = core.classes
 classes.Kernel.methods.explain, classes.Kernel.methods.glsl = explain.explain, explain.glsl
 classes.Kernel.metatable.__tostring = describe.kernel
+
+for name, algorithm in pairs(algorithms) do
+  classes.GpuVec.methods[name], classes.GpuAtomicVec.methods[name] = algorithm, algorithm
+end
 
 local VEC_HINTS = {}
 for name in pairs(classes.GpuAtomicVec.methods) do

@@ -118,22 +118,19 @@ function kernel.from_file(path, options)
   return compile(file --[[@as enki.File]], read_options("enki.load", options, KERNEL_OPTIONS))
 end
 
----@param path string
----@return enki.File?, string?
-local function read_embedded(path)
-  local text = core.shader(path)
-  return text and { text = text, path = "enki/" .. path, lines_before = 0, folder = source.folder_of(path) },
-    path
-end
-
 --- Compiles a file of shaders/, whose includes come from there too.
 ---@param path string
 ---@param options? enki.KernelOptions
+---@param supplied? table<string, string> the user's own text for some includes, by path
 ---@return enki.Kernel ...
-function kernel.from_embedded(path, options)
+function kernel.from_embedded(path, options, supplied)
   local read = read_options(path, options, KERNEL_OPTIONS)
-  read.read = read_embedded
-  return compile(assert(read_embedded(path)), read)
+  function read.read(name)
+    local own = supplied and supplied[name]
+    local text, shown = own or core.shader(name), not own and "enki/" .. name or nil
+    return text and { text = text, path = shown, lines_before = 0, folder = source.folder_of(name) }, name
+  end
+  return compile(assert(read.read(path)), read)
 end
 
 ---@param text string

@@ -13,6 +13,9 @@ local FRAME_DEPTH = 4
 ---@param options enki.CompileOptions
 local function study_atomic(resource, device, options)
   local of, scalar = resource.type, types.components(resource.type)
+  if resource.is_shared and of.shape == "vector" and not resource.per_component then
+    resource.whole_value = true
+  end
   resource.needs_locks = resource.whole_value and of.size > 8
   local prefix = resource.is_shared and "shared_" or ""
   local word_size = resource.needs_locks and 4 or resource.whole_value and of.size or scalar.size

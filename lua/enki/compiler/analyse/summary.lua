@@ -12,23 +12,15 @@ local source = require("enki.compiler.source")
 ---@field barrier? enki.Token the last one
 ---@field returns? enki.Token the first `return`
 ---@field has_return? boolean for a whole function, whose `returns` is not its caller's
+---@field exits? integer of a block: its statements that can leave it early
 ---@field breaks? boolean
 ---@field continues? boolean
 ---@field reads_atomic? boolean
 
--- How deep the generated code for a node nests.
-local OWN_DEPTH = {
-  access = 2,
-  atomic = 4,
-  push = 4,
-  contains = 4,
-  print = 2,
-  assert = 2,
-  choice = 1,
-  ["if"] = 1,
-  loop = 2,
-  switch = 3,
-}
+-- How deep the generated code for a node nests, after its operands have been evaluated.
+local GUARD_DEPTH = { access = 2, atomic = 4, push = 4, contains = 4, print = 2, assert = 2 }
+-- How deep a node puts its children after the first.
+local BRANCH_DEPTH = { choice = 1, ["if"] = 1, loop = 2, switch = 3, ["&&"] = 1, ["||"] = 1 }
 
 local summarize
 
@@ -118,35 +110,38 @@ local function note_node(unit, node, total)
   total.reads_atomic = total.reads_atomic or tag == "contains" and resource.mode == "map_atomic"
 end
 
+--- A driver nests all that follows an early exit inside the branch that did not take it. Braces alone are no
+--- structure to it, so a block passes all its exits on.
+---@param unit enki.Unit
+---@param block enki.Node
+---@param total enki.Summary
+local function absorb_statements(unit, block, total)
+  total.exits = 0
+  for _, statement in ipairs(block) do
+    local part = summarize(unit, statement)
+    if part.barrier and total.returns then
+      refuse_return(total.returns)
+    end
+    absorb(total, part, total.exits)
+    local exits = part.returns or statement.tag ~= "jump" and (part.breaks or part.continues)
+    total.exits = total.exits + (part.exits or exits and 1 or 0)
+  end
+end
+
 ---@param unit enki.Unit
 ---@param node enki.Node
 ---@return enki.Summary
 function summarize(unit, node)
-  local is_guarded = node.tag ~= "access" or #node > 0
-  local depth = (node.operator == "&&" or node.operator == "||") and 1
-    or is_guarded and OWN_DEPTH[node.tag]
-    or 0
+  local branches = BRANCH_DEPTH[node.tag] or BRANCH_DEPTH[node.operator]
+  local depth = branches or (node.tag ~= "access" or #node > 0) and GUARD_DEPTH[node.tag] or 0
   local total = { weight = 1.0, depth = depth, deepest = node.at, iterations = 0.0, local_bytes = 0.0 }
-  -- Operands are evaluated outside the guard that a check adds, and so is the left side of `&&`.
-  local only_guards = node.tag ~= "choice"
-    and node.tag ~= "if"
-    and node.tag ~= "loop"
-    and node.tag ~= "switch"
-  for i, child in ipairs(node) do
-    if child then
-      local part = summarize(unit, child)
-      if node.tag == "block" and part.barrier and total.returns then
-        refuse_return(total.returns)
+  if node.tag == "block" then
+    absorb_statements(unit, node, total)
+  else
+    for i, child in ipairs(node) do
+      if child then
+        absorb(total, summarize(unit, child), i > 1 and branches or 0)
       end
-      absorb(
-        total,
-        part,
-        (node.tag ~= "block" and i == 1 or only_guards and node.tag ~= "block" and node.tag ~= "binary") and 0
-          or depth
-      )
-      -- A driver nests all that follows an early exit inside the branch that did not take it.
-      local exits = part.returns or child.tag ~= "jump" and (part.breaks or part.continues)
-      depth = depth + (node.tag == "block" and exits and 1 or 0)
     end
   end
   for _, callee in ipairs(node.callees or {}) do

@@ -169,16 +169,18 @@ end
 ---@param name string
 ---@param resource enki.Resource
 ---@param of enki.Type
----@param family string
-function Emitter:add_per_component(name, resource, of, family)
-  local each, calls = self:atomic_function(resource, of.element, family), {}
+---@param operation string
+function Emitter:add_per_component(name, resource, of, operation)
+  local each, calls = self:atomic_function(resource, of.element, operation), {}
   for i = 0, of.count - 1 do
-    calls[i + 1] = ("%s(at + %d, value[%d])"):format(each, i * word_stride(resource, of.element), i)
+    local operand = operation == "load" and "" or (", value[%d]"):format(i)
+    calls[i + 1] = ("%s(at + %d%s)"):format(each, i * word_stride(resource, of.element), operand)
   end
   local values = {
     name = name,
     T = of.name,
     At = resource.is_shared and "int" or "uint64_t",
+    parameters = operation == "load" and "" or (", %s value"):format(of.name),
     components = table.concat(calls, ", "),
   }
   self:add("atomic", "per_component", values)
@@ -201,7 +203,7 @@ function Emitter:atomic_function(resource, of, operation)
         { table.unpack({ of, of }, 1, builtins.ATOMICS[operation].operands) },
         is_whole:format(to, to)
       )
-    elseif not is_whole and of.shape == "vector" then
+    elseif of.shape == "vector" and not resource.whole_value then
       self:add_per_component(name, resource, of, operation)
     elseif not is_whole and of.number == "float" then
       self:add_float_operation(name, resource, of, operation)

@@ -46,16 +46,12 @@ function Emitter:need_printing()
             bits:format("value." .. ("xyzw"):sub(i, i))
           )
         end
-        self:add(
-          "print",
-          "value",
-          {
-            T = types.vector(types.named[scalar], count).name,
-            kind = kind,
-            count = count,
-            components = components,
-          }
-        )
+        self:add("print", "value", {
+          T = types.vector(types.named[scalar], count).name,
+          kind = kind,
+          count = count,
+          components = components,
+        })
       end
     end
   end)

@@ -47,31 +47,23 @@ local function ending(emitter, values, has_loops)
       Emitter.SHOW.cell,
       device.loop_cap
     )
-    parts[1] = template(
-      "fault",
-      "canary",
-      {
-        site = emitter:fault_site(
-          "limit",
-          unit.at,
-          text,
-          "spread the work over more cells or more dispatches, or use a newer Mesa"
-        ),
-      }
-    )
+    parts[1] = template("fault", "canary", {
+      site = emitter:fault_site(
+        "limit",
+        unit.at,
+        text,
+        "spread the work over more cells or more dispatches, or use a newer Mesa"
+      ),
+    })
   end
   values.reports = emitter.can_fault
   if values.reports then
-    parts[#parts + 1] = template(
-      "fault",
-      "report",
-      {
-        tiled = values.tiled,
-        debug = emitter.shape.kind == "debug",
-        has_queues = values.report_dropped,
-        spins = unit.spin ~= nil and unit.spin ~= false,
-      }
-    )
+    parts[#parts + 1] = template("fault", "report", {
+      tiled = values.tiled,
+      debug = emitter.shape.kind == "debug",
+      has_queues = values.report_dropped,
+      spins = unit.spin ~= nil and unit.spin ~= false,
+    })
   end
   parts[#parts + 1] = template("main", "cell", values)
   parts[#parts + 1] = values.many_cells and template("main", "many_cells", values) or nil
@@ -102,17 +94,13 @@ return function(unit, shape, device)
   local text = table.concat({
     template("prelude", "extensions", { threads = shape.threads }),
     emitter:argument_block(),
-    template(
-      "space",
-      "position",
-      {
-        threads = shape.threads,
-        is_cpu = values.is_cpu,
-        dimensions = shape.dimensions,
-        tiled = values.tiled,
-        tile = table.concat(shape.tile, ", "),
-      }
-    ),
+    template("space", "position", {
+      threads = shape.threads,
+      is_cpu = values.is_cpu,
+      dimensions = shape.dimensions,
+      tiled = values.tiled,
+      tile = table.concat(shape.tile, ", "),
+    }),
     template("fault", "state", {}),
     body,
     ending(emitter, values, (body:find("for (", 1, true) or body:find("while (", 1, true)) ~= nil),

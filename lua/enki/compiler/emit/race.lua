@@ -25,16 +25,12 @@ function Emitter:need_shadows()
     if shares_acquires then
       self:in_frame("initialize", "if (enki_lane == 0u) enki_tile_has_acquired = 0u;")
     end
-    self:add(
-      "race",
-      "shadow",
-      {
-        has_barriers = has_barriers,
-        shares_acquires = shares_acquires,
-        epoch = has_barriers and "enki_epoch" or "0u",
-        fence = self:fence("device"),
-      }
-    )
+    self:add("race", "shadow", {
+      has_barriers = has_barriers,
+      shares_acquires = shares_acquires,
+      epoch = has_barriers and "enki_epoch" or "0u",
+      fence = self:fence("device"),
+    })
   end)
 end
 

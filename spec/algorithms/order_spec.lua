@@ -1,0 +1,112 @@
+local data = require("spec.algorithms.data")
+local enki = require("enki")
+local support = require("spec.support")
+
+-- Enough for two levels of tiles on any device, and on a GPU for workgroups that take several blocks.
+local LARGE = enki.device().kind == "gpu" and 70000003 or 1100003
+
+local scramble = enki.kernel([=[
+  kernel void scramble(out uint key, out uint origin, uniform uint mask) {
+    key = uint(space.index) * 2654435761u & mask;
+    origin = space.index;
+  }
+]=])
+
+local function positions(length)
+  return support.list(length, function(i)
+    return i
+  end)
+end
+
+describe("scan", function()
+  data.for_each_type(it, "agrees with plain Lua", function(name, values, vec)
+    local expected, sum = {}, 0
+    for i, value in ipairs(values) do
+      local wraps = name == "int" or name == "uint"
+      expected[i], sum =
+        wraps and string.unpack("<" .. data.FORMATS[name], string.pack("<i8", sum)) or sum, sum + value
+    end
+    assert.same(expected, vec:scan():to_table())
+  end)
+
+  it("is right across several levels of tiles", function()
+    assert.equal(LARGE, enki.GpuVec.new("uint", LARGE):fill(3):scan():count("x == 3 * space.index"))
+  end)
+
+  it("keeps an infinity from reaching the sums before it", function()
+    assert.same({ 0, 1, 3, math.huge }, enki.GpuVec.new("float", { 1, 2, math.huge, 4 }):scan():to_table())
+  end)
+
+  it("keeps no memory", function()
+    collectgarbage()
+    local used = enki.memory().used
+    do
+      local vec <close> = enki.GpuVec.new("uint16_t", 50000)
+      vec:sort():scan():free()
+    end
+    assert.equal(used, enki.memory().used)
+  end)
+end)
+
+describe("sort", function()
+  data.for_each_type(it, "is stable, and moves the values along", function(name, keys, vec)
+    local less, order = data.less(name), positions(#keys)
+    table.sort(order, function(a, b)
+      return less(keys[a], keys[b]) or keys[a] == keys[b] and a < b
+    end)
+    local moved = enki.GpuVec.new("uint", positions(#keys))
+    vec:sort(moved)
+    assert.same(order, moved:to_table())
+    assert.same(
+      support.list(#keys, function(i)
+        return keys[order[i]]
+      end),
+      vec:to_table()
+    )
+  end)
+
+  it("keeps both zeros in their order, and puts every NaN last", function()
+    local keys =
+      enki.GpuVec.new("float", { 0 / 0, 0.0, math.huge, -0.0, -(0 / 0), -math.huge, 1e-45, 0.0, -1e-45 })
+    local moved = enki.GpuVec.new("int", positions(#keys))
+    keys:sort(moved)
+    assert.same({ 6, 9, 2, 4, 8, 7, 3, 1, 5 }, moved:to_table())
+    assert.equal(-math.huge, 1 / keys[4])
+  end)
+
+  it("sorts a slice in place, with or without values of any type", function()
+    local keys, points =
+      enki.GpuVec.new("int", { 9, 3, -1, 2, 0 }), enki.GpuVec.new("vec3", { { 3, 3, 3 }, { 1, 1, 1 } })
+    keys:slice(2, 3):sort(points)
+    assert.same({ { 1, 1, 1 }, { 3, 3, 3 } }, points:to_table())
+    keys:slice(2, 4):sort()
+    assert.same({ 9, -1, 2, 3, 0 }, keys:to_table())
+  end)
+
+  it("is right on many blocks", function()
+    local count_wrong = enki.kernel([=[
+      kernel void count_wrong(in uint keys[], in uint origins[], uniform uint mask, atomic uint wrong) {
+        int i = space.index, before = max(i - 1, 0);
+        bool ordered = i == 0 || keys[before] < keys[i] || keys[before] == keys[i] && origins[before] < origins[i];
+        if (!ordered || origins[i] >= keys.length() || keys[i] != (origins[i] * 2654435761u & mask)) wrong.inc();
+      }
+    ]=])
+    local keys <close> = enki.GpuVec.new("uint", LARGE)
+    local origins <close> = enki.GpuVec.new("uint", LARGE)
+    local wrong = enki.GpuAtomic.new("uint")
+    scramble(keys, origins, 0xff00ff0f)
+    count_wrong:run(keys:sort(origins), keys, origins, 0xff00ff0f, wrong)
+    assert.equal(0, wrong:get())
+  end)
+
+  it("refuses values of another length, or the keys themselves, and changes nothing", function()
+    local keys = enki.GpuVec.new("uint", { 2, 1 })
+    support.raises("argument", function()
+      keys:sort(enki.GpuVec.new("uint", 3))
+    end, "2 elements, not one of 3")
+    support.raises("borrow", function()
+      keys:sort(keys)
+    end)
+    assert.same({ 2, 1 }, keys:to_table())
+  end)
+end)
