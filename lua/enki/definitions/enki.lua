@@ -1,0 +1,200 @@
+---@meta enki
+-- The public module, for editors. Nothing loads the files of this folder.
+-- luacheck: no unused
+
+--- GPU compute for Lua, built around atomics.
+---@class enki
+---@field _VERSION string
+---@field GpuAtomic enki.GpuAtomic.class
+---@field GpuVec enki.GpuVec.class
+---@field GpuAtomicVec enki.GpuAtomicVec.class
+---@field GpuQueue enki.GpuQueue.class
+---@field GpuAtomicMap enki.GpuAtomicMap.class
+---@field Space enki.Space.class
+local enki = {}
+
+--- A GLSL name such as "float", "u8vec4" or "mat3", an alias such as "f32", or a struct.
+---@alias enki.ElementType "float"|"double"|"int"|"uint"|"int64_t"|"uint64_t"|"bool"|"vec2"|"vec3"|"vec4"|string|enki.Struct
+
+---@class enki.Struct
+---@field name string
+---@field size integer in bytes, with its padding
+
+---@class enki.StructOptions
+---@field define? table<string, string|number|boolean|enki.Struct> macros, as in `{ T = "float", N = 4 }`
+---@field use? enki.Struct[] structs that the source names
+
+---@class enki.KernelOptions: enki.StructOptions
+---@field combine? boolean false runs every atomic as written
+---@field emulate? boolean true emulates float atomics, even where the device has them
+
+---@class enki.InitOptions
+---@field device? "cpu"|"gpu"|string|integer a kind, part of a name, or a device's `index`
+---@field memory_limit? number in bytes
+
+---@class enki.Device
+---@field name string
+---@field driver string
+---@field kind "gpu"|"cpu"
+---@field index integer what `enki.init` and ENKI_DEVICE take
+---@field memory integer in bytes
+---@field max_allocation integer bytes in one resource
+---@field max_tile_cells integer
+---@field shared_memory integer bytes for one tile
+---@field subgroup_size integer
+---@field float64 boolean
+---@field int8 boolean
+---@field int16 boolean
+---@field int64_atomics boolean
+---@field shared_int64_atomics boolean
+---@field float_atomic_add boolean
+---@field shared_float_atomic_add boolean
+---@field double_atomic_add boolean
+---@field shared_double_atomic_add boolean
+---@field subgroup_vote boolean
+---@field subgroup_arithmetic boolean
+---@field subgroup_ballot boolean
+---@field subgroup_shuffle boolean
+---@field subgroup_shuffle_relative boolean
+---@field subgroup_clustered boolean
+---@field subgroup_quad boolean
+---@field subgroup_extended_types boolean
+---@field timestamps boolean
+---@field live_atomics boolean
+---@field shared_atomics boolean
+
+---@class enki.Memory
+---@field used integer bytes that resources hold
+---@field reserved integer bytes taken from the device
+
+--- Compiles GLSL source, and returns each `kernel` in it, in order.
+---@param source string
+---@param options? enki.KernelOptions
+---@return enki.Kernel ...
+function enki.kernel(source, options) end
+
+--- `enki.kernel`, for the source in a file.
+---@param path string
+---@param options? enki.KernelOptions
+---@return enki.Kernel ...
+function enki.load(path, options) end
+
+--- Returns each struct that the source declares, in order, as an element type.
+---@param source string
+---@param options? enki.StructOptions
+---@return enki.Struct ...
+function enki.struct(source, options) end
+
+--- Calls `body`, submits its work as one batch, and returns without waiting.
+---@param body fun(flow: enki.Flow)
+---@return enki.Flow
+function enki.flow(body) end
+
+--- Chooses the device. Optional, and only before the first kernel or resource.
+---@param options? enki.InitOptions
+---@return enki.Device
+function enki.init(options) end
+
+--- The device in use. Opens it if need be.
+---@return enki.Device
+function enki.device() end
+
+--- Every device that enki can use.
+---@return enki.Device[]
+function enki.devices() end
+
+---@return enki.Memory
+function enki.memory() end
+
+--- Waits for all work, and raises its fault if it had one.
+function enki.wait() end
+
+--- Wall-clock seconds since some fixed moment.
+---@return number
+function enki.clock() end
+
+--- The cells to run: a count, a Space, a vec's length, or the value of a queue or an atomic on the device.
+---@alias enki.Cells number|enki.Space|enki.GpuVec|enki.GpuQueue|enki.GpuAtomic
+
+--- Calling it is `run`, over the common length of its per-cell arguments.
+---@class enki.Kernel
+---@overload fun(...: any)
+local Kernel = {}
+
+--- Runs the kernel once for each cell. Refuses arguments that could race.
+---@param space enki.Cells
+---@param ... any
+function Kernel:run(space, ...) end
+
+--- `run`, but allows writable arrays.
+---@param space enki.Cells
+---@param ... any
+function Kernel:run_unchecked(space, ...) end
+
+--- `run_unchecked`, but raises `race` when two cells collide. Slow.
+---@param space enki.Cells
+---@param ... any
+function Kernel:run_debug(space, ...) end
+
+--- How each parameter would run in this call, and why one is not combined.
+---@param space enki.Cells
+---@param ... any
+---@return string
+function Kernel:explain(space, ...) end
+
+--- The GLSL that this call would run.
+---@param space enki.Cells
+---@param ... any
+---@return string
+function Kernel:glsl(space, ...) end
+
+---@class enki.Space.class
+local spaces = {}
+
+---@param width number
+---@return enki.Space
+function spaces.gpu_x(width) end
+
+---@param width number
+---@param height number
+---@return enki.Space
+function spaces.gpu_xy(width, height) end
+
+---@param width number
+---@param height number
+---@param depth number
+---@return enki.Space
+function spaces.gpu_xyz(width, height, depth) end
+
+---@class enki.Space
+local Space = {}
+
+--- The same cells, in tiles (workgroups) of this size.
+---@param x integer
+---@param y? integer
+---@param z? integer
+---@return enki.Space
+function Space:tile(x, y, z) end
+
+---@class enki.Flow
+local Flow = {}
+
+--- Waits for the flow's work, for `seconds` at most.
+---@param seconds? number
+---@return boolean finished
+function Flow:wait(seconds) end
+
+--- The moment when the device reaches this point. Call it inside the flow.
+---@return enki.Instant
+function Flow:mark() end
+
+--- Waits, with a bar on standard error that shows `live` out of `total`.
+---@param live enki.GpuAtomic made with `{ live = true }`
+---@param total number
+function Flow:progress(live, total) end
+
+--- `later - earlier` is device seconds.
+---@class enki.Instant
+---@operator sub(enki.Instant): number
+
+return enki
