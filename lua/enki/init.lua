@@ -5,6 +5,7 @@ local core = require("enki.core")
 local describe = require("enki.describe")
 local errors = require("enki.errors")
 local explain = require("enki.explain")
+local files = require("enki.files")
 local kernel = require("enki.kernel")
 local types = require("enki.types")
 
@@ -41,9 +42,21 @@ local enki = {
 local classes = core.classes
 classes.Kernel.methods.explain, classes.Kernel.methods.glsl = explain.explain, explain.glsl
 classes.Kernel.metatable.__tostring = describe.kernel
+classes.Flow.methods.progress = require("enki.pictures.progress")
 
-for name, algorithm in pairs(algorithms) do
-  classes.GpuVec.methods[name], classes.GpuAtomicVec.methods[name] = algorithm, algorithm
+local output = {
+  save = files.save,
+  save_image = require("enki.pictures.image").save_image,
+  show = require("enki.pictures.show"),
+  plot = require("enki.pictures.plot"),
+}
+for _, class in ipairs({ "GpuVec", "GpuAtomicVec" }) do
+  classes[class].constructors.load = files.loader(class)
+  for _, methods in ipairs({ algorithms, output }) do
+    for name, method in pairs(methods) do
+      classes[class].methods[name] = method
+    end
+  end
 end
 
 local VEC_HINTS = {}

@@ -51,3 +51,6 @@ void open_map(lua_State *L);
 void open_space(lua_State *L);
 void open_kernel(lua_State *L);
 void open_flow(lua_State *L);
+void open_replace(lua_State *L);
+void open_recode(lua_State *L);
+void open_picture(lua_State *L);

@@ -75,6 +75,9 @@ static int build(lua_State *L) {
   open_space(L);
   open_kernel(L);
   open_flow(L);
+  open_replace(L);
+  open_recode(L);
+  open_picture(L);
   return 1;
 }
 

@@ -1,0 +1,54 @@
+--- Checks on the arguments of the methods that are written in Lua.
+local core = require("enki.core")
+local errors = require("enki.errors")
+local types = require("enki.types")
+
+local check = {}
+
+---@param method string
+---@param value any
+---@param class string
+---@param other? string a class that will do as well
+function check.self(method, value, class, other)
+  local found = core.class_of(value)
+  if not found or (found ~= class and found ~= other) then
+    errors.raise(
+      "argument",
+      ("'%s' must be called on a %s, not on %s"):format(method, class, errors.describe(value)),
+      ("use a colon, as in object:%s(...)"):format(method)
+    )
+  end
+end
+
+---@param method string
+---@param vec any
+---@return enki.Type element
+function check.vec(method, vec)
+  check.self(method, vec, "GpuVec", "GpuAtomicVec")
+  return types.resolve(vec:type())
+end
+
+---@param owner string
+---@param path any
+function check.path(owner, path)
+  if type(path) ~= "string" or path == "" or path:find("\0", 1, true) then
+    errors.raise("argument", ("%s takes a path first, not %s"):format(owner, errors.describe(path)))
+  end
+end
+
+--- A whole number from 1 up.
+---@param what string
+---@param value any
+---@return integer
+function check.count(what, value)
+  local whole = type(value) == "number" and math.tointeger(value)
+  if not whole or whole < 1 then
+    errors.raise(
+      "argument",
+      ("%s must be a whole number above 0, not %s"):format(what, errors.describe(value))
+    )
+  end
+  return whole --[[@as integer]]
+end
+
+return check

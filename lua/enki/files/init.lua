@@ -1,0 +1,239 @@
+--- v:save and GpuVec.load: .npy files and raw bytes, a chunk at a time.
+local Reader = require("enki.files.reader")
+local check = require("enki.check")
+local core = require("enki.core")
+local dtype = require("enki.files.dtype")
+local errors = require("enki.errors")
+local kernel = require("enki.kernel")
+local npy = require("enki.files.npy")
+local types = require("enki.types")
+
+local files = {}
+
+local CHUNK_BYTES = 1 << 20
+local MAX_LENGTH = (1 << 31) - 1
+
+---@param path string
+---@return boolean
+local function is_npy(path)
+  return path:lower():find("%.npy$") ~= nil
+end
+
+--- For a `for` loop: the first index, from 1, and the length of each chunk.
+---@param length integer
+---@param element_size integer
+---@return fun(): integer?, integer?
+local function chunks(length, element_size)
+  local most, done = math.max(1, CHUNK_BYTES // element_size), 0
+  return function()
+    local first, count = done + 1, math.min(most, length - done)
+    done = done + count
+    return count > 0 and first or nil, count
+  end
+end
+
+--- core.recode, which is skipped when it would change nothing.
+---@param bytes string
+---@param from_size integer
+---@param to_size integer
+---@param moves enki.Move[]
+---@return string?, integer?, enki.Move?
+local function recode(bytes, from_size, to_size, moves)
+  local changes = from_size ~= to_size
+  for _, move in ipairs(moves) do
+    changes = changes or move.swapped or move.from ~= move.to or move.from_offset ~= move.to_offset
+  end
+  if changes then
+    return core.recode(bytes, from_size, to_size, moves)
+  end
+  return bytes
+end
+
+---@param vec enki.GpuVec
+---@param path string
+function files.save(vec, path)
+  local of = check.vec("save", vec)
+  check.path("save", path)
+  local item, axes = dtype.unwrap(of)
+  local header, stored_size, moves = "", item.size, {}
+  if is_npy(path) then
+    local descr = dtype.describe(item)
+    local stored = dtype.parse(descr, error)
+    header = npy.header(descr, { #vec, table.unpack(axes) })
+    stored_size, moves = stored.size, dtype.reverse(dtype.moves(stored, item, error))
+  end
+  core.replace_file(path, function(file)
+    local written, problem = file:write(header)
+    for first, count in chunks(#vec, of.size) do
+      if not written then
+        break
+      end
+      local part <close> = vec:slice(first, first + count - 1)
+      written, problem = file:write((recode(part:to_bytes(), item.size, stored_size, moves)))
+    end
+    return problem
+  end)
+end
+
+--- What a file holds, and how it becomes a vec.
+---@class enki.Contents
+---@field type enki.Type of the vec's elements
+---@field length number
+---@field item enki.Type the scalar or struct that the elements are made of
+---@field stored_size integer of an item in the file
+---@field moves enki.Move[]
+---@field fortran_axes? integer[][] the extent and the C stride of each axis, fastest in the file first
+
+---@param reader enki.Reader
+---@param of enki.Type
+---@return enki.Contents
+local function raw_contents(reader, of)
+  local size = reader:bytes_left() or reader:fail("raw bytes need a file whose size is known, not a pipe")
+  if size % of.size ~= 0 then
+    reader:fail(
+      ("%d bytes are not a whole number of %s elements, at %d bytes each"):format(size, of.name, of.size)
+    )
+  end
+  return { type = of, length = size // of.size, item = of, stored_size = of.size, moves = {} }
+end
+
+--- Nothing if Fortran order and C order are the same for this shape.
+---@param shape integer[]
+---@return integer[][]?
+local function fortran_axes(shape)
+  local axes, stride = {}, 1
+  for axis = #shape, 1, -1 do
+    if shape[axis] > 1 then
+      table.insert(axes, 1, { shape[axis], stride })
+    end
+    stride = stride * shape[axis]
+  end
+  return #axes > 1 and stride ~= 0 and axes or nil
+end
+
+---@param reader enki.Reader
+---@param wanted? enki.Type
+---@return enki.Contents
+local function npy_contents(reader, wanted)
+  ---@type enki.Fail
+  local function fail(cause, hint)
+    reader:fail(cause, hint)
+  end
+  local header = npy.read_header(reader)
+  local stored, shape = dtype.parse(header.descr, fail), header.shape
+  local of = wanted
+    or stored.scalar
+    or fail("it holds " .. dtype.name(stored), "pass a type from enki.struct that has those fields")
+  local item, axes = dtype.unwrap(of)
+  local moves = dtype.moves(stored, item, fail)
+  for axis, extent in ipairs(axes) do
+    if shape[#shape - #axes + axis] ~= extent then
+      fail(
+        ("its shape is %s, and %s needs one that ends in %s"):format(
+          npy.show_shape(shape),
+          of.name,
+          table.concat(axes, ", ")
+        ),
+        "to group numbers whatever their shape, load them with no type and use :view"
+      )
+    end
+  end
+  local items, left = dtype.count(shape), reader:bytes_left()
+  if left and left < items * stored.size then
+    fail(
+      ("it is truncated: the shape %s needs %.0f bytes of data, and there are %d"):format(
+        npy.show_shape(shape),
+        items * stored.size,
+        left
+      )
+    )
+  end
+  return {
+    type = of,
+    length = items / dtype.count(axes),
+    item = item,
+    stored_size = stored.size,
+    moves = moves,
+    fortran_axes = header.fortran_order and fortran_axes(shape) or nil,
+  }
+end
+
+--- The next items of the file, in enki's layout.
+---@param reader enki.Reader
+---@param contents enki.Contents
+---@param done integer items before these
+---@param count integer
+---@return string
+local function read_items(reader, contents, done, count)
+  local stored = reader:read(count * contents.stored_size, "the data")
+  local bytes, misfit, move = recode(stored, contents.stored_size, contents.item.size, contents.moves)
+  if move then
+    reader:fail(
+      ("item %d holds a %s that does not fit the type %s"):format(
+        done + misfit + 1,
+        move.from.name,
+        move.to.name
+      )
+    )
+  end
+  return bytes --[[@as string]]
+end
+
+---@param reader enki.Reader
+---@param contents enki.Contents
+---@param vec enki.GpuVec
+local function read_in_order(reader, contents, vec)
+  local items_each = contents.type.size // contents.item.size
+  for first, count in chunks(#vec, math.max(contents.type.size, items_each * contents.stored_size)) do
+    vec:write(read_items(reader, contents, (first - 1) * items_each, count * items_each), first)
+  end
+end
+
+---@param reader enki.Reader
+---@param contents enki.Contents
+---@param vec enki.GpuVec
+local function read_transposed(reader, contents, vec)
+  local new, item = core.classes.GpuVec.constructors, contents.item.handle or contents.item.name
+  local items <close> = vec:view(item)
+  local axes <close> = new.new("ivec2", contents.fortran_axes)
+  local scatter = kernel.from_embedded("files/transpose.glsl", { define = { T = item } })
+  for first, count in chunks(#items, math.max(contents.item.size, contents.stored_size)) do
+    local chunk <close> = new.from_bytes(item, read_items(reader, contents, first - 1, count))
+    scatter:run_unchecked(count, chunk, first - 1, axes, items)
+  end
+end
+
+---@param class "GpuVec"|"GpuAtomicVec"
+---@param path string
+---@param written? enki.ElementType
+---@return enki.GpuVec
+local function load(class, path, written)
+  check.path(class .. ".load", path)
+  local wanted = written ~= nil and types.resolve(written) or nil
+  if not wanted and not is_npy(path) then
+    errors.raise(
+      "argument",
+      ("%s is not named .npy, so it is raw bytes and needs a type"):format(path),
+      ('write enki.%s.load(path, "float"); for text, read a Lua table and pass it to .new'):format(class)
+    )
+  end
+  local reader <close> = Reader.open(path)
+  local contents = (is_npy(path) and npy_contents or raw_contents)(reader, wanted --[[@as enki.Type]])
+  if contents.length > MAX_LENGTH then
+    errors.raise("limit", ("%s holds %.0f elements, and the most is 2^31 - 1"):format(path, contents.length))
+  end
+  local vec = core.classes[class].constructors.new(written or contents.type.name, contents.length)
+  local read = contents.fortran_axes and read_transposed or read_in_order
+  read(reader, contents, vec)
+  return vec
+end
+
+---@param class "GpuVec"|"GpuAtomicVec"
+---@return fun(path: string, type?: enki.ElementType): enki.GpuVec
+function files.loader(class)
+  return function(path, written)
+    return load(class, path, written)
+  end
+end
+
+return files

@@ -1,0 +1,143 @@
+--- From a vec to pixels, and v:save_image.
+local check = require("enki.check")
+local colormaps = require("enki.pictures.colormaps")
+local core = require("enki.core")
+local errors = require("enki.errors")
+local kernels = require("enki.pictures.kernels")
+local types = require("enki.types")
+
+local classes = core.classes
+
+local image = {}
+
+image.OPTIONS =
+  { colormap = "string|table", scale = "string", min = "number", max = "number", flip = "boolean" }
+
+local SCALES = { linear = true, log = true }
+-- What libpng writes and reads by default.
+local LONGEST_SIDE = 1000000
+
+--- The range that shows every finite value.
+---@param vec enki.GpuVec
+---@param of enki.Type
+---@param is_log boolean
+---@return number low, number high
+local function own_range(vec, of, is_log)
+  local new, real = classes.GpuAtomic.constructors.new, kernels.real()
+  local least <close> = new(real, math.huge)
+  local greatest <close> = new(real, -math.huge)
+  local least_positive <close> = new(real, math.huge)
+  local extremes = kernels.get("measure", of)
+  extremes(vec, least, greatest, least_positive)
+  local low, high = least:get(), greatest:get()
+  if is_log and low <= 0 then
+    -- Below the least positive value, so that a count of 1 does not look like a count of 0.
+    low = least_positive:get() / 2
+  end
+  if low > high then
+    return 1, 1
+  end
+  return low, high
+end
+
+---@param options enki.ImageOptions
+local function check_range(options)
+  if options.scale and not SCALES[options.scale] then
+    errors.raise(
+      "argument",
+      errors.describe(options.scale) .. " is not a scale",
+      errors.choices(options.scale, SCALES)
+    )
+  end
+  local floor = options.scale == "log" and 0 or -math.huge
+  for _, name in ipairs({ "min", "max" }) do
+    local bound = options[name]
+    if bound and not (bound > floor and bound < math.huge) then
+      local wanted = floor == 0 and "finite, and above 0 on a log scale" or "finite"
+      errors.raise("argument", ("the option '%s' must be %s, not %s"):format(name, wanted, bound))
+    end
+  end
+  if options.min and options.max and options.min >= options.max then
+    errors.raise(
+      "argument",
+      ("min must be below max, but they are %s and %s"):format(options.min, options.max)
+    )
+  end
+end
+
+--- Checks the arguments that every picture has.
+---@param method string
+---@param vec any
+---@param width any
+---@param height any
+---@return integer width, integer height
+function image.check(method, vec, width, height)
+  local of = check.vec(method, vec)
+  local scalar, channels = types.components(of)
+  if scalar.shape ~= "scalar" or channels == 2 then
+    errors.raise(
+      "argument",
+      ("%s draws scalars, or vectors of 3 or 4 as colours, not %s"):format(method, of.name)
+    )
+  end
+  width, height = check.count("the width", width), check.count("the height", height)
+  if (width + 0.0) * height ~= #vec then
+    errors.raise(
+      "argument",
+      ("a picture of %d x %d needs %.0f elements, and the vec has %d"):format(
+        width,
+        height,
+        (width + 0.0) * height,
+        #vec
+      )
+    )
+  end
+  return width, height
+end
+
+---@param vec enki.GpuVec
+---@param width integer
+---@param height integer
+---@param options enki.ImageOptions
+---@param is_gray? boolean whatever the colour map
+---@return enki.GpuVec pixels of uint, each four bytes of RGBA
+function image.paint(vec, width, height, options, is_gray)
+  check_range(options)
+  local of, is_log = types.resolve(vec:type()), options.scale == "log"
+  local colors = colormaps(options.colormap or "viridis")
+  local low, high = 0, kernels.full_color(of) --[[@as number]]
+  if of.shape == "vector" and (options.colormap or is_log) then
+    errors.raise(
+      "argument",
+      ("%s elements are colours already, so they take no colormap or log scale"):format(of.name)
+    )
+  elseif of.shape == "scalar" and not (options.min and options.max) then
+    low, high = own_range(vec, of, is_log)
+  end
+  low, high = options.min or math.min(low, options.max or low), options.max or high
+  local stops <close> = classes.GpuVec.constructors.new("vec3", is_gray and colormaps("gray") or colors)
+  local pixels = core.uninitialized_vec("uint", #vec)
+  local space = classes.Space.constructors.gpu_xy(width, height)
+  kernels.get("paint", of):run(space, vec, options.flip or false, low, high, is_log, stops, pixels)
+  return pixels
+end
+
+---@param vec enki.GpuVec
+---@param path string
+---@param width integer
+---@param height integer
+---@param options? enki.ImageOptions
+function image.save_image(vec, path, width, height, options)
+  check.vec("save_image", vec)
+  check.path("save_image", path)
+  width, height = image.check("save_image", vec, width, height)
+  if math.max(width, height) > LONGEST_SIDE then
+    errors.raise("limit", ("a PNG has sides of %d at most, not %d x %d"):format(LONGEST_SIDE, width, height))
+  end
+  local pixels <close> = image.paint(vec, width, height, errors.options("save_image", options, image.OPTIONS))
+  core.replace_file(path, function(file)
+    return core.write_png(file, pixels:to_bytes(), width, height)
+  end)
+end
+
+return image

@@ -1,0 +1,108 @@
+--- v:plot: a bar chart in the terminal.
+local check = require("enki.check")
+local core = require("enki.core")
+local describe = require("enki.describe")
+local errors = require("enki.errors")
+local kernels = require("enki.pictures.kernels")
+local terminal = require("enki.pictures.terminal")
+
+local OPTIONS = { bars = "number", columns = "number", labels = "table" }
+local USUAL_BARS = 32
+local SHORTEST_BARS, MOST_COLUMNS = 10, 2000
+
+---@class enki.Bar
+---@field label string
+---@field value number
+---@field text string
+
+---@param vec enki.GpuVec
+---@param of enki.Type
+---@param group integer elements in each bar
+---@param labels? any[]
+---@return enki.Bar[]
+local function measure(vec, of, group, labels)
+  local new, count = core.classes.GpuVec.constructors.new, (#vec + group - 1) // group
+  local sums <close> = new(kernels.real(), count)
+  local counts <close> = new("uint", count)
+  local _, totals = kernels.get("measure", of)
+  totals(vec, group, sums, counts)
+  local bars, exact, counted = {}, group == 1 and vec:to_table(), counts:to_table()
+  for i, sum in ipairs(sums:to_table()) do
+    local first, last, mean = (i - 1) * group + 1, math.min(i * group, #vec), sum / counted[i]
+    local range = first == last and tostring(first) or first .. "-" .. last
+    bars[i] = {
+      label = labels and tostring(labels[first]) or range,
+      value = mean,
+      text = exact and describe.value(exact[i], of) or mean ~= mean and "nan" or ("%.6g"):format(mean),
+    }
+  end
+  return bars
+end
+
+---@param text string
+---@return integer
+local function width_of(text)
+  return utf8.len(text) or #text
+end
+
+---@param bars enki.Bar[]
+---@param screen enki.Screen
+---@param columns integer
+local function draw(bars, screen, columns)
+  local label_width, text_width, low, high = 0, 0, 0, 0
+  for _, bar in ipairs(bars) do
+    label_width, text_width = math.max(label_width, width_of(bar.label)), math.max(text_width, #bar.text)
+    if math.abs(bar.value) < math.huge then
+      low, high = math.min(low, bar.value), math.max(high, bar.value)
+    end
+  end
+  local room = math.max(SHORTEST_BARS, columns - label_width - text_width - 4)
+  -- Halved, so that the widest range does not overflow.
+  local span = high > low and high / 2 - low / 2 or 1
+  local left = math.floor(-low / 2 / span * room + 0.5)
+  for _, bar in ipairs(bars) do
+    local length = bar.value == bar.value and math.abs(bar.value) / 2 / span * room or 0
+    local before, used, after = "", 0, ""
+    if bar.value < 0 then
+      -- There are no partial blocks that grow leftwards.
+      before, used = terminal.bar(screen, math.floor(math.min(length + 0.5, left)))
+    else
+      after = terminal.bar(screen, math.min(length, room - left))
+    end
+    local label = (" "):rep(label_width - width_of(bar.label)) .. bar.label
+    local text = (" "):rep(text_width - #bar.text) .. bar.text
+    io.stdout:write(
+      label,
+      "  ",
+      text,
+      " ",
+      (" "):rep(left - used),
+      before,
+      screen.has_blocks and "│" or "|",
+      after,
+      "\n"
+    )
+  end
+end
+
+---@param vec enki.GpuVec
+---@param given? enki.PlotOptions
+return function(vec, given)
+  local of, options = check.vec("plot", vec), errors.options("plot", given, OPTIONS)
+  if of.shape ~= "scalar" then
+    errors.raise("argument", "plot draws scalars, not " .. of.name, "pick a number out of each with :map")
+  elseif options.labels and #options.labels ~= #vec then
+    errors.raise("argument", ("there are %d labels for %d elements"):format(#options.labels, #vec))
+  end
+  local screen = terminal.screen(io.stdout)
+  local most = check.count("bars", options.bars or options.labels and math.max(1, #vec) or USUAL_BARS)
+  local columns = math.min(MOST_COLUMNS, check.count("columns", options.columns or screen.columns))
+  local group = math.max(1, (#vec - 1) // most + 1)
+  draw(measure(vec, of, group, options.labels), screen, columns)
+  if #vec == 0 then
+    io.stdout:write("(no elements)\n")
+  elseif group > 1 then
+    io.stdout:write(("(each bar is the mean of %d elements)\n"):format(group))
+  end
+  io.stdout:flush()
+end
