@@ -1,0 +1,65 @@
+-- Draws where points are dense: a two-dimensional histogram, on a log scale.
+--
+--   scripts/run examples/density_map.lua POINTS.npy [OUT.png [LEFT RIGHT BOTTOM TOP]]
+--
+-- POINTS.npy holds (x, y) pairs, as an array of shape (n, 2). The picture spans all the points unless it is
+-- given bounds.
+local enki = require("enki")
+
+local SHORTEST_SIDE, LONGEST_SIDE = 200, 1600
+
+local path, output = arg[1], arg[2] or "density.png"
+local left, right, bottom, top =
+  tonumber(arg[3] or ""), tonumber(arg[4] or ""), tonumber(arg[5] or ""), tonumber(arg[6] or "")
+if
+  not path
+  or #arg > 2 and not (#arg == 6 and left and right and bottom and top and left < right and bottom < top)
+then
+  io.stderr:write("usage: density_map.lua POINTS.npy [OUT.png [LEFT RIGHT BOTTOM TOP]]\n")
+  os.exit(2)
+end
+
+local find_bounds, count = enki.kernel([=[
+  bool is_finite(vec2 point) { return !any(isnan(point)) && !any(isinf(point)); }
+
+  kernel void find_bounds(in vec2 point, atomic vec2 low, atomic vec2 high) {
+    if (!is_finite(point)) return;
+    low.fetch_min(point);
+    high.fetch_max(point);
+  }
+
+  kernel void count(in vec2 point, uniform vec2 low, uniform vec2 high, uniform ivec2 size, atomic uint bins[]) {
+    if (!is_finite(point) || any(lessThan(point, low)) || any(greaterThan(point, high))) return;
+    vec2 along = (point - low) / max(high - low, 1e-30);
+    ivec2 bin = min(ivec2(along * vec2(size)), size - 1);
+    bins[bin.x + size.x * bin.y].fetch_add(1);
+  }
+]=])
+
+local points = enki.GpuVec.load(path, "vec2")
+
+local low, high = { left, bottom }, { right, top }
+if not left then
+  local least = enki.GpuAtomic.new("vec2", { math.huge, math.huge })
+  local greatest = enki.GpuAtomic.new("vec2", { -math.huge, -math.huge })
+  find_bounds(points, least, greatest)
+  low, high = least:get(), greatest:get()
+end
+
+--- More points get more pixels. The bounds keep their proportions, unless they are too thin to see.
+---@param axis integer
+---@return integer pixels
+local function side(axis)
+  local long_side = math.min(LONGEST_SIDE, SHORTEST_SIDE + 1.5 * math.sqrt(#points))
+  local pixels = long_side * (high[axis] - low[axis]) / math.max(high[1] - low[1], high[2] - low[2])
+  return pixels > SHORTEST_SIDE and math.floor(pixels + 0.5) or SHORTEST_SIDE
+end
+
+local width, height = side(1), side(2)
+local bins = enki.GpuAtomicVec.new("uint", width * height)
+count(points, low, high, { width, height }, bins)
+
+local look = { colormap = "inferno", scale = "log", flip = true }
+bins:show(width, height, look)
+bins:save_image(output, width, height, look)
+print(("%d of %d points drawn in %s, %d x %d"):format(bins:sum(), #points, output, width, height))
