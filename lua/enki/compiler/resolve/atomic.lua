@@ -27,7 +27,11 @@ end
 ---@param name string
 ---@param resource enki.Resource
 local function note_style(at, name, resource)
-  if resource.type.shape == "scalar" then
+  -- A tile sums into a shared vector and reads it after a barrier, so its loads and stores suit either style.
+  local suits_both = resource.is_shared
+    and resource.type.shape == "vector"
+    and (name == "load" or name == "store")
+  if resource.type.shape == "scalar" or suits_both then
     return
   end
   resource[builtins.ATOMICS[name].types == "any" and "whole_value" or "per_component"] = name
