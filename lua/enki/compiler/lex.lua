@@ -12,7 +12,7 @@ local SYMBOLS = words([[
 ---@param position integer
 ---@return integer?, boolean?
 local function skip(text, position)
-  local after = text:match("^[ \t\v\f]+()", position) or text:match("^\\\n()", position)
+  local after = text:match("^[ \t\v\f]+()", position) or text:match("^\\[ \t]*\n()", position)
   if after then
     return after
   elseif text:byte(position) == 10 then
