@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "binding/class.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,25 +19,22 @@ bool find_caller(lua_State *L, lua_Debug *frame) {
   return false;
 }
 
-// The stand-alone interpreter answers Ctrl-C by setting this hook, which raises at the next Lua event.
+// The stand-alone interpreter answers Ctrl-C by setting this hook, which raises at the next Lua event, and by
+// taking its signal handler off. A debugger may set the same hook, but leaves the handler on.
 bool interrupt_pending(void *module) {
   lua_State *main_thread = ((Module *)module)->main_thread;
   const int events = LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT;
-  return (lua_gethookmask(main_thread) & events) == events && lua_gethookcount(main_thread) == 1;
-}
-
-static int do_nothing(lua_State *L) {
-  (void)L;
-  return 0;
+  struct sigaction action;
+  return (lua_gethookmask(main_thread) & events) == events && lua_gethookcount(main_thread) == 1 &&
+         sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
 }
 
 void raise_error(lua_State *L, const Error *error) {
   lua_Debug caller;
   luaL_checkstack(L, 4, NULL);
   if (error->kind == ERROR_INTERRUPTED) {
-    // A call lets the hook raise, and take itself off. Inside a coroutine it has to wait its turn.
-    lua_pushcfunction(L, do_nothing);
-    lua_call(L, 0, 0);
+    // This error stands for the hook's own, which would never come inside a coroutine.
+    lua_sethook(module_of(L)->main_thread, NULL, 0, 0);
     lua_pushstring(L, error->message);
   } else {
     if (error->place[0])
