@@ -34,19 +34,23 @@ bool instance_create(VkInstance *instance, Error *error) {
   return result == VK_ERROR_INCOMPATIBLE_DRIVER || vulkan_ok(NULL, result, "starting Vulkan", error);
 }
 
-static uint32_t usable_adapters(VkInstance instance, Adapter adapters[GPU_MAX_DEVICES]) {
+static bool find_adapters(VkInstance instance, Adapter adapters[GPU_MAX_DEVICES], uint32_t *usable,
+                          Error *error) {
   VkPhysicalDevice handles[GPU_MAX_DEVICES];
   uint32_t count = GPU_MAX_DEVICES;
-  if (!instance || vkEnumeratePhysicalDevices(instance, &count, handles) < 0)
-    return 0;
-  uint32_t usable = 0;
+  *usable = 0;
+  VkResult result =
+      instance ? vkEnumeratePhysicalDevices(instance, &count, handles) : VK_ERROR_INITIALIZATION_FAILED;
+  // That is also how the loader says that no installed driver found its hardware.
+  if (result < 0)
+    return result == VK_ERROR_INITIALIZATION_FAILED || vulkan_ok(NULL, result, "listing the devices", error);
   for (uint32_t i = 0; i < count; i++) {
-    if (adapter_describe(handles[i], &adapters[usable])) {
-      adapters[usable].info.index = usable + 1;
-      usable++;
+    if (adapter_describe(handles[i], &adapters[*usable])) {
+      adapters[*usable].info.index = *usable + 1;
+      ++*usable;
     }
   }
-  return usable;
+  return true;
 }
 
 bool gpu_list(GpuInfo devices[GPU_MAX_DEVICES], uint32_t *count, Error *error) {
@@ -54,11 +58,11 @@ bool gpu_list(GpuInfo devices[GPU_MAX_DEVICES], uint32_t *count, Error *error) {
   if (!instance_create(&instance, error))
     return false;
   Adapter adapters[GPU_MAX_DEVICES];
-  *count = usable_adapters(instance, adapters);
+  bool found = find_adapters(instance, adapters, count, error);
   for (uint32_t i = 0; i < *count; i++)
     devices[i] = adapters[i].info;
   vkDestroyInstance(instance, NULL);
-  return true;
+  return found;
 }
 
 static bool matches(const GpuInfo *info, const char *wanted) {
@@ -76,7 +80,9 @@ static bool matches(const GpuInfo *info, const char *wanted) {
 
 bool adapter_choose(VkInstance instance, const char *wanted, Adapter *chosen, Error *error) {
   Adapter adapters[GPU_MAX_DEVICES];
-  uint32_t count = usable_adapters(instance, adapters);
+  uint32_t count;
+  if (!find_adapters(instance, adapters, &count, error))
+    return false;
   if (count == 0)
     return FAIL(error, ERROR_DEVICE,
                 "no Vulkan 1.2 driver with buffer addresses and 64-bit integers was found\n"

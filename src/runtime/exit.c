@@ -9,6 +9,20 @@
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static Context *open_contexts;
+static pthread_once_t fork_watch = PTHREAD_ONCE_INIT;
+
+static void lock(void) {
+  pthread_mutex_lock(&open_lock);
+}
+
+static void unlock(void) {
+  pthread_mutex_unlock(&open_lock);
+}
+
+// A child that was forked while another thread held the lock could never exit.
+static void watch_forks(void) {
+  pthread_atfork(lock, unlock, unlock);
+}
 
 void exit_report(Context *context) {
   Error error;
@@ -22,7 +36,7 @@ void exit_report(Context *context) {
 }
 
 static void finish_all(void) {
-  pthread_mutex_lock(&open_lock);
+  lock();
   for (Context *context = open_contexts; context; context = context->next_open) {
     if (!context_is_ours(context))
       continue;
@@ -32,7 +46,7 @@ static void finish_all(void) {
     else
       gpu_drain(context->gpu);
   }
-  pthread_mutex_unlock(&open_lock);
+  unlock();
 }
 
 // Exit handlers run last first. A driver that registers its own during its first dispatch would be torn down
@@ -56,19 +70,20 @@ bool exit_watch(Context *context, Error *error) {
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)
     return FAIL_HOST_MEMORY(error);
+  pthread_once(&fork_watch, watch_forks);
   context->thread = pthread_self();
-  pthread_mutex_lock(&open_lock);
+  lock();
   context->next_open = open_contexts;
   open_contexts = context;
-  pthread_mutex_unlock(&open_lock);
+  unlock();
   return true;
 }
 
 void exit_unwatch(Context *context) {
-  pthread_mutex_lock(&open_lock);
+  lock();
   Context **link = &open_contexts;
   while (*link != context)
     link = &(*link)->next_open;
   *link = context->next_open;
-  pthread_mutex_unlock(&open_lock);
+  unlock();
 }
