@@ -6,6 +6,13 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(ENKI_LUA_DIR share/lua/5.4 CACHE STRING "Where the Lua files are installed")
 set(ENKI_LIB_DIR lib/lua/5.4 CACHE STRING "Where the C module is installed")
+option(ENKI_SPEC_PROGRAMS "Also define the native programs that the specs use" OFF)
+option(ENKI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(ENKI_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
@@ -47,3 +54,7 @@ endif()
 
 install(TARGETS core LIBRARY DESTINATION "${ENKI_LIB_DIR}/enki")
 install(DIRECTORY lua/ DESTINATION "${ENKI_LUA_DIR}")
+
+if(ENKI_SPEC_PROGRAMS)
+  add_subdirectory(spec/native native EXCLUDE_FROM_ALL)
+endif()

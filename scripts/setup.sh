@@ -66,3 +66,17 @@ need_enki() {
   export LUA_PATH_5_4="$root/lua/?.lua;$root/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
   export LUA_CPATH_5_4="$build/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
 }
+
+# After need_enki: builds the programs of spec/native, and tells the specs where they are.
+need_spec_programs() {
+  export ENKI_NATIVE=$build/native
+  [[ -e $ENKI_NATIVE/built && -z $(find "$root/spec/native" -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
+  (
+    ! command -v flock >/dev/null || flock 8
+    cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim keep_loaded host
+  ) 8>"$build/lock" </dev/null >"$build/log" 2>&1 || {
+    cat "$build/log" >&2
+    give_up "the specs' programs failed to build"
+  }
+  touch "$ENKI_NATIVE/built"
+}

@@ -1,0 +1,129 @@
+-- One case of the source fuzzer. A damaged source must give kernels or one of enki's errors, and whatever
+-- loads must also compile in the shapes that calls ask for later.
+local core = require("enki.core")
+local enki = require("enki")
+local mutate = require("spec.fuzz.mutate")
+
+local IS_GPU = enki.device().kind == "gpu"
+-- Enough for the widest plans. Nothing runs over so many cells.
+local MANY_CELLS = IS_GPU and 1 << 22 or 1 << 14
+
+local function set(text)
+  local members = {}
+  for word in text:gmatch("%S+") do
+    members[word] = true
+  end
+  return members
+end
+
+local LOAD_ERRORS = set("compile limit")
+local RUN_ERRORS = set("argument borrow bounds overflow race assert limit")
+
+local function check_message(message, allowed, text)
+  local kind = tostring(message):match("^[^\n]-enki%[(%a+)%]: ")
+  assert(allowed[kind], message)
+  for word in message:gmatch("[%w_]+") do
+    local is_generated = word:find("^enki_") or word:find("^[usf]%d*_.")
+    assert(not is_generated or text:find(word, 1, true), "a generated name shows: " .. message)
+  end
+  return kind
+end
+
+local function ones(of)
+  if of.shape == "scalar" then
+    return of.number == "bool" or 1
+  end
+  local value = {}
+  for i = 1, of.count do
+    local field = of.fields and of.fields[i]
+    value[field and field.name or i] = ones(field and field.type or of.element)
+  end
+  return value
+end
+
+local function argument_for(parameter, cells, is_run)
+  local mode, of = parameter.mode, parameter.type
+  local written = of.handle or of.name
+  if mode == "uniform" then
+    return ones(of)
+  elseif mode == "atomic" then
+    return enki.GpuAtomic.new(written)
+  elseif mode == "append" then
+    return enki.GpuQueue.new(written, 300)
+  elseif parameter.key_type then
+    return enki.GpuAtomicMap.new(parameter.key_type.name, written, 20)
+  end
+  local vec = enki.GpuVec.new(written, mode:find("^cell") and cells or ({ 0, 9, 300, 70000 })[math.random(4)])
+  return is_run and math.random(2) == 1 and vec:fill(ones(of)) or vec
+end
+
+local function arguments_for(unit, cells, is_run)
+  local arguments = {}
+  for i, parameter in ipairs(unit.parameters) do
+    arguments[i] = argument_for(parameter, cells, is_run)
+  end
+  return table.unpack(arguments)
+end
+
+local function space_for(unit, cells)
+  local tile = unit.tile
+  if tile and tile[2] * tile[3] > 1 then
+    return enki.Space.gpu_xyz(math.max(1, cells // (tile[2] * tile[3])), tile[2], tile[3])
+  end
+  return cells
+end
+
+local function check_glsl(glsl, shape)
+  local kind, log = core.check_glsl(glsl)
+  assert(not kind, ("the %s shape does not compile: %s"):format(shape, log))
+end
+
+local function has_large_elements(unit)
+  for _, parameter in ipairs(unit.parameters) do
+    if parameter.type.size > 128 then
+      return true
+    end
+  end
+end
+
+local function try_kernel(kernel, text, count)
+  local program = core.program_of(kernel)
+  local unit, debug_shape = program.unit, program:plain_shape()
+  debug_shape.kind = "debug"
+  check_glsl(program:generate(debug_shape), "debug")
+  if has_large_elements(unit) then
+    return
+  end
+  local succeeded, message = pcall(function()
+    check_glsl(kernel:glsl(space_for(unit, MANY_CELLS), arguments_for(unit, MANY_CELLS)), "combined")
+    -- A loop may be endless, and a GPU may wait for ever at a barrier that not every cell reaches.
+    local words = set(text:gsub("[^%w_]", " "))
+    if not (words["for"] or words["while"] or IS_GPU and unit.traits.has_barriers) then
+      local cells = ({ 256, 4096 })[math.random(2)]
+      local run = math.random(4) == 1 and kernel.run_debug or kernel.run_unchecked
+      run(kernel, space_for(unit, cells), arguments_for(unit, cells, true))
+      count("ran")
+      enki.wait()
+    end
+  end)
+  if not succeeded then
+    check_message(message, RUN_ERRORS, text)
+  end
+end
+
+local function try_source(text, count)
+  local results = { pcall(enki.kernel, text, { emulate = math.random(4) == 1 }) }
+  if not results[1] then
+    return count(check_message(results[2], LOAD_ERRORS, text))
+  end
+  count("loaded")
+  for i = 2, #results do
+    try_kernel(results[i], text, count)
+  end
+end
+
+return function(count)
+  local text = mutate()
+  local succeeded, problem = pcall(try_source, text, count)
+  assert(succeeded, ("%s\n%s"):format(problem, text))
+end

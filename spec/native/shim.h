@@ -1,0 +1,39 @@
+// A library that the specs preload between enki and the Vulkan loader, to count calls and to misbehave.
+// The same file is a Lua module, through which a script steers it. It expects calls from one thread.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+  FAIL_NEVER,
+  FAIL_ONCE,   // one call runs out of memory
+  FAIL_ALWAYS, // and so does every later one
+  FAIL_LOSE,   // the device is lost, until it is destroyed
+} Failure;
+
+enum { SHIM_MOST_NAMES = 64, SHIM_MOST_DEVICES = 8, SHIM_NAME_SIZE = 64 };
+
+typedef struct {
+  struct {
+    const char *name;
+    int64_t count;
+  } calls[SHIM_MOST_NAMES];
+  int64_t live_objects;
+
+  Failure failure;
+  int64_t calls_to_failure;
+  char failing_only[SHIM_NAME_SIZE]; // a function's name, or empty for any
+  const char *failed;                // the first function that was made to fail
+  bool lost;
+
+  int64_t stalled_sleeps; // for which work still seems unfinished; each seems to take an hour
+  bool interrupts;        // the next of them sends SIGINT, as Ctrl-C does
+
+  char hidden_feature[SHIM_NAME_SIZE]; // a field of one of Vulkan's feature structures
+  int device_types[SHIM_MOST_DEVICES]; // the first real device is listed once for each
+  uint32_t device_count;               // 0 for the real list
+  bool is_portability_driver;
+} Shim;
+
+extern Shim shim;

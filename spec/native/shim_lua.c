@@ -1,0 +1,86 @@
+// The Lua side of the shim.
+#include "shim.h"
+
+#include <lauxlib.h>
+#include <stdio.h>
+#include <vulkan/vulkan.h>
+
+// Returns a table from each function's name to the number of calls to it so far.
+static int calls(lua_State *L) {
+  lua_newtable(L);
+  for (int i = 0; i < SHIM_MOST_NAMES && shim.calls[i].name; i++) {
+    lua_pushinteger(L, shim.calls[i].count);
+    lua_setfield(L, -2, shim.calls[i].name);
+  }
+  return 1;
+}
+
+static int live_objects(lua_State *L) {
+  lua_pushinteger(L, shim.live_objects);
+  return 1;
+}
+
+// shim.fail(how, n [, name]) fails the nth call from now that can fail in that way.
+static int fail(lua_State *L) {
+  static const char *const FAILURES[] = {"never", "once", "always", "lose", NULL};
+  shim.failure = (Failure)luaL_checkoption(L, 1, NULL, FAILURES);
+  shim.calls_to_failure = luaL_checkinteger(L, 2);
+  snprintf(shim.failing_only, sizeof shim.failing_only, "%s", luaL_optstring(L, 3, ""));
+  shim.failed = NULL;
+  return 0;
+}
+
+// Ends the failures, but for a lost device. Returns the name of the first function that failed, if any did.
+static int stop_failing(lua_State *L) {
+  shim.failure = FAIL_NEVER;
+  lua_pushstring(L, shim.failed);
+  return 1;
+}
+
+// shim.stall(sleeps [, interrupts]) returns how many sleeps were left of the stall before.
+static int stall(lua_State *L) {
+  int64_t left = shim.stalled_sleeps;
+  shim.stalled_sleeps = luaL_checkinteger(L, 1);
+  shim.interrupts = lua_toboolean(L, 2);
+  lua_pushinteger(L, left);
+  return 1;
+}
+
+static int hide(lua_State *L) {
+  snprintf(shim.hidden_feature, sizeof shim.hidden_feature, "%s", luaL_checkstring(L, 1));
+  return 0;
+}
+
+static int list_devices(lua_State *L) {
+  static const char *const TYPES[] = {[VK_PHYSICAL_DEVICE_TYPE_OTHER] = "other",
+                                      [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = "integrated",
+                                      [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = "discrete",
+                                      [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = "virtual",
+                                      [VK_PHYSICAL_DEVICE_TYPE_CPU] = "cpu",
+                                      NULL};
+  luaL_argcheck(L, lua_gettop(L) <= SHIM_MOST_DEVICES, SHIM_MOST_DEVICES + 1, "too many devices");
+  shim.device_count = (uint32_t)lua_gettop(L);
+  for (uint32_t i = 0; i < shim.device_count; i++)
+    shim.device_types[i] = luaL_checkoption(L, (int)i + 1, NULL, TYPES);
+  return 0;
+}
+
+static int be_portability_driver(lua_State *L) {
+  (void)L;
+  shim.is_portability_driver = true;
+  return 0;
+}
+
+int luaopen_shim(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"calls", calls},
+                                       {"live_objects", live_objects},
+                                       {"fail", fail},
+                                       {"stop_failing", stop_failing},
+                                       {"stall", stall},
+                                       {"hide", hide},
+                                       {"list_devices", list_devices},
+                                       {"be_portability_driver", be_portability_driver},
+                                       {NULL, NULL}};
+  luaL_newlib(L, FUNCTIONS);
+  return 1;
+}

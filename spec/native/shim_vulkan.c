@@ -1,0 +1,270 @@
+// The Vulkan side of the shim: functions that stand in front of the loader's.
+#include "shim.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <vulkan/vulkan.h>
+
+Shim shim;
+
+static _Atomic int64_t skipped_seconds;
+static uint64_t last_counter_value;
+static uint32_t described_devices;
+static VkDevice open_device;
+
+static void *find_real(const char *name) {
+  static void *loader;
+  if (!loader)
+    loader = dlopen("libvulkan.so.1", RTLD_NOW);
+  return dlsym(loader, name);
+}
+
+#define REAL(name) ((PFN_##name)find_real(#name))
+
+static void count(const char *name) {
+  int i = 0;
+  while (shim.calls[i].name && strcmp(shim.calls[i].name, name) != 0)
+    i++;
+  shim.calls[i].name = name;
+  shim.calls[i].count++;
+}
+
+static bool is_due(const char *name) {
+  if ((shim.failing_only[0] && strcmp(shim.failing_only, name) != 0) || --shim.calls_to_failure > 0)
+    return false;
+  shim.failed = shim.failed ? shim.failed : name;
+  shim.failure = shim.failure == FAIL_ALWAYS ? FAIL_ALWAYS : FAIL_NEVER;
+  return true;
+}
+
+static bool runs_out(const char *name) {
+  count(name);
+  return (shim.failure == FAIL_ONCE || shim.failure == FAIL_ALWAYS) && is_due(name);
+}
+
+static bool is_lost(const char *name) {
+  if (shim.failure == FAIL_LOSE && is_due(name)) {
+    // A device that is really lost runs nothing more.
+    REAL(vkDeviceWaitIdle)(open_device);
+    shim.lost = true;
+  }
+  return shim.lost;
+}
+
+static VkResult created(VkResult result) {
+  shim.live_objects += result == VK_SUCCESS;
+  return result;
+}
+
+#define CAN_RUN_OUT(name, parameters, arguments)                                                             \
+  VkResult name parameters {                                                                                 \
+    return runs_out(#name) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : REAL(name) arguments;                           \
+  }
+
+#define DESTROYS(name, Handle)                                                                               \
+  void name(VkDevice device, Handle handle, const VkAllocationCallbacks *allocator) {                        \
+    count(#name);                                                                                            \
+    shim.live_objects -= handle != VK_NULL_HANDLE;                                                           \
+    REAL(name)(device, handle, allocator);                                                                   \
+  }
+
+#define OBJECT(create, destroy, Info, Handle)                                                                \
+  VkResult create(VkDevice device, const Info *info, const VkAllocationCallbacks *allocator, Handle *made) { \
+    return runs_out(#create) ? VK_ERROR_OUT_OF_DEVICE_MEMORY                                                 \
+                             : created(REAL(create)(device, info, allocator, made));                         \
+  }                                                                                                          \
+  DESTROYS(destroy, Handle)
+
+#define COUNTED(name, parameters, arguments)                                                                 \
+  void name parameters {                                                                                     \
+    count(#name);                                                                                            \
+    REAL(name) arguments;                                                                                    \
+  }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// clang-format off
+OBJECT(vkAllocateMemory, vkFreeMemory, VkMemoryAllocateInfo, VkDeviceMemory)
+OBJECT(vkCreateBuffer, vkDestroyBuffer, VkBufferCreateInfo, VkBuffer)
+OBJECT(vkCreateCommandPool, vkDestroyCommandPool, VkCommandPoolCreateInfo, VkCommandPool)
+OBJECT(vkCreatePipelineLayout, vkDestroyPipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)
+OBJECT(vkCreateQueryPool, vkDestroyQueryPool, VkQueryPoolCreateInfo, VkQueryPool)
+OBJECT(vkCreateSemaphore, vkDestroySemaphore, VkSemaphoreCreateInfo, VkSemaphore)
+OBJECT(vkCreateShaderModule, vkDestroyShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
+DESTROYS(vkDestroyPipeline, VkPipeline)
+
+CAN_RUN_OUT(vkAllocateCommandBuffers,
+            (VkDevice device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *made), (device, info, made))
+CAN_RUN_OUT(vkBeginCommandBuffer, (VkCommandBuffer commands, const VkCommandBufferBeginInfo *info), (commands, info))
+CAN_RUN_OUT(vkEndCommandBuffer, (VkCommandBuffer commands), (commands))
+CAN_RUN_OUT(vkBindBufferMemory, (VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset),
+            (device, buffer, memory, offset))
+CAN_RUN_OUT(vkMapMemory,
+            (VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags,
+             void **host), (device, memory, offset, size, flags, host))
+
+COUNTED(vkCmdDispatch, (VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z), (commands, x, y, z))
+COUNTED(vkCmdPipelineBarrier,
+        (VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to, VkDependencyFlags flags,
+         uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+         const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images),
+        (commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images))
+// clang-format on
+
+VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t info_count,
+                                  const VkComputePipelineCreateInfo *infos,
+                                  const VkAllocationCallbacks *allocator, VkPipeline *made) {
+  if (runs_out(__func__))
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return created(REAL(vkCreateComputePipelines)(device, cache, info_count, infos, allocator, made));
+}
+
+static bool opts_into_portability(const VkInstanceCreateInfo *info) {
+  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+    if (strcmp(info->ppEnabledExtensionNames[i], VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME) == 0)
+      return info->flags & VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  return false;
+}
+
+VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                          VkInstance *made) {
+  if (runs_out(__func__))
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  if (shim.is_portability_driver && !opts_into_portability(info))
+    return VK_ERROR_INCOMPATIBLE_DRIVER;
+  return created(REAL(vkCreateInstance)(info, allocator, made));
+}
+
+void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *allocator) {
+  shim.live_objects -= instance != VK_NULL_HANDLE;
+  REAL(vkDestroyInstance)(instance, allocator);
+}
+
+VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                        const VkAllocationCallbacks *allocator, VkDevice *made) {
+  if (runs_out(__func__))
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  VkResult result = created(REAL(vkCreateDevice)(physical, info, allocator, made));
+  open_device = *made;
+  last_counter_value = 0;
+  return result;
+}
+
+void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator) {
+  shim.live_objects -= device != VK_NULL_HANDLE;
+  shim.lost = false;
+  REAL(vkDestroyDevice)(device, allocator);
+}
+
+VkResult vkQueueSubmit(VkQueue queue, uint32_t submit_count, const VkSubmitInfo *submits, VkFence fence) {
+  if (runs_out(__func__))
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return is_lost(__func__) ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, submit_count, submits, fence);
+}
+
+// Polls are too many, and too uneven in number, to take turns at failing.
+VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t *value) {
+  count(__func__);
+  if (shim.lost || (shim.failing_only[0] && is_lost(__func__)))
+    return VK_ERROR_DEVICE_LOST;
+  VkResult result = shim.stalled_sleeps > 0
+                        ? VK_SUCCESS
+                        : REAL(vkGetSemaphoreCounterValue)(device, semaphore, &last_counter_value);
+  *value = last_counter_value;
+  return result;
+}
+
+VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *wait, uint64_t nanoseconds) {
+  count(__func__);
+  if (shim.lost || (shim.failing_only[0] && is_lost(__func__)))
+    return VK_ERROR_DEVICE_LOST;
+  if (shim.stalled_sleeps == 0 || nanoseconds == UINT64_MAX)
+    return REAL(vkWaitSemaphores)(device, wait, nanoseconds);
+  shim.stalled_sleeps--;
+  skipped_seconds += 3600;
+  if (shim.interrupts)
+    raise(SIGINT);
+  shim.interrupts = false;
+  return VK_TIMEOUT;
+}
+
+// Only enki sees the hours that a stall skips.
+int clock_gettime(clockid_t clock, struct timespec *now) {
+  static int (*_Atomic real)(clockid_t, struct timespec *);
+  if (!real)
+    real = (int (*)(clockid_t, struct timespec *))dlsym(RTLD_NEXT, "clock_gettime");
+  int result = real(clock, now);
+  Dl_info caller;
+  if (skipped_seconds > 0 && dladdr(__builtin_return_address(0), &caller) &&
+      strstr(caller.dli_fname, "enki/core."))
+    now->tv_sec += skipped_seconds;
+  return result;
+}
+
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *device_count, VkPhysicalDevice *devices) {
+  if (runs_out(__func__))
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  VkResult result = REAL(vkEnumeratePhysicalDevices)(instance, device_count, devices);
+  if (shim.device_count == 0 || result < 0)
+    return result;
+  *device_count = shim.device_count;
+  for (uint32_t i = 1; devices && i < shim.device_count; i++)
+    devices[i] = devices[0];
+  described_devices = 0;
+  return result;
+}
+
+// The listed devices have one handle, so they are told apart by the order in which they are asked about.
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties) {
+  REAL(vkGetPhysicalDeviceProperties)(physical, properties);
+  if (shim.device_count == 0)
+    return;
+  uint32_t index = described_devices++ % shim.device_count;
+  properties->deviceType = (VkPhysicalDeviceType)shim.device_types[index];
+  snprintf(properties->deviceName, sizeof properties->deviceName, "Listed Device %c", 'A' + index);
+}
+
+#define CORE(field)                                                                                          \
+  {                                                                                                          \
+#field, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,                                                    \
+        offsetof(VkPhysicalDeviceFeatures2, features.field)                                                  \
+  }
+#define V12(field)                                                                                           \
+  {                                                                                                          \
+#field, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,                                           \
+        offsetof(VkPhysicalDeviceVulkan12Features, field)                                                    \
+  }
+
+static const struct {
+  const char *name;
+  VkStructureType structure;
+  size_t offset;
+} FEATURES[] = {CORE(shaderFloat64),
+                CORE(shaderInt16),
+                CORE(shaderInt64),
+                V12(shaderInt8),
+                V12(shaderBufferInt64Atomics),
+                V12(shaderSharedInt64Atomics),
+                V12(bufferDeviceAddress),
+                V12(shaderSubgroupExtendedTypes)};
+
+void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features) {
+  REAL(vkGetPhysicalDeviceFeatures2)(physical, features);
+  for (VkBaseOutStructure *part = (VkBaseOutStructure *)features; part; part = part->pNext)
+    for (size_t i = 0; i < sizeof FEATURES / sizeof FEATURES[0]; i++)
+      if (part->sType == FEATURES[i].structure && strcmp(FEATURES[i].name, shim.hidden_feature) == 0)
+        memset((char *)part + FEATURES[i].offset, 0, sizeof(VkBool32));
+}
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
+  REAL(vkGetPhysicalDeviceProperties2)(physical, properties);
+  for (VkBaseOutStructure *part = properties->pNext; part; part = part->pNext)
+    if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES &&
+        strcmp(shim.hidden_feature, "subgroupSupportedOperations") == 0)
+      ((VkPhysicalDeviceVulkan11Properties *)part)->subgroupSupportedOperations =
+          VK_SUBGROUP_FEATURE_BASIC_BIT;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

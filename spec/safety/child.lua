@@ -1,0 +1,45 @@
+-- Runs scripts in processes of their own, with the programs of spec/native.
+local assert = require("luassert")
+local support = require("spec.support")
+
+local child = {}
+
+local NATIVE =
+  assert(os.getenv("ENKI_NATIVE"), "ENKI_NATIVE must name the folder where spec/native was built")
+
+child.HOST = support.quote(NATIVE .. "/host")
+
+-- Before a command, lets its scripts `require("shim")`.
+child.SHIM = ("LD_PRELOAD=%s:$LD_PRELOAD LUA_CPATH_5_4=%s"):format(
+  support.quote(NATIVE .. "/shim.so"),
+  support.quote(NATIVE .. "/?.so;" .. package.cpath)
+)
+
+-- Asserts that the process succeeded and complained of nothing. Returns its output.
+function child.output(result)
+  assert.equal(0, result.status, result.out .. result.err)
+  assert.is_nil(result.err:find("enki[", 1, true), result.err)
+  return result.out
+end
+
+-- All on one line, so that a script's line numbers stay its own.
+local PRELUDE = 'local enki = require("enki") '
+local SHIM_PRELUDE = PRELUDE .. 'local shim = require("shim") '
+
+-- Each of these runs source that can use `enki`, and returns { status, out, err }.
+function child.run(source, prefix)
+  return support.run_script(PRELUDE .. source, prefix)
+end
+
+function child.with_shim(source, prefix)
+  return support.run_script(SHIM_PRELUDE .. source, (prefix or "") .. " " .. child.SHIM)
+end
+
+function child.in_host(source)
+  local folder <close> = support.folder()
+  return support.shell(
+    child.HOST .. " " .. support.write_file(folder.path .. "/script.lua", PRELUDE .. source)
+  )
+end
+
+return child

@@ -1,0 +1,31 @@
+-- To fail every call and allocation, run the scripts by hand with no stride.
+local child = require("spec.safety.child")
+local support = require("spec.support")
+
+local function sweep(script, arguments)
+  local command = ("%s %s spec/safety/scripts/%s %s"):format(child.SHIM, child.HOST, script, arguments)
+  local output = child.output(support.shell(command))
+  return tonumber(output:match("(%d+) errors")), output
+end
+
+describe("a typical script ends in an error or the right results, and leaks nothing,", function()
+  it("whichever Vulkan call runs out of memory", function()
+    assert.is_true(sweep("sweep_vulkan.lua", "once") > 20)
+  end)
+
+  it("when Vulkan stays out of memory", function()
+    assert.is_true(sweep("sweep_vulkan.lua", "always 3") > 10)
+  end)
+
+  it("whichever submit loses the device", function()
+    assert.is_true(sweep("sweep_vulkan.lua", "lose") > 1)
+  end)
+
+  for what, stride in pairs({ require = 401, script = 53 }) do
+    it("when Lua runs out of memory in the " .. what, function()
+      local errors, output = sweep("sweep_lua.lua", what .. " " .. stride)
+      assert.is_true(errors > 20)
+      assert.matches("\n0 objects left\n", output)
+    end)
+  end
+end)
