@@ -1,5 +1,11 @@
 // Atomic operations on one word. `at` is an address, or an index into shared memory; ${word} is the word there.
 
+@section opaque
+// The origin's top bit is always 0, which the driver cannot know.
+${W} ${name}(${T} value) {
+  return ${inner}(value) ^ ${W}(enki_head.origin >> 31);
+}
+
 @section load
 ${T} ${name}(${At} at) {
 @if rmw_loads

@@ -56,17 +56,19 @@ ${T} ${name}(int at, ${T} value) {
 }
 
 @section register
-${A} ${name}_part = ${identity};
 @if is_sum_of_floats
 // A step's few cells add up in the part, and the steps in the wider total, so that no small value is lost.
+${A} ${name}_part = ${A}(0);
 ${Total} ${name}_total = ${Total}(0);
 bool ${name}_touched = false;
+@else
+${A} ${name}_part = ${identity};
 @end
 
 void ${name}_take(${A} value) {
   ${name}_part = ${join}(${name}_part, value);
 @if is_sum_of_floats
-  ${name}_touched = true;
+  ${name}_touched = ${name}_touched || ${bits}(value) != ${bits}(${identity});
 @end
 }
 

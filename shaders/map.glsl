@@ -47,30 +47,27 @@ int ${name}_find(${K} key) {
 int ${name}_insert(${K} key, uint site) {
   const ${W} empty = ~${W}(0);
   ${W} wanted;
-  uint slot = ${name}_home(key, wanted);
-  int found = -1;
-  bool overflows = false;
-  for (int probe = 1; probe <= ${slots}; probe++) {
-    ${W} held = ${load_key}(${name}_key(slot));
-    if (held == empty) {
-      // The count rises only after a key is in. So when it shows a full map, a second look at the slot tells
-      // whether the last key to get in was this one.
-      bool is_full = atomicLoad(${count}, gl_ScopeDevice, 0, 0) >= ${capacity};
-      held = atomicCompSwap(${Key}(${name}_key(slot)).value, empty, is_full ? empty : wanted);
-      if (held == empty) {
-        found = is_full ? -1 : int(slot);
-        if (!is_full) overflows = atomicAdd(${count}, 1u) >= ${capacity};
-        break;
-      }
-    }
-    if (held == wanted) {
-      found = int(slot);
-      break;
-    }
-    // Keys that raced into a nearly full map can crowd the table. Do not search it all.
-    if (probe % 64 == 0 && atomicLoad(${count}, gl_ScopeDevice, 0, 0) > ${capacity}) break;
-    slot = (slot + 1u) & uint(${slots} - 1);
+  uint slot = ${name}_home(key, wanted), mask = uint(${slots} - 1);
+  // A key never moves, so an ordinary, cached load is enough to find one. If it is stale it shows an empty slot.
+  ${W} held = ${Key}(${name}_key(slot)).value;
+  for (int probes = 1; held != wanted && held != empty && probes < 64; probes++) {
+    slot = (slot + 1u) & mask;
+    held = ${Key}(${name}_key(slot)).value;
   }
+  if (held == wanted) return int(slot);
+
+  // The count rises only after a key is in. So once it shows a full map, every key is there to be found.
+  bool is_full = atomicLoad(${count}, gl_ScopeDevice, 0, 0) >= ${capacity};
+  for (int probes = 1; probes <= ${slots}; probes++) {
+    held = atomicCompSwap(${Key}(${name}_key(slot)).value, empty, ${opaque}(is_full ? empty : wanted));
+    if (held == wanted || held == empty) break;
+    // Keys that raced into a nearly full map can crowd the table. Do not search it all.
+    if (probes % 64 == 0 && atomicLoad(${count}, gl_ScopeDevice, 0, 0) > ${capacity}) break;
+    slot = (slot + 1u) & mask;
+  }
+  bool is_new = held == empty && !is_full, overflows = false;
+  if (is_new) overflows = atomicAdd(${count}, 1u) >= ${capacity};
+  int found = is_new || held == wanted ? int(slot) : -1;
   if (found < 0 || overflows) enki_fault(site, int64_t(key), int(${capacity}));
   return found;
 }

@@ -1,5 +1,6 @@
 #include "binding/resource.h"
 
+#include "base/pages.h"
 #include "binding/raise.h"
 #include "binding/type.h"
 #include "binding/value.h"
@@ -35,6 +36,7 @@ uint32_t check_index(lua_State *L, int index, const Resource *vec) {
 
 const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t offset, uint64_t size) {
   uint8_t *bytes = lua_newuserdatauv(L, size, 0);
+  pages_prepare(bytes, size);
   Error error;
   OR_RAISE(L, transfer_read(enter_with(L, resource), resource->storage, offset, size, bytes, &error));
   return bytes;

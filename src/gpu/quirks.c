@@ -13,10 +13,11 @@ static long mesa_release(const char *info) {
 GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
   if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE)
     return (GpuQuirks){0};
+  // Faults that Mesa 22 has and 26 does not are assumed of the releases between.
+  bool is_old = mesa_release(driver->driverInfo) < 26;
   return (GpuQuirks){
       // All the loops of a subgroup share one budget of iterations, and end silently once it is spent.
-      // Mesa 22 has the cap and 26 does not; the releases between are assumed to.
-      .loop_cap = mesa_release(driver->driverInfo) < 26 ? 65535 : 0,
+      .loop_cap = is_old ? 65535 : 0,
       // Control flow nested this deep computes wrong values.
       .nesting_cap = 80,
       // Device and workgroup fences (Mesa 22) and subgroupBarrier (Mesa 26) run as barrier(), which abandons
@@ -25,6 +26,9 @@ GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
       // A load at a uniform address can run although no lane reaches it, so even a skipped index must be
       // valid.
       .unmasked_loads = true,
+      // An integer atomic on a buffer, given the bits of a computed float, runs as a float one: it then does
+      // nothing, or aborts the process.
+      .mistypes_atomic_operands = is_old,
       // The process crashes if LLVM's statics are destroyed while a dispatch is still being compiled.
       .crashes_on_busy_exit = true,
   };

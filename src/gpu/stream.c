@@ -21,7 +21,10 @@ struct Batch {
   VkCommandBuffer commands;
   const GpuPipeline *bound;
   uint32_t cost;
-  bool ended; // but not submitted, because that failed
+  bool wants_barrier;     // before the next command, which decides how wide it must be
+  bool has_transfers;     // since the last wide barrier
+  bool owes_wide_barrier; // a narrow one has stood in for it, which only direct dispatches respect
+  bool ended;             // but not submitted, because that failed
   VkQueryPool queries;
   uint32_t timestamp_count;
   uint64_t *timestamps[BATCH_TIMESTAMPS];
@@ -145,17 +148,36 @@ void gpu_drain(const Gpu *gpu) {
     sleep_until(gpu, gpu->stream.submitted, UINT64_MAX);
 }
 
-static void record_barrier(VkCommandBuffer commands, VkPipelineStageFlags also_stage,
-                           VkAccessFlags also_access) {
-  const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |
-                                      VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-  const VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
-  const VkAccessFlags reads =
-      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
-  VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                             .srcAccessMask = writes,
-                             .dstAccessMask = reads | writes | also_access};
-  vkCmdPipelineBarrier(commands, stages, stages | also_stage, 0, 1, &barrier, 0, NULL, 0, NULL);
+// A narrow barrier orders only kernels, and is the quicker for it.
+typedef enum { BARRIER_NARROW, BARRIER_WIDE, BARRIER_TO_HOST } BarrierKind;
+
+static void record_barrier(Batch *batch, BarrierKind kind) {
+  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+  VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT, reads = VK_ACCESS_SHADER_READ_BIT;
+  if (kind != BARRIER_NARROW) {
+    stages |= VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+    writes |= VK_ACCESS_TRANSFER_WRITE_BIT;
+    reads |= VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+  }
+  bool to_host = kind == BARRIER_TO_HOST;
+  VkMemoryBarrier barrier = {
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+      .srcAccessMask = writes,
+      .dstAccessMask = reads | writes | (to_host ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT : 0)};
+  vkCmdPipelineBarrier(batch->commands, stages, stages | (to_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
+                       &barrier, 0, NULL, 0, NULL);
+  batch->wants_barrier = batch->has_transfers = false;
+  batch->owes_wide_barrier = kind == BARRIER_NARROW;
+}
+
+// Records any barrier that the next command needs. An indirect dispatch counts as a transfer: it reads memory
+// before its kernel starts.
+static VkCommandBuffer start_command(Gpu *gpu, bool is_transfer) {
+  Batch *batch = gpu->stream.open;
+  if (batch->wants_barrier || (is_transfer && batch->owes_wide_barrier))
+    record_barrier(batch, is_transfer || batch->has_transfers ? BARRIER_WIDE : BARRIER_NARROW);
+  batch->has_transfers |= is_transfer;
+  return batch->commands;
 }
 
 bool gpu_submit(Gpu *gpu, Error *error) {
@@ -164,8 +186,7 @@ bool gpu_submit(Gpu *gpu, Error *error) {
   if (!batch)
     return true;
   if (!batch->ended) {
-    record_barrier(batch->commands, VK_PIPELINE_STAGE_HOST_BIT,
-                   VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+    record_barrier(batch, BARRIER_TO_HOST);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
     // wrote.
     if (vkEndCommandBuffer(batch->commands) < 0)
@@ -242,40 +263,41 @@ bool gpu_make_room(Gpu *gpu, uint32_t cost, Error *error) {
 }
 
 void gpu_record_barrier(Gpu *gpu) {
-  record_barrier(gpu->stream.open->commands, 0, 0);
+  gpu->stream.open->wants_barrier = true;
 }
 
 void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word) {
   for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER)
-    vkCmdFillBuffer(gpu->stream.open->commands, to.buffer->handle, to.offset + done,
+    vkCmdFillBuffer(start_command(gpu, true), to.buffer->handle, to.offset + done,
                     smaller(size - done, LARGEST_TRANSFER), word);
 }
 
 void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
   for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER) {
     VkBufferCopy region = {from.offset + done, to.offset + done, smaller(size - done, LARGEST_TRANSFER)};
-    vkCmdCopyBuffer(gpu->stream.open->commands, from.buffer->handle, to.buffer->handle, 1, &region);
+    vkCmdCopyBuffer(start_command(gpu, true), from.buffer->handle, to.buffer->handle, 1, &region);
   }
 }
 
-static VkCommandBuffer bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size) {
+static void bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size) {
   Batch *batch = gpu->stream.open;
   if (batch->bound != pipeline)
     vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
   batch->bound = pipeline;
   vkCmdPushConstants(batch->commands, gpu->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size, push);
-  return batch->commands;
 }
 
 void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          uint32_t groups) {
   uint32_t rows = (uint32_t)divide_up(groups, GPU_GROUPS_PER_ROW);
-  vkCmdDispatch(bind(gpu, pipeline, push, push_size), (uint32_t)divide_up(groups, rows), rows, 1);
+  bind(gpu, pipeline, push, push_size);
+  vkCmdDispatch(start_command(gpu, false), (uint32_t)divide_up(groups, rows), rows, 1);
 }
 
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups) {
-  vkCmdDispatchIndirect(bind(gpu, pipeline, push, push_size), groups.buffer->handle, groups.offset);
+  bind(gpu, pipeline, push, push_size);
+  vkCmdDispatchIndirect(start_command(gpu, true), groups.buffer->handle, groups.offset);
 }
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {

@@ -1,6 +1,5 @@
 #include "runtime/context.h"
 
-#include "gpu/pipeline.h"
 #include "gpu/shader.h"
 #include "runtime/exit.h"
 
@@ -12,7 +11,7 @@ static void destroy_device(Context *context) {
   owned_destroy_all(context);
   gpu_pool_trim(&context->resources);
   gpu_pool_trim(&context->scratch);
-  gpu_pipeline_destroy(context->gpu, context->sizer);
+  builtins_destroy(context->gpu, &context->builtins);
   print_log_destroy(context);
   fault_log_destroy(context);
   gpu_close(context->gpu);

@@ -3,6 +3,7 @@
 
 #include "gpu/pool.h"
 #include "gpu/stream.h"
+#include "runtime/builtin.h"
 #include "runtime/fault.h"
 #include "runtime/owned.h"
 #include "runtime/print.h"
@@ -37,8 +38,8 @@ struct Context {
 
   FaultLog faults;
   PrintLog prints;
-  Storage *locks;     // made on first use
-  GpuPipeline *sizer; // likewise
+  Storage *locks; // made on first use
+  Builtins builtins;
 };
 
 // Opens the device if need be. Every operation that can reach the device starts here.

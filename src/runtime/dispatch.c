@@ -1,8 +1,6 @@
 #include "runtime/dispatch.h"
 
-#include "base/embedded.h"
 #include "base/numbers.h"
-#include "gpu/pipeline.h"
 #include "runtime/transfer.h"
 
 #include <string.h>
@@ -115,10 +113,8 @@ static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *
 static Storage *measure_space(Recording *recording, const Plan *plan) {
   Context *context = recording->context;
   const Resource *source = recording->call->sized_by;
-  if (!context->sizer)
-    context->sizer =
-        gpu_pipeline_create(context->gpu, embedded_shader("runtime/size.glsl"), recording->error);
-  Storage *record = context->sizer ? add_scratch(recording, SIZE_RECORD_BYTES, ACCESS_READ) : NULL;
+  const GpuPipeline *sizer = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
+  Storage *record = sizer ? add_scratch(recording, SIZE_RECORD_BYTES, ACCESS_READ) : NULL;
   if (!record || !context_prepare(context, 1, recording->error))
     return NULL;
   bool queue = source->kind == RESOURCE_QUEUE;
@@ -132,7 +128,7 @@ static Storage *measure_space(Recording *recording, const Plan *plan) {
       {.storage = source->storage, .range = {0, arguments.source_size}, .kind = ACCESS_READ},
       {.storage = record, .range = {0, record->size}, .kind = ACCESS_WRITE}};
   hazard_order(context, accesses, COUNT_OF(accesses));
-  gpu_record_dispatch(context->gpu, context->sizer, &arguments, sizeof arguments, 1);
+  gpu_record_dispatch(context->gpu, sizer, &arguments, sizeof arguments, 1);
   return record;
 }
 

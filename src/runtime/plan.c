@@ -10,7 +10,7 @@ enum {
   LIGHT_WEIGHT = 400,
   LIGHT_ITERATIONS = 16,
   // A GPU needs this many bytes in flight for each invocation to keep its memory busy.
-  BYTES_IN_FLIGHT = 32,
+  BYTES_IN_FLIGHT = 64,
   MOST_CELLS_AT_ONCE = 16,
   // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
   CELLS_PER_SLOT = 4,

@@ -24,15 +24,30 @@ struct ReadWindow {
   uint8_t bytes[WINDOW_SIZE];
 };
 
+// Below this, starting a kernel costs more than it saves.
+#define SMALLEST_COPY_BY_KERNEL (4 * MIB)
+
 static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from,
                         uint64_t from_offset, uint64_t size, uint32_t cost, Error *error) {
-  if (!context_prepare(context, cost, error))
+  GpuSpan target = storage_at(to, to_offset), source = storage_at(from, from_offset);
+  bool by_kernel =
+      !target.host && !source.host && size >= SMALLEST_COPY_BY_KERNEL && (to_offset | from_offset) % 16 == 0;
+  const GpuPipeline *copier =
+      by_kernel ? builtin_get(context->gpu, &context->builtins, BUILTIN_COPY, error) : NULL;
+  if ((by_kernel && !copier) || !context_prepare(context, cost, error))
     return false;
   const Access accesses[] = {
       {.storage = to, .range = {to_offset, to_offset + size}, .kind = ACCESS_WRITE},
       {.storage = from, .range = {from_offset, from_offset + size}, .kind = ACCESS_READ}};
   hazard_order(context, accesses, COUNT_OF(accesses));
-  gpu_record_copy(context->gpu, storage_at(to, to_offset), storage_at(from, from_offset), size);
+  uint64_t words = by_kernel ? size - size % 16 : 0;
+  if (by_kernel) {
+    const uint64_t arguments[] = {target.address, source.address, words};
+    gpu_record_dispatch(context->gpu, copier, arguments, sizeof arguments,
+                        (uint32_t)divide_up(words, 4 * KIB));
+  }
+  if (words < size)
+    gpu_record_copy(context->gpu, span_at(target, words), span_at(source, words), size - words);
   return true;
 }
 

@@ -51,6 +51,21 @@ function Emitter:word_at(resource, word, at)
   return resource.is_shared and ("%s[%s]"):format(resource.glsl, at) or self:scalar_at(word, at)
 end
 
+--- Wraps the function `inner`, whose result is the operand of an integer atomic on a buffer, so that the driver
+--- cannot see a float behind it.
+---@param word enki.Type
+---@param inner string may be empty
+---@param of? enki.Type what `inner` takes
+---@return string
+function Emitter:opaque(word, inner, of)
+  if not (self.device.mistypes_atomic_operands and types.is_integer(word)) then
+    return inner
+  end
+  return self:once({ "opaque", word, inner }, function(name)
+    self:add("atomic", "opaque", { name = name, W = word.name, T = self:type(of or word), inner = inner })
+  end)
+end
+
 --- What every template of shaders/atomic.glsl takes.
 ---@param resource enki.Resource
 ---@param of enki.Type
@@ -68,7 +83,7 @@ function Emitter:atomic_values(resource, of, word, name)
     at_words = resource.is_shared and "at" or "unpackUint2x32(at)",
     scope = resource.is_shared and "gl_ScopeWorkgroup" or "gl_ScopeDevice",
     word = word.shape == "scalar" and self:word_at(resource, word, "at"),
-    to = to,
+    to = resource.is_shared and to or self:opaque(word, to, of),
     from = from,
     rmw_loads = self:needs_rmw_loads() and word.number ~= "float",
     cooperates = device.kind == "gpu"

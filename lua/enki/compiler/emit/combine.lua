@@ -102,7 +102,6 @@ function Emitter:add_register(owner, family, component)
     reduce = can_reduce and FAMILIES[family].reduce,
     Total = device.float64 and "double" or "float",
   }
-  values.identity = owner.is_sum_of_floats and owner.A .. "(0)" or nil
   self:add("combine", "register", setmetatable(values, { __index = owner }))
   self:in_frame("end_step", "%s_end_step();", name)
   self:in_frame("finish_registers", "%s_finish();", name)
