@@ -1,0 +1,197 @@
+-- Faults of real drivers. On every device each gives the right answer, or `limit` by name.
+local enki = require("enki")
+local support = require("spec.support")
+
+local list = support.list
+
+local device = enki.device()
+local CAPS_LOOPS = device.name:find("llvmpipe") and tonumber(device.driver:match("Mesa (%d+)")) < 26
+
+local function advanced(steps)
+  local state = 1
+  for _ = 1, steps do
+    state = state * 1664525 + 1013904223 & 0xffffffff
+  end
+  return state
+end
+
+describe("long loops", function()
+  local SOURCE = [=[
+    kernel void walk(uniform int steps, atomic uint lowest, atomic uint highest) {
+      uint state = 1u;
+      LOOP state = state * 1664525u + 1013904223u;
+      lowest.fetch_min(state);
+      highest.fetch_max(state);
+    }
+  ]=]
+
+  local function walk(loop, cells, steps)
+    local lowest, highest = enki.GpuAtomic.new("uint", 0xffffffff), enki.GpuAtomic.new("uint")
+    enki.kernel(SOURCE, { define = { LOOP = loop } }):run(cells, steps, lowest, highest)
+    assert.same({ advanced(steps), advanced(steps) }, { lowest:get(), highest:get() })
+  end
+
+  for _, loop in ipairs({
+    "for (int i = 0; i < steps; i++)",
+    "for (int i = 0; i < 100000; i++)",
+    "for (int i = 0; i < 400; i++) for (int j = 0; j < 250; j++)",
+    "int left = steps; while (left-- > 0)",
+  }) do
+    it("are exact, or raise `limit`: " .. loop, function()
+      if CAPS_LOOPS then
+        support.raises("limit", function()
+          walk(loop, 1, 100000)
+        end, "walk", "loop", "65535")
+      else
+        walk(loop, 1, 100000)
+      end
+    end)
+  end
+
+  it("that fit the driver's budget as written still fit when combined", function()
+    walk("for (int i = 0; i < steps; i++)", 600, 60000)
+    walk("for (int i = 0; i < 60000; i++)", 600, 60000)
+    walk("for (int i = 0; i < 5000; i++)", 20000, 5000)
+    walk("for (int i = 0; i < 100; i++)", 300000, 100)
+  end)
+
+  it("fit as well beside bins, retries and queues", function()
+    local cells = 100000
+    local bins, sums = enki.GpuAtomicVec.new("int", 4096), enki.GpuAtomicVec.new("double", 2)
+    local found = enki.GpuQueue.new("int", cells)
+    enki
+      .kernel([=[
+        kernel void f(atomic int bins[], atomic double sums[], append int found) {
+          for (int i = 0; i < 40; i++) {
+            bins[(space.index + i) % 4096].inc();
+            sums[i % 2].fetch_add(1.0);
+          }
+          found.push(space.index);
+        }
+      ]=])
+      :run(cells, bins, sums, found)
+    local total = 0
+    for _, count in ipairs(bins:to_table()) do
+      total = total + count
+    end
+    assert.same({ 40 * cells, { 20 * cells, 20 * cells }, cells }, { total, sums:to_table(), #found })
+  end)
+
+  it("that barely fit as written are not cut short by the merge", function()
+    local source = [=[
+      kernel void f(uniform int steps, atomic double bins[]) {
+        uint state = 1u;
+        for (int i = 0; i < steps; i++) state = state * 1664525u + 1013904223u;
+        bins[space.index].fetch_add(double(state));
+      }
+    ]=]
+    for _, combine in ipairs({ false, true }) do
+      local bins = enki.GpuAtomicVec.new("double", 256)
+      enki.kernel(source, { combine = combine }):run(256, 65500, bins)
+      assert.equal(advanced(65500), bins:get(256))
+    end
+  end)
+end)
+
+describe("local arrays", function()
+  local SOURCE = [=[
+    kernel void f(uniform int at, out int y) {
+      int squares[N];
+      for (int i = 0; i < N; i++) squares[i] = i * i + space.index;
+      y = squares[at];
+    }
+  ]=]
+
+  it("work at 1,024 words", function()
+    local ys = enki.GpuVec.new("int", 3)
+    enki.kernel(SOURCE, { define = { N = 1024 } })(1000, ys)
+    assert.same({ 1000000, 1000001, 1000002 }, ys:to_table())
+  end)
+
+  it("are refused at a size that crashes a driver, however it is reached", function()
+    for _, source in ipairs({
+      (SOURCE:gsub("N", "262144")),
+      "int table[262144]; kernel void f(out int y) { y = table[space.index]++; }",
+      "int g(int i) { int a[12000]; a[i] = i; return a[0]; } kernel void f(out int y) { y = g(1) + g(2) + g(3); }",
+    }) do
+      support.raises("limit", function()
+        enki.kernel(source)
+      end, "bytes")
+    end
+  end)
+end)
+
+-- Mesa 26 can run a load at a uniform address although no lane reaches it.
+describe("a load that no cell reaches does no harm", function()
+  for name, body in pairs({
+    ["in a loop that all have left"] = "for (int i = 0; i < space.index % 3; i++) y += xs[i * far * (i - 1)];",
+    ["in a loop over an empty vec"] = "for (int i = 0; i < none.length(); i++) y += none[i + far];",
+    ["behind a guard"] = "if (space.index < 0) y += xs[far];",
+    ["in an atomic array"] = "for (int i = 0; i < space.index % 3; i++) y += cells[i * far * (i - 1)].load();",
+  }) do
+    it(name, function()
+      local ys = enki.GpuVec.new("int", 100)
+      enki.kernel(
+        "kernel void f(uniform int far, in int xs[], in int none[], atomic int cells[], inout int y) {"
+          .. body
+          .. "}"
+      )(
+        1 << 29,
+        enki.GpuVec.new("int", { 1 }),
+        enki.GpuVec.new("int", 0),
+        enki.GpuAtomicVec.new("int", { 1 }),
+        ys
+      )
+      assert.same(
+        list(100, function(i)
+          return body:find("% 3", 1, true) and (i - 1) % 3 or 0
+        end),
+        ys:to_table()
+      )
+    end)
+  end
+
+  it("and one that all reach, far out of bounds, raises", function()
+    local ys = enki.GpuVec.new("int", 100):fill(7)
+    enki.kernel("kernel void f(uniform int far, in int xs[], out int y) { y = xs[far]; }")(
+      1 << 30,
+      enki.GpuVec.new("int", { 1 }),
+      ys
+    )
+    support.raises("bounds", enki.wait, "'xs'", tostring(1 << 30))
+    assert.equal(0, ys:get(100))
+  end)
+end)
+
+describe("subgroups", function()
+  it("are whole, and rightly numbered, in a tile whose rows are not", function()
+    local ids = enki.GpuVec.new("ivec4", 96)
+    enki
+      .kernel([=[
+        kernel tile(6, 16) void f(out ivec4 id) {
+          id = ivec4(gl_SubgroupID, gl_SubgroupInvocationID, gl_NumSubgroups, subgroupAdd(1));
+        }
+      ]=])
+      :run(enki.Space.gpu_xy(6, 16), ids)
+    local size = device.subgroup_size
+    assert.same(
+      list(96, function(i)
+        return { (i - 1) // size, (i - 1) % size, 96 // size, size }
+      end),
+      ids:to_table()
+    )
+  end)
+end)
+
+describe("more workgroups than one dimension holds", function()
+  it("each run once", function()
+    local tiles = 70001
+    local count, sum = enki.GpuAtomic.new("int"), enki.GpuAtomic.new("int64_t")
+    enki
+      .kernel(
+        "kernel tile(1) void f(atomic int count, atomic int64_t sum) { count.inc(); sum.fetch_add(space.tile_index); }"
+      )
+      :run(tiles, count, sum)
+    assert.same({ tiles, tiles * (tiles - 1) // 2 }, { count:get(), sum:get() })
+  end)
+end)
