@@ -1,0 +1,66 @@
+-- Multiplies matrices of any size. Each tile stages square blocks of both factors in shared memory, so it reads
+-- each of their elements once rather than 16 times.
+--   lua5.4 examples/matrix_product.lua [ROWS [INNER [COLUMNS]]]
+local enki = require("enki")
+
+local product = enki.kernel([=[
+  const int SIDE = 16;
+  shared float a_block[SIDE][SIDE], b_block[SIDE][SIDE];
+
+  kernel tile(SIDE, SIDE) void product(in float a[], in float b[], uniform int inner, out float c) {
+    int x = space.cell.x, y = space.cell.y;
+    float sum = 0.0;
+    for (int start = 0; start < inner; start += SIDE) {
+      // Cells past the edge of the product still fetch for their tile.
+      a_block[y][x] = space.in_bounds_y() && start + x < inner ? a[space.y * inner + start + x] : 0.0;
+      b_block[y][x] = space.in_bounds_x() && start + y < inner ? b[(start + y) * space.size.x + space.x] : 0.0;
+      barrier();
+      for (int i = 0; i < SIDE; i++) sum += a_block[y][i] * b_block[i][x];
+      barrier();
+    }
+    c = sum;
+  }
+]=])
+
+--- All three matrices are vecs of float, row by row.
+---@param a enki.GpuVec rows x inner
+---@param b enki.GpuVec inner x columns
+---@param rows integer
+---@param inner integer
+---@param columns integer
+---@return enki.GpuVec
+local function multiply(a, b, rows, inner, columns)
+  local c = enki.GpuVec.new("float", rows * columns)
+  product:run(enki.Space.gpu_xy(columns, rows), a, b, inner, c)
+  return c
+end
+
+if ... == "examples.matrix_product" then
+  return multiply
+end
+
+local sizes = {}
+for i, default in ipairs({ 200, 150, 100 }) do
+  sizes[i] = math.tointeger(tonumber(arg[i] or default))
+  if not sizes[i] or sizes[i] < 1 then
+    io.stderr:write("usage: matrix_product.lua [ROWS [INNER [COLUMNS]]]\n")
+    os.exit(2)
+  end
+end
+local rows, inner, columns = table.unpack(sizes)
+
+local fill = enki.kernel("kernel void fill(uniform int period, out float x) { x = space.index % period; }")
+local a, b = enki.GpuVec.new("float", rows * inner), enki.GpuVec.new("float", inner * columns)
+fill(7, a)
+fill(13, b)
+local c = multiply(a, b, rows, inner, columns)
+print(
+  ("(%d x %d) times (%d x %d) starts with %g and ends with %g."):format(
+    rows,
+    inner,
+    inner,
+    columns,
+    c[1],
+    c[#c]
+  )
+)
