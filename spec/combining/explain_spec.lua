@@ -1,0 +1,94 @@
+local checks = require("spec.support.checks")
+local enki = require("enki")
+
+local CELLS = 1 << 22
+
+describe("explain", function()
+  local function explain(body, options)
+    local source = ("kernel void f(atomic int n, out int x) { %s }"):format(body)
+    local data <close> = enki.GpuVec.new("int", 100)
+    return enki.kernel(source, options):explain(100, enki.GpuAtomic.new("int"), data)
+  end
+
+  for _, body in ipairs({
+    "n.fetch_add(2); n.fetch_sub(1); n.inc(); n.dec();",
+    "n.fetch_min(1);",
+    "n.fetch_max(1, Ordering.Relaxed);",
+    "n.fetch_and(1);",
+    "n.fetch_or(1);",
+    "n.fetch_xor(1);",
+    "atomicAdd(n, 1);",
+    "for (int i = 0; i < 2; i++, n.inc()) {}",
+  }) do
+    it("finds that this combines: " .. body, function()
+      assert.matches("atomic int n: combined in a register", explain(body), 1, true)
+    end)
+  end
+
+  for body, reason in pairs({
+    ["x = n.fetch_add(1);"] = "result of fetch_add .* is used",
+    ["if (n.inc() == 0) x = 1;"] = "result of inc .* is used",
+    ["n.inc(); x = n.load();"] = "load .* does not commute",
+    ["n.inc(); n.store(0);"] = "store .* does not commute",
+    ["n.exchange(1);"] = "exchange .* does not commute",
+    ["n.inc(); n.fetch_max(1);"] = "mixes add with max",
+    ["x = 1;"] = "never used",
+  }) do
+    it("says why this does not: " .. body, function()
+      assert.matches("atomic int n: not combined, because [^\n]*" .. reason, explain(body))
+    end)
+  end
+
+  it("says when combine = false is the reason", function()
+    assert.matches("plain plan.*not combined[^\n]*combine = false", explain("n.inc();", { combine = false }))
+  end)
+
+  it("gives the user's line of the use that is in the way", function()
+    local kernel = enki.kernel([=[
+      kernel void f(atomic int bins[], atomic int m[int]) {
+        m[bins[0].inc()].inc();
+      }
+    ]=])
+    local line = checks.here(-3):sub(1, -2)
+    local how = kernel:explain(1, enki.GpuVec.new("int", 1), enki.GpuAtomicMap.new("int", "int", 1))
+    assert.matches(line, how, 1, true)
+    assert.matches("m%[int%]: not combined, because it is a map", how)
+  end)
+
+  describe("of a histogram", function()
+    local histogram = enki.kernel("kernel void f(in uint key, atomic uint bins[]) { bins[key].inc(); }")
+    local keys = enki.GpuVec.new("uint", CELLS + 1)
+    teardown(function()
+      keys:free()
+    end)
+
+    it("depends on the arguments of that call", function()
+      assert.matches(
+        "many cells.*combined in shared memory",
+        histogram:explain(CELLS, keys, keys:clone():slice(1, 4096))
+      )
+      assert.matches(
+        "too large for shared memory",
+        histogram:explain(CELLS, keys, enki.GpuVec.new("uint", 1 << 20))
+      )
+      assert.matches("too few cells", histogram:explain(10, keys, enki.GpuVec.new("uint", 4096)))
+    end)
+
+    it("shows 16-byte loads on a GPU, where alignment allows", function()
+      local bins = enki.GpuVec.new("uint", 4)
+      local aligned = enki.device().kind == "gpu" and "4 at a time" or "one at a time"
+      assert.matches("key: loaded " .. aligned, histogram:explain(CELLS, keys, bins))
+      assert.matches("key: loaded one at a time", histogram:explain(CELLS, keys:slice(2, #keys), bins))
+    end)
+
+    it("runs nothing, and neither does glsl, which gives the source for that call", function()
+      local bins = enki.GpuVec.new("uint", 4096)
+      histogram:explain(CELLS, keys, bins)
+      local combined, plain = histogram:glsl(CELLS, keys, bins), histogram:glsl(10, keys, bins)
+      assert.matches("^#version 460.*\nshared .*void main", combined)
+      assert.matches("^#version 460.*void main", plain)
+      assert.is_nil(plain:find("\nshared "))
+      assert.equal(0, bins[1])
+    end)
+  end)
+end)
