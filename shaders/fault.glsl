@@ -27,6 +27,10 @@ void enki_fault(uint site, int64_t index, int count) {
     enki_fault_index = index;
     enki_fault_length = count;
     enki_fault_id = enki_id;
+@if spins
+    // At once, because this invocation may not end before a cell that waits for it does.
+    atomicExchange(enki_FaultRecord(enki_head.fault_record).last_origin, enki_head.origin + 1u);
+@end
   }
   enki_strikes |= 1u;
 }
@@ -100,9 +104,6 @@ void enki_report(uint site, int64_t index, int count, uint dropped) {
   if (dropped != 0u && (holder == 0u || holder == claim)) {
     if (atomicAdd(record.dropped_low, dropped) > ~dropped) atomicAdd(record.dropped_high, 1u);
   }
-@end
-@if spins
-  atomicExchange(record.last_origin, enki_head.origin + 1u);
 @end
 }
 

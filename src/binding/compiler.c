@@ -48,6 +48,7 @@ const Signature *push_signature(lua_State *L, int table) {
   signature->tile[2] = field_count(L, table, "tile_z");
   signature->shared_bytes = field_count(L, table, "shared_bytes");
   signature->shared_shadow_bytes = field_count(L, table, "shared_shadow_bytes");
+  signature->cell_shadow_bytes = field_count(L, table, "cell_shadow_bytes");
   signature->combines = field_flag(L, table, "combines");
   signature->width = field_count(L, table, "width");
   signature->weight = field_count(L, table, "weight");

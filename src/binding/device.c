@@ -35,6 +35,7 @@ static int target(lua_State *L) {
   set_integer(L, "nesting_cap", info->quirks.nesting_cap);
   set_flag(L, "fences_are_barriers", info->quirks.fences_are_barriers);
   set_flag(L, "mistypes_atomic_operands", info->quirks.mistypes_atomic_operands);
+  set_flag(L, "reconverges", info->quirks.reconverges);
   set_flag(L, "unmasked_loads", info->quirks.unmasked_loads);
   return 1;
 }

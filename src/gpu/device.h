@@ -42,6 +42,7 @@ typedef struct {
   bool unmasked_loads;
   bool mistypes_atomic_operands;
   bool crashes_on_busy_exit;
+  bool reconverges; // not a fault, but more than Vulkan promises
 } GpuQuirks;
 
 enum { GPU_NAME_SIZE = 256, GPU_MAX_DEVICES = 32 };

@@ -12,7 +12,9 @@ static long mesa_release(const char *info) {
 
 GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
   if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE)
-    return (GpuQuirks){0};
+    // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
+    // update. Only NVIDIA's driver has been seen to keep to that.
+    return (GpuQuirks){.reconverges = driver->driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
   // Faults that Mesa 22 has and 26 does not are assumed of the releases between.
   bool is_old = mesa_release(driver->driverInfo) < 26;
   return (GpuQuirks){

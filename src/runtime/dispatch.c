@@ -92,11 +92,13 @@ static bool bind_locks(Recording *recording) {
   return true;
 }
 
-// The shadows of the writable arrays, in order, and then that of each tile's shared memory.
+// The shadows of the writable arrays, in order, and then each tile's: see shaders/race.glsl.
 static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *header) {
   const Call *call = recording->call;
   const Signature *signature = call->signature;
-  uint64_t size = (uint64_t)plan->groups * signature->shared_shadow_bytes;
+  uint64_t tile_bytes =
+      signature->shared_shadow_bytes + signature->cell_shadow_bytes * (plan->shape.threads + 1);
+  uint64_t size = plan->groups * tile_bytes;
   for (uint32_t i = 0; i < signature->parameter_count; i++)
     if (signature->parameters[i].mode == MODE_ARRAY_OUT)
       size += (uint64_t)call->arguments[i]->length * signature->parameters[i].shadow_bytes;

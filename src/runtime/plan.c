@@ -6,11 +6,15 @@
 
 enum {
   THREADS = 256,
+  MERGING_THREADS = 512,
+  MOST_BYTES_FOR_FEWER = 24576,
   // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
   LIGHT_WEIGHT = 400,
   LIGHT_ITERATIONS = 16,
   // A GPU needs this many bytes in flight for each invocation to keep its memory busy.
   BYTES_IN_FLIGHT = 64,
+  // A CPU gains nothing from more, and its driver takes longer to compile each copy of the body.
+  CPU_BYTES_AT_ONCE = 16,
   MOST_CELLS_AT_ONCE = 16,
   // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
   CELLS_PER_SLOT = 4,
@@ -82,9 +86,10 @@ static void choose_steps(Planner *planner) {
   if (light && planner->fills_device) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
-    // A CPU driver loads lane by lane, so wide loads only slow it down.
-    shape->width = aligned && !planner->device->is_cpu ? (uint8_t)signature->width : 1;
-    uint64_t cells = smaller(BYTES_IN_FLIGHT / larger(bytes_per_cell, 4), MOST_CELLS_AT_ONCE);
+    shape->width = aligned ? (uint8_t)signature->width : 1;
+    uint64_t cells =
+        smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) / larger(bytes_per_cell, 4),
+                MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
   shape->many_cells = step_limit(planner) >= 8;
@@ -213,12 +218,10 @@ static void size_groups(Planner *planner) {
   Plan *plan = planner->plan;
   Shape *shape = &plan->shape;
   // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
-  if (!device->is_cpu && planner->shared_slots > 0 && planner->fills_device) {
+  if (!device->is_cpu && planner->merges && planner->fills_device) {
     uint64_t taken = device->shared_bytes - planner->shared_left;
-    shape->threads = (uint16_t)smaller(taken > 24 * KIB  ? 1024
-                                       : taken > 8 * KIB ? 512
-                                                         : THREADS,
-                                       device->max_threads);
+    shape->threads =
+        (uint16_t)smaller(taken > MOST_BYTES_FOR_FEWER ? 1024 : MERGING_THREADS, device->max_threads);
   }
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
   bool amortizes = device->is_cpu || planner->fills_device;

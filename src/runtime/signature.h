@@ -47,7 +47,8 @@ typedef struct {
   bool whole_tiles; // cells outside the space run too
   bool asks_in_bounds;
   uint32_t tile[3]; // zeros unless the source fixes it
-  uint32_t shared_bytes, shared_shadow_bytes;
+  uint32_t shared_bytes;
+  uint32_t shared_shadow_bytes, cell_shadow_bytes; // under run_debug; a tile counts as one more cell
 
   bool combines;      // nothing rules the combined plan out
   uint32_t width;     // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1

@@ -69,6 +69,8 @@ function signature.build(unit)
     unit.print_offset, offset = offset, offset + 12
   end
   unit.argument_bytes, unit.shared_shadow_bytes = offset, 0
+  local synchronizes = traits.has_orderings or traits.has_fences or traits.has_subgroup_barriers
+  unit.cell_shadow_bytes = synchronizes and 8 or 0
   for _, shared in ipairs(unit.shared) do
     shared.shadow_offset = unit.shared_shadow_bytes
     unit.shared_shadow_bytes = unit.shared_shadow_bytes
@@ -88,6 +90,7 @@ function signature.build(unit)
     tile_z = tile[3],
     shared_bytes = unit.shared_bytes,
     shared_shadow_bytes = unit.shared_shadow_bytes,
+    cell_shadow_bytes = unit.cell_shadow_bytes,
     combines = not unit.obstacle,
     width = unit.width,
     weight = unit.summary.weight,

@@ -89,6 +89,8 @@ local function note_node(unit, node, total)
     total[node.keyword .. "s"] = true
   elseif tag == "synchronize" and node.waits == "tile" then
     total.barrier = node.at
+  elseif tag == "synchronize" and node.waits == "subgroup" then
+    unit.traits.has_subgroup_barriers = true
   elseif tag == "declare" and not node.variable.is_const then
     total.local_bytes = total.local_bytes + node.variable.type.size
   elseif tag == "atomic" then

@@ -86,12 +86,7 @@ function Emitter:atomic_values(resource, of, word, name)
     to = resource.is_shared and to or self:opaque(word, to, of),
     from = from,
     rmw_loads = self:needs_rmw_loads() and word.number ~= "float",
-    cooperates = device.kind == "gpu"
-      and not resource.is_slots
-      and device.subgroup_vote
-      and device.subgroup_ballot
-      and device.subgroup_shuffle
-      and device.subgroup_extended_types,
+    cooperates = device.reconverges and not resource.is_slots,
   }
 end
 
@@ -310,13 +305,16 @@ function Emitter:atomic(node)
 
   local among = resource.is_shared and "tile" or "device"
   if not node.is_discarded then
-    self:watch_atomic_read(setup)
+    self:watch_event(setup, "atomic_read")
   end
-  setup[#setup + 1] = node.ordering.releases and self:fence(among) .. "()" or nil
+  if node.ordering.releases then
+    self:watch_event(setup, "release")
+    setup[#setup + 1] = self:fence(among) .. "()"
+  end
   if node.ordering.acquires then
     local old = self:temporary(of)
     setup[#setup + 1], call = ("%s = %s, %s()"):format(old, call, self:fence(among)), old
-    self:watch_acquire(setup, "true")
+    self:watch_event(setup, "acquire", among)
   end
   return Emitter.after(setup, call)
 end

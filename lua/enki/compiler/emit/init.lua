@@ -62,7 +62,6 @@ local function ending(emitter, values, has_loops)
       tiled = values.tiled,
       debug = emitter.shape.kind == "debug",
       has_queues = values.report_dropped,
-      spins = unit.spin ~= nil and unit.spin ~= false,
     })
   end
   parts[#parts + 1] = template("main", "cell", values)
@@ -101,7 +100,7 @@ return function(unit, shape, device)
       tiled = values.tiled,
       tile = table.concat(shape.tile, ", "),
     }),
-    template("fault", "state", {}),
+    template("fault", "state", { spins = unit.spin and true }),
     body,
     ending(emitter, values, (body:find("for (", 1, true) or body:find("while (", 1, true)) ~= nil),
   }, "\n\n")

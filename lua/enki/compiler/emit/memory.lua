@@ -137,14 +137,27 @@ function Emitter:scalar_at(of, address, access)
   return ("%s(%s).value"):format(self:reference(of, access), address)
 end
 
---- The vector of words that an aligned value is moved in, if any.
+--- The vector of words that an aligned value is moved in, if any. A CPU driver pays for each component of each
+--- lane, so there two words move as one 64-bit integer.
 ---@param of enki.Type
 ---@param is_aligned? boolean
 ---@return enki.Type?
-local function wide_unit(of, is_aligned)
-  if is_aligned and of.shape ~= "scalar" and of.size <= MOST_IN_WORDS then
-    return of.size % 16 == 0 and T.uvec4 or of.size % 8 == 0 and T.uvec2 or nil
+function Emitter:wide_unit(of, is_aligned)
+  if is_aligned and of.shape ~= "scalar" and of.size <= MOST_IN_WORDS and of.size % 8 == 0 then
+    return of.size % 16 == 0 and self.device.kind == "gpu" and T.uvec4 or T.uvec2
   end
+end
+
+--- The memory of an aligned value's unit number `index`, and the conversions from it and to it.
+---@param unit enki.Type
+---@param index integer
+---@param access string
+---@return string lvalue, string from, string to
+function Emitter:unit_at(unit, index, access)
+  local is_pair = unit == T.uvec2
+  local lvalue =
+    self:scalar_at(is_pair and T.uint64_t or unit, ("at + %du"):format(index * unit.size), access)
+  return lvalue, is_pair and "unpackUint2x32" or "", is_pair and "packUint2x32" or ""
 end
 
 ---@param of enki.Type
@@ -155,11 +168,8 @@ function Emitter:load_body(of, access, unit)
   if unit then
     local lines = {}
     for i = 0, of.size // unit.size - 1 do
-      lines[i + 1] = ("%s w%d = %s;"):format(
-        unit.name,
-        i,
-        self:scalar_at(unit, ("at + %du"):format(i * unit.size), access)
-      )
+      local lvalue, from = self:unit_at(unit, i, access)
+      lines[i + 1] = ("%s w%d = %s(%s);"):format(unit.name, i, from, lvalue)
     end
     lines[#lines + 1] = ("return %s;"):format(self:decode(of, 0, function(index)
       return ("w%d[%d]"):format(index // unit.count, index % unit.count)
@@ -187,7 +197,7 @@ end
 ---@param is_aligned? boolean
 ---@return string
 function Emitter:loader(of, access, is_aligned)
-  local unit = wide_unit(of, is_aligned)
+  local unit = self:wide_unit(of, is_aligned)
   return self:once({ "load", of, access, unit or "" }, function(name)
     local body = table.concat(self:load_body(of, access, unit), "\n  ")
     self:add_text(("%s %s(uint64_t at) {\n  %s\n}"):format(self:type(of), name, body))
@@ -202,12 +212,9 @@ function Emitter:store_body(of, access, unit)
   if unit then
     local words, lines = Emitter.encode(of, "value"), {}
     for i = 0, of.size // unit.size - 1 do
-      local target = self:scalar_at(unit, ("at + %du"):format(i * unit.size), access)
-      lines[i + 1] = ("%s = %s(%s);"):format(
-        target,
-        unit.name,
-        table.concat(words, ", ", i * unit.count + 1, (i + 1) * unit.count)
-      )
+      local lvalue, _, to = self:unit_at(unit, i, access)
+      local own_words = table.concat(words, ", ", i * unit.count + 1, (i + 1) * unit.count)
+      lines[i + 1] = ("%s = %s(%s(%s));"):format(lvalue, to, unit.name, own_words)
     end
     return lines
   elseif of.shape == "scalar" then
@@ -233,7 +240,7 @@ end
 ---@param is_aligned? boolean
 ---@return string
 function Emitter:storer(of, access, is_aligned)
-  local unit = wide_unit(of, is_aligned)
+  local unit = self:wide_unit(of, is_aligned)
   return self:once({ "store", of, access, unit or "" }, function(name)
     local body = table.concat(self:store_body(of, access, unit), "\n  ")
     self:add_text(("void %s(uint64_t at, %s value) {\n  %s\n}"):format(name, self:type(of), body))

@@ -37,7 +37,7 @@ function Emitter:barrier()
     local orders_buffers = false
     for _, parameter in ipairs(self.unit.parameters) do
       orders_buffers = orders_buffers
-        or parameter.mode == "array_out" and parameter.is_read
+        or parameter.mode == "array_out"
         or parameter.uses[1] and parameter.mode ~= "append" and not parameter.family
     end
     if self:halts_by_tile() then
@@ -52,18 +52,22 @@ end
 ---@return string
 function Emitter:synchronize(node)
   local effects = {}
+  if node.orders or node.waits == "subgroup" then
+    self:watch_event(effects, "release")
+  end
+  local fence = node.orders and self:fence(node.orders) .. "()"
+  effects[#effects + 1] = fence
   if node.orders then
-    effects[1] = self:fence(node.orders) .. "()"
-    self:watch_acquire(effects, "enki_has_read_atomic")
+    self:watch_event(effects, "fence", node.orders)
   end
   if node.waits == "tile" then
     effects[#effects + 1] = self:barrier() .. "()"
-    effects[#effects + 1] = node.orders and effects[1]
+    effects[#effects + 1] = fence
   elseif node.waits == "subgroup" then
-    self:watch_acquire(effects, "true")
     -- The lanes of a CPU's subgroup never part, so there a fence is enough.
     effects[#effects + 1] = self.device.fences_are_barriers and self:fence("subgroup") .. "()"
       or "subgroupBarrier()"
+    self:watch_event(effects, "acquire", "subgroup")
   end
   local last = table.remove(effects) or "true"
   return Emitter.after(effects, last)
