@@ -14,7 +14,7 @@
 local enki = {}
 
 --- A GLSL name such as "float", "u8vec4" or "mat3", an alias such as "f32", or a struct.
----@alias enki.ElementType "float"|"double"|"int"|"uint"|"int64_t"|"uint64_t"|"bool"|"vec2"|"vec3"|"vec4"|string|enki.Struct
+---@alias enki.ElementType "float"|"double"|"int"|"uint"|"int64_t"|"uint64_t"|"vec2"|"vec3"|"vec4"|string|enki.Struct
 
 ---@class enki.Struct
 ---@field name string

@@ -69,27 +69,37 @@ function GpuVec:to_table() end
 function GpuVec:to_bytes() end
 
 --- Overwrites elements, starting at index `at`.
+---@generic Vec
+---@param self Vec
 ---@param data any[]|string|enki.GpuVec
 ---@param at? integer
----@return self
+---@return Vec
 function GpuVec:write(data, at) end
 
+---@generic Vec
+---@param self Vec
 ---@param value any
----@return self
+---@return Vec
 function GpuVec:fill(value) end
 
----@return self
+---@generic Vec
+---@param self Vec
+---@return Vec
 function GpuVec:clone() end
 
 --- A view of the elements from `first` to `last`, inclusive.
+---@generic Vec
+---@param self Vec
 ---@param first integer
 ---@param last? integer
----@return self
+---@return Vec
 function GpuVec:slice(first, last) end
 
 --- A view of the same bytes as another type.
+---@generic Vec
+---@param self Vec
 ---@param type enki.ElementType
----@return self
+---@return Vec
 function GpuVec:view(type) end
 
 --- Integers sum in 64 bits.
@@ -140,8 +150,10 @@ function GpuVec:histogram(bins, low, high) end
 function GpuVec:scan() end
 
 --- A stable sort in place, which moves `values` along.
+---@generic Vec
+---@param self Vec
 ---@param values? enki.GpuVec
----@return self
+---@return Vec
 function GpuVec:sort(values) end
 
 --- Writes a NumPy `.npy` file, or raw bytes under any other name.

@@ -98,7 +98,8 @@ end
 function dtype.unwrap(of)
   local axes = {}
   while of.element do
-    axes[#axes + 1], of = of.count, of.element
+    axes[#axes + 1] = of.count
+    of = of.element --[[@as enki.Type]]
   end
   return of, axes
 end
