@@ -1,0 +1,125 @@
+-- The module, its definitions for editors and docs/reference.md must have the same names.
+local classes = require("enki.core").classes
+local enki = require("enki")
+local support = require("spec.support")
+
+local function sorted(...)
+  local all, names = {}, {}
+  for _, set in ipairs({ ... }) do
+    for name in pairs(set) do
+      all[name] = true
+    end
+  end
+  for name in pairs(all) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+local function add(sets, owner, name)
+  sets[owner] = sets[owner] or {}
+  sets[owner][name] = true
+end
+
+-- Each class's fields and functions, and its parent.
+local defined, parents = {}, {}
+do
+  local class, holders = nil, {}
+  for line in support.shell("cat lua/enki/definitions/*.lua").out:gmatch("[^\n]+") do
+    local name, parent = line:match("^%-%-%-@class ([%w.]+):? ?([%w.]*)")
+    local field, variable = line:match("^%-%-%-@field ([%w_]+)"), line:match("^local ([%w_]+) = {}")
+    local holder, method = line:match("^function ([%w_]+)[.:]([%w_]+)")
+    if name then
+      class, parents[name] = name, parent
+    elseif field then
+      add(defined, class, field)
+    elseif variable then
+      holders[variable] = class
+    elseif method then
+      add(defined, holders[holder], method)
+    end
+  end
+end
+
+local function defined_in(class)
+  if class and class ~= "" then
+    return defined[class] or {}, defined_in(parents[class])
+  end
+end
+
+-- The first column of the reference's tables. A call goes by what it is called on, and a bare name by its
+-- table's heading.
+local documented = {}
+do
+  local heading
+  for line in io.lines("docs/reference.md") do
+    local cell = line:match("^| (.-) |")
+    heading = line:find("^|") and (heading or cell) or nil
+    for code in (cell or ""):gmatch("`(.-)`") do
+      local owner, name = code:match("^([%w.]+)[.:]([%w_]+)")
+      local class = owner and owner:match("^enki%.(.+)")
+      add(documented, owner or heading, name or code)
+      if class then
+        add(documented, "enki", class)
+      end
+    end
+  end
+end
+
+local function agree(actual, class, ...)
+  assert.same(sorted(actual), sorted(defined_in(class)), "the definitions")
+  assert.same(sorted(actual), sorted(...), "the reference")
+end
+
+describe("the module, the definitions and the reference", function()
+  it("agree on the module's members", function()
+    agree(enki, "enki", documented.enki)
+  end)
+
+  local operations = {}
+  for name in pairs(documented.atomic) do
+    operations[name] = name ~= "get" and name ~= "set" or nil
+  end
+  local methods = {
+    GpuVec = { documented.resource, documented.vec },
+    GpuAtomicVec = { documented.resource, documented.vec, operations },
+    GpuAtomic = { documented.resource, documented.atomic },
+    GpuQueue = { documented.resource, documented.queue },
+    GpuAtomicMap = { documented.resource, documented.map },
+    Kernel = { documented.kernel },
+    Space = { documented.space },
+    Flow = { documented.flow },
+  }
+  for name, class in pairs(classes) do
+    it("agree on " .. name, function()
+      agree(class.constructors, ("enki.%s.class"):format(name), documented["enki." .. name])
+      agree(class.methods, "enki." .. name, table.unpack(methods[name] or {}))
+    end)
+  end
+
+  it("agree on the device's fields", function()
+    agree(enki.device(), "enki.Device", documented["Device field"])
+  end)
+
+  it("agree on options", function()
+    local vec, wrong = enki.GpuVec.new("int", 1), { zzzzzz = true }
+    for _, case in ipairs({
+      { "enki.KernelOptions", "Kernel option", enki.kernel, "", wrong },
+      { "enki.InitOptions", "Init option", enki.init, wrong },
+      { "enki.AtomicOptions", "Atomic option", enki.GpuAtomic.new, "int", 0, wrong },
+      { "enki.ShowOptions", "Picture option", vec.show, vec, 1, 1, wrong },
+      { "enki.PlotOptions", "Plot option", vec.plot, vec, wrong },
+    }) do
+      -- The hint for an unknown option lists the known ones.
+      local _, message = pcall(table.unpack(case, 3))
+      local known = {}
+      for name in
+        (message:match("the choices are (.*)") or message:match("did you mean (.*)")):gmatch("[%w_]+")
+      do
+        known[name] = true
+      end
+      agree(known, case[1], documented[case[2]])
+    end
+  end)
+end)
