@@ -7,8 +7,8 @@ local enki = require("enki")
 local output = arg[1] or "buddhabrot.png"
 local millions = tonumber(arg[2] or enki.device().kind == "gpu" and 2000 or 20)
 local size = math.tointeger(tonumber(arg[3] or 800))
-if not (millions and millions > 0 and millions <= 50000 and size and size > 0) then
-  io.stderr:write("usage: buddhabrot.lua [OUT.png [MILLIONS_OF_SAMPLES (up to 50000) [SIZE]]]\n")
+if not (millions and millions > 0 and millions <= 30000 and size and size > 0) then
+  io.stderr:write("usage: buddhabrot.lua [OUT.png [MILLIONS_OF_SAMPLES (up to 30000) [SIZE]]]\n")
   os.exit(2)
 end
 
@@ -16,7 +16,7 @@ end
 -- desktop resets a GPU that stays busy with one for seconds.
 local BLOCK, BLOCKS_PER_RUN = 1000, 10000
 
-local trace, develop = enki.kernel(
+local size_run, trace, develop = enki.kernel(
   [=[
   // The longest orbits that red, green and blue count.
   const ivec3 LONGEST = ivec3(2000, 300, 40);
@@ -33,6 +33,11 @@ local trace, develop = enki.kernel(
   bool is_trapped(vec2 c) {
     float q = (c.x - 0.25) * (c.x - 0.25) + c.y * c.y;
     return q * (q + c.x - 0.25) < 0.25 * c.y * c.y || distance(c, vec2(-1.0, 0.0)) < 0.25;
+  }
+
+  // Once stopped, the runs that are still queued have no cells at all.
+  kernel void size_run(uniform uint wanted, atomic uint stop, atomic uint cells) {
+    cells.store(stop.load() == 0 ? wanted : 0);
   }
 
   kernel void trace(uniform uint seed, atomic uint visits[], atomic uint blocks_done, atomic uint stop) {
@@ -68,11 +73,13 @@ local trace, develop = enki.kernel(
 local visits = enki.GpuAtomicVec.new("uint", 3 * ((size + 1) // 2) * size)
 local blocks_done = enki.GpuAtomic.new("uint", 0, { live = true })
 local stop = enki.GpuAtomic.new("uint", 0, { live = true })
+local cells = enki.GpuAtomic.new("uint")
 local blocks = math.ceil(millions * 1e6 / BLOCK)
 
 local flow = enki.flow(function()
   for first = 1, blocks, BLOCKS_PER_RUN do
-    trace:run(BLOCK * math.min(BLOCKS_PER_RUN, blocks - first + 1), first, visits, blocks_done, stop)
+    size_run:run(1, BLOCK * math.min(BLOCKS_PER_RUN, blocks - first + 1), stop, cells)
+    trace:run(cells, first, visits, blocks_done, stop)
   end
 end)
 
@@ -89,7 +96,7 @@ picture:show(size, size)
 picture:save_image(output, size, size)
 print(
   ("%s %d samples in %s"):format(
-    finished and "drew" or "stopped, and drew",
+    finished and "drew" or "stopped after about",
     BLOCK * blocks_done:get(),
     output
   )

@@ -1,4 +1,3 @@
-local enki = require("enki")
 local python = require("spec.support.python")
 local support = require("spec.support")
 
@@ -89,11 +88,11 @@ describe("buddhabrot.lua", function()
 
   it("stops at Ctrl-C, and saves what it has", function()
     local folder <close> = support.folder()
-    local path, millions = folder.path .. "/out.png", enki.device().kind == "gpu" and 50000 or 30
+    local path, millions = folder.path .. "/out.png", 30000
     local command = ("NO_COLOR=1 %s examples/buddhabrot.lua %s %d 20"):format(support.LUA, path, millions)
     -- The time left appears once some work is done.
     local shown = python.in_terminal(command, { interrupt_at = " left" })
-    local samples = tonumber(shown:match("stopped, and drew (%d+) samples"))
+    local samples = tonumber(shown:match("stopped after about (%d+) samples"))
     assert.is_true(samples > 0 and samples < millions * 1e6, shown)
     assert.not_equal(BLACK, python.read_png(folder, path)[20 * 12 + 10])
   end)
