@@ -28,24 +28,26 @@ function check.vec(method, vec)
   return types.resolve(vec:type())
 end
 
----@param owner string
+---@param usage string the call, as it should be written
 ---@param path any
-function check.path(owner, path)
+function check.path(usage, path)
   if type(path) ~= "string" or path == "" or path:find("\0", 1, true) then
-    errors.raise("argument", ("%s takes a path first, not %s"):format(owner, errors.describe(path)))
+    errors.raise("argument", ("%s takes a path, not %s"):format(usage, errors.describe(path)))
   end
 end
 
 --- A whole number from 1 up.
 ---@param what string
 ---@param value any
+---@param hint? string
 ---@return integer
-function check.count(what, value)
+function check.count(what, value, hint)
   local whole = type(value) == "number" and math.tointeger(value)
   if not whole or whole < 1 then
     errors.raise(
       "argument",
-      ("%s must be a whole number above 0, not %s"):format(what, errors.describe(value))
+      ("%s must be a whole number above 0, not %s"):format(what, errors.describe(value)),
+      hint
     )
   end
   return whole --[[@as integer]]

@@ -53,7 +53,7 @@ end
 ---@param path string
 function files.save(vec, path)
   local of = check.vec("save", vec)
-  check.path("save", path)
+  check.path("vec:save(path)", path)
   local item, axes = dtype.unwrap(of)
   local header, stored_size, moves = "", item.size, {}
   if is_npy(path) then
@@ -169,7 +169,7 @@ local function read_items(reader, contents, done, count)
   local bytes, misfit, move = recode(stored, contents.stored_size, contents.item.size, contents.moves)
   if move then
     reader:fail(
-      ("item %d holds a %s that does not fit the type %s"):format(
+      ("item %d, of type %s, does not fit the type %s"):format(
         done + misfit + 1,
         move.from.name,
         move.to.name
@@ -208,13 +208,13 @@ end
 ---@param written? enki.ElementType
 ---@return enki.GpuVec
 local function load(class, path, written)
-  check.path(class .. ".load", path)
+  check.path(("enki.%s.load(path, type)"):format(class), path)
   local wanted = written ~= nil and types.resolve(written) or nil
   if not wanted and not is_npy(path) then
     errors.raise(
       "argument",
       ("%s is not named .npy, so it is raw bytes and needs a type"):format(path),
-      ('write enki.%s.load(path, "float"); for text, read a Lua table and pass it to .new'):format(class)
+      "load does not read text: for that, make a Lua table of the numbers and pass it to .new"
     )
   end
   local reader <close> = Reader.open(path)

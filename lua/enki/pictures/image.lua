@@ -80,7 +80,8 @@ function image.check(method, vec, width, height)
       ("%s draws scalars, or vectors of 3 or 4 as colours, not %s"):format(method, of.name)
     )
   end
-  width, height = check.count("the width", width), check.count("the height", height)
+  local hint = "a vec has no shape, so a picture takes a width and a height; vec:plot() takes neither"
+  width, height = check.count("the width", width, hint), check.count("the height", height, hint)
   if (width + 0.0) * height ~= #vec then
     errors.raise(
       "argument",
@@ -129,7 +130,7 @@ end
 ---@param options? enki.ImageOptions
 function image.save_image(vec, path, width, height, options)
   check.vec("save_image", vec)
-  check.path("save_image", path)
+  check.path("vec:save_image(path, width, height)", path)
   width, height = image.check("save_image", vec, width, height)
   if math.max(width, height) > LONGEST_SIDE then
     errors.raise("limit", ("a PNG has sides of %d at most, not %d x %d"):format(LONGEST_SIDE, width, height))
