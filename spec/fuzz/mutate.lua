@@ -1,4 +1,4 @@
--- Makes a damaged kernel source. Most changes keep to the grammar, so that they reach the later passes.
+-- Damages a kernel source. Most changes keep to the grammar, so that they reach the later passes.
 local corpus = require("spec.fuzz.corpus")
 
 local function pick(list)
@@ -172,9 +172,8 @@ local MUTATIONS = {
   grow_expression, add_statement, add_statement, borrow_line, drop_statement, add_noise,
 }
 
-return function()
-  local text = pick(corpus)
-  for _ = 1, pick({ 1, 1, 1, 1, 2, 2, 3, 5 }) do
+return function(text)
+  for _ = 1, pick({ 1, 1, 1, 1, 1, 1, 2, 4 }) do
     local tokens = split(text)
     pick(MUTATIONS)(tokens)
     text = table.concat(tokens)

@@ -1,9 +1,11 @@
 -- One case of the source fuzzer. A damaged source must give kernels or one of enki's errors, and whatever
 -- loads must also compile in the shapes that calls ask for later.
 local core = require("enki.core")
+local corpus = require("spec.fuzz.corpus")
 local enki = require("enki")
 local mutate = require("spec.fuzz.mutate")
 
+local MOST_CHANGES = 50
 local IS_GPU = enki.device().kind == "gpu"
 -- Enough for the widest plans. Nothing runs over so many cells.
 local MANY_CELLS = IS_GPU and 1 << 22 or 1 << 14
@@ -111,19 +113,30 @@ local function try_kernel(kernel, text, count)
   end
 end
 
-local function try_source(text, count)
+-- Gives the kernels, or nothing for a source that is refused.
+local function load_source(text, count)
   local results = { pcall(enki.kernel, text, { emulate = math.random(4) == 1 }) }
-  if not results[1] then
-    return count(check_message(results[2], LOAD_ERRORS, text))
-  end
-  count("loaded")
-  for i = 2, #results do
-    try_kernel(results[i], text, count)
-  end
+  count(results[1] and "loaded" or check_message(results[2], LOAD_ERRORS, text))
+  return results[1] and table.move(results, 2, #results, 1, {})
 end
 
+local function showing(text, action, ...)
+  local succeeded, result = pcall(action, ...)
+  assert(succeeded, ("%s\n%s"):format(result, text))
+  return result
+end
+
+-- Changes that still load are kept, so the source drifts far from where it started.
 return function(count)
-  local text = mutate()
-  local succeeded, problem = pcall(try_source, text, count)
-  assert(succeeded, ("%s\n%s"):format(problem, text))
+  local text, kernels = corpus[math.random(#corpus)], {}
+  for _ = 1, math.random(MOST_CHANGES) do
+    local changed = mutate(text)
+    local loaded = showing(changed, load_source, changed, count)
+    if loaded then
+      text, kernels = changed, loaded
+    end
+  end
+  for _, kernel in ipairs(kernels) do
+    showing(text, try_kernel, kernel, text, count)
+  end
 end

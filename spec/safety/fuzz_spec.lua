@@ -19,7 +19,7 @@ describe("the fuzzers", function()
   end)
 
   it("get a kernel or one of enki's errors from damaged sources", function()
-    local counts = fuzz("sources 1 120")
+    local counts = fuzz("sources 1 15")
     assert.equal(0, counts.faults)
     assert.is_true(counts.ran > 5 and counts.compile > 50)
   end)
