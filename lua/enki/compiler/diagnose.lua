@@ -10,6 +10,9 @@ local MEANINGS = {
   enki_print = "printf prints numbers, bools and vectors",
 }
 
+-- For operators that Lua applies to floats, and GLSL does not.
+local FLOAT_OPERATORS = { ["^"] = "a power is pow(x, y)", ["%"] = "the remainder of floats is mod(x, y)" }
+
 -- Applied in order.
 local REWRITES = {
   { "%f[%w_][usf]%d*_([%w_]+)", "%1" },
@@ -60,6 +63,11 @@ return function(log, origins)
     return nil, "a function calls itself, and GLSL has no recursion"
   end
   local meaning = MEANINGS[message:match("^'(enki_%a+)' : no matching")]
+  local operator = message:match("^'(.)' : +wrong operand types.*float")
+    or message:match("^'(.)' : +wrong operand types.*double")
+  if FLOAT_OPERATORS[operator] then
+    meaning = ("'%s' takes integers; %s"):format(operator, FLOAT_OPERATORS[operator])
+  end
   for _, rewrite in ipairs(meaning and {} or REWRITES) do
     message = message:gsub(rewrite[1], rewrite[2])
   end

@@ -16,6 +16,7 @@ local IGNORED = words("version extension line")
 ---@field output enki.Token[]
 ---@field bytes integer
 ---@field once table<string, true> the texts of files that said #pragma once
+---@field skipped table<string, true> paths that are known to lead to those
 ---@field read fun(path: string): enki.File?, string?
 local Preprocessor = {}
 Preprocessor.__index = Preprocessor
@@ -67,6 +68,13 @@ function Preprocessor:holds(directive, line)
   return value ~= nil and value.value ~= 0
 end
 
+---@param at enki.Token
+---@param text string
+function Preprocessor:count_bytes(at, text)
+  self.bytes = self.bytes + #text
+  source.check_limit(at, "bytes of source, includes too", self.bytes)
+end
+
 ---@param directive enki.Token
 ---@param line enki.Token[]
 ---@param depth integer
@@ -80,15 +88,23 @@ function Preprocessor:include(directive, line, depth)
     source.fail(directive, '#include needs a file, as in #include "helpers.glsl"')
   end
   source.check_limit(directive, "levels of #include", depth + 1)
-  local file, problem = self.read(name:find("^/") and name or directive.file.folder .. name)
+  local path = name:find("^/") and name or directive.file.folder .. name
+  if self.skipped[path] then
+    return
+  end
+  local file, problem = self.read(path)
   if not file then
     source.fail(
       directive,
       ("cannot include %s"):format(problem),
       "a path is relative to the file that includes it"
     )
-  elseif not self.once[file.text] then
+  elseif self.once[file.text] then
+    self:count_bytes(directive, file.text)
+    self.skipped[path] = true
+  else
     self:run(file, depth + 1)
+    self.skipped[path] = self.once[file.text]
   end
 end
 
@@ -149,10 +165,11 @@ end
 ---@return enki.Token last
 function Preprocessor:run(file, depth)
   local start = { kind = "end", text = "", file = file, line = 1 }
-  self.bytes = self.bytes + #file.text
-  source.check_limit(start, "bytes of source, includes too", self.bytes)
+  self:count_bytes(start, file.text)
   if file.text:find("^\255\254") or file.text:find("^\254\255") then
     source.fail(start, "the source is saved as UTF-16", "save it as UTF-8")
+  elseif file.text:find("^\147NUMPY") then
+    source.fail(start, "this is a NumPy file, not a kernel's source", "data loads with enki.GpuVec.load")
   end
   local tokens, open, position = lex(file), {}, 1
   while tokens[position].kind ~= "end" do
@@ -183,16 +200,13 @@ end
 ---@param read fun(path: string): enki.File?, string?
 ---@return enki.Token[]
 return function(file, defines, read)
-  local self =
-    setmetatable({ macros = Macros.new(), output = {}, bytes = 0, once = {}, read = read }, Preprocessor)
+  local self = setmetatable(
+    { macros = Macros.new(), output = {}, bytes = 0, once = {}, skipped = {}, read = read },
+    Preprocessor
+  )
   for name, text in pairs(defines) do
     local definition = { text = name .. " " .. text, lines_before = 0, folder = "" }
-    self.bytes = self.bytes + #text
-    source.check_limit(
-      { kind = "end", text = "", file = definition, line = 1 },
-      "bytes of source, includes too",
-      self.bytes
-    )
+    self:count_bytes({ kind = "end", text = "", file = definition, line = 1 }, text)
     local line = lex(definition)
     self.macros:define(line, table.remove(line))
   end

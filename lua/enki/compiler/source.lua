@@ -32,6 +32,8 @@ source.LIMITS = {
   ["bytes in a type"] = 65536,
   ["bytes of local variables"] = 65536,
   ["levels of calls"] = 64,
+  ["levels of nesting, through calls and definitions"] = 3000,
+  ["operations in all the kernels of a source"] = 1000000,
   ["overloads of one name"] = 100,
   ["operations, with calls inlined"] = 500000,
   ["checks in a kernel"] = 65535,
@@ -82,6 +84,7 @@ function source.line_text(at)
     lines = {}
     for line in (at.file.text .. "\n"):gmatch("[ \t]*([^\n]*)\n") do
       local cut = #line > 160 and line:sub(1, 160):gsub("[\192-\255][\128-\191]*$", "") .. "..." or line
+      cut = utf8.len(cut) and cut or cut:gsub("[\128-\255]", "?")
       lines[#lines + 1] = cut:gsub("%c", " "):match("^(.-) *$")
     end
     split_files[at.file] = lines

@@ -1,4 +1,5 @@
 --- The parser's position in the tokens.
+local habits = require("enki.compiler.habits")
 local source = require("enki.compiler.source")
 local words = require("enki.compiler.words")
 
@@ -79,7 +80,11 @@ function Cursor:fail(wanted, at)
       "a[b[i]] ends a [[ ]] string early, so quote kernels with [=[ ]=]"
     )
   end
-  source.fail(at or token, ("expected %s, but found '%s'"):format(wanted, token.text:sub(1, 40)))
+  source.fail(
+    at or token,
+    ("expected %s, but found '%s'"):format(wanted, token.text:sub(1, 40)),
+    habits(token)
+  )
 end
 
 ---@param text string

@@ -53,16 +53,13 @@ local function function_or_variables(cursor)
   if cursor:accept(";") then
     return nil
   end
-  local start = cursor.position
-  local body = statement.block(cursor)
   return {
     tag = "function",
     at = name,
     name = name.text,
     written = written,
     parameters = parameters,
-    body = body,
-    size = cursor.position - start,
+    body = statement.block(cursor),
   }
 end
 

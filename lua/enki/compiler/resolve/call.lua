@@ -154,6 +154,12 @@ function Resolver:call(node)
     return self:synchronizer(node)
   elseif name == "printf" then
     return self:printf(node)
+  elseif self.declarations.kernels[name] then
+    source.fail(
+      node.at,
+      ("'%s' is a kernel, and only Lua can run one"):format(name),
+      "move the shared code to a function"
+    )
   elseif name ~= "assert" then
     local hint = self:suggest(
       name,
@@ -216,5 +222,6 @@ function Resolver:method(node)
     table.insert(resource.uses, push)
     return push
   end
+  Resolver.refuse_length_habit(node, object)
   return self:atomic_method(node, object)
 end

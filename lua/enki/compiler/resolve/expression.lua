@@ -1,23 +1,11 @@
---- Expressions. Every chain of indices and fields becomes one "access" node: a root, and steps from it.
+--- Expressions.
 --- A node's `type` is set only where declarations give it; shaderc works out and checks the rest.
 ---@class enki.Resolver
 local Resolver = require("enki.compiler.resolve.resolver")
 local builtins = require("enki.compiler.builtins")
-local constant = require("enki.compiler.constant")
-local errors = require("enki.errors")
+local habits = require("enki.compiler.habits")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
-
----@class enki.Step
----@field kind "index"|"key"|"field"|"swizzle"
----@field at enki.Token
----@field of? enki.Type what it steps into; nil for a parameter's elements, and where that is not known
----@field index? enki.Node an index that is checked on the device, or a key
----@field position? integer or else a constant one, from 0
----@field is_constant? boolean shaderc will work the index out, and check it
----@field name? string
----@field field? enki.TypeField
----@field components? integer[] of a swizzle
 
 ---@type table<string, fun(self: enki.Resolver, node: enki.Node): enki.Node>
 local BY_TAG = {}
@@ -77,7 +65,7 @@ function BY_TAG.name(self, node)
     source.fail(
       at,
       ("'%s' is not declared"):format(name),
-      self:suggest(name, builtins.VARIABLES, { space = true })
+      habits(at) or self:suggest(name, builtins.VARIABLES, { space = true })
     )
   end
   return Resolver.integer(at, builtins.CONSTANTS[name])
@@ -137,7 +125,7 @@ end
 --- An atomic as an example should spell it.
 ---@param reference enki.Node
 ---@return string
-local function spelling(reference)
+function Resolver.spelling(reference)
   return reference.name .. (reference.is_indexed and "[i]" or "")
 end
 
@@ -165,143 +153,17 @@ function Resolver.as_value(node)
   source.fail(
     node.at,
     ("'%s' is atomic, and cannot be read like a variable"):format(node.name),
-    ("use %s.load()"):format(spelling(node))
+    ("use %s.load()"):format(Resolver.spelling(node))
   )
   return node
 end
 
---- The access that one more step extends.
----@param node enki.Node
----@return enki.Node
-local function extensible(node)
-  local last = node.tag == "access" and node.steps[#node.steps]
-  if node.tag == "access" and not (last and last.kind == "swizzle") then
-    return node
-  end
-  return {
-    tag = "access",
-    at = node.at,
-    name = node.name,
-    from_value = true,
-    type = node.type,
-    steps = {},
-    Resolver.as_value(node),
-  }
-end
-
----@param access enki.Node
----@param step enki.Step
----@param result? enki.Type
----@return enki.Node
-local function extend(access, step, result)
-  access.steps[#access.steps + 1], access[#access + 1], access.type = step, step.index, result
-  return access
-end
-
 function BY_TAG.index(self, node)
-  if not node[2] then
-    source.fail(node.at, "an index is missing between these brackets")
-  end
-  local base, index = self:resolve(node[1]), self:value(node[2])
-  local resource = base.tag == "reference" and base.resource
-  if Resolver.is_atomic(base) then
-    if #base == Resolver.index_count(resource) then
-      source.fail(node.at, ("'%s' is one atomic, and cannot be indexed"):format(spelling(base)))
-    end
-    base[#base + 1], base.is_indexed = index, true
-    return base
-  elseif resource and resource.mode ~= "append" then
-    local access = {
-      tag = "access",
-      at = base.at,
-      name = base.name,
-      resource = resource,
-      readonly = base.readonly,
-      steps = {},
-    }
-    return extend(
-      access,
-      { kind = resource.key_type and "key" or "index", at = node.at, index = index },
-      resource.type
-    )
-  end
-
-  local access = extensible(base)
-  local of, position = access.type, constant.integer(index)
-  if of and not of.element then
-    local hint = access.variable
-      and access.variable.is_per_cell
-      and ("it is this cell's element; declare it as %s[] to see them all"):format(access.name)
-    source.fail(node.at, ("a value of type %s cannot be indexed"):format(of.name), hint or nil)
-  elseif of and position and (position < 0 or position >= of.count) then
-    source.fail(node.at, ("index %d is outside %s"):format(position, of.name))
-  end
-  local step = {
-    kind = "index",
-    at = node.at,
-    of = of,
-    position = position,
-    index = not position and index or nil,
-    is_constant = self.in_constant,
-  }
-  return extend(access, step, of and of.element)
-end
-
----@param name string
----@param count integer
----@return integer[]?
-local function swizzle(name, count)
-  for _, letters in ipairs({ "xyzw", "rgba", "stpq" }) do
-    if #name <= 4 and name:find("^[" .. letters:sub(1, count) .. "]+$") then
-      local components = {}
-      for i = 1, #name do
-        components[i] = letters:find(name:sub(i, i)) - 1
-      end
-      return components
-    end
-  end
-end
-
---- A field keeps its name in GLSL only where it could be a swizzle, since a value's type is not always known.
----@param name string
----@return string
-function Resolver.field_name(name)
-  return swizzle(name, 4) and name or Resolver.glsl_name(name)
+  return self:index(node)
 end
 
 function BY_TAG.field(self, node)
-  local base, name = self:resolve(node[1]), node.name
-  if base.tag == "space" then
-    if not builtins.SPACE[name] then
-      local hint = builtins.IN_BOUNDS[name] and ("call it: space.%s()"):format(name)
-        or errors.choices(name, builtins.SPACE)
-      source.fail(node.at, ("space has no field '%s'"):format(name), hint)
-    end
-    return self:builtin_value(node.at, builtins.SPACE[name])
-  end
-  local access = extensible(base)
-  local of, fields = access.type, {}
-  if not of then
-    return extend(access, { kind = "field", at = node.at, name = name })
-  end
-  for _, field in ipairs(of.fields or {}) do
-    if field.name == name then
-      return extend(access, { kind = "field", at = node.at, of = of, name = name, field = field }, field.type)
-    end
-    fields[field.name] = true
-  end
-  local scalar, count = types.components(of)
-  local components = scalar.shape == "scalar" and swizzle(name, count)
-  if not components then
-    source.fail(node.at, ("%s has no field '%s'"):format(of.name, name), errors.suggest(name, fields))
-  elseif #components == 1 and count > 1 then
-    return extend(access, { kind = "index", at = node.at, of = of, position = components[1] }, scalar)
-  end
-  return extend(
-    access,
-    { kind = "swizzle", at = node.at, of = of, name = name, components = components or nil },
-    types.vector(scalar, #name)
-  )
+  return self:field(node)
 end
 
 local ATOMIC_CALLS = {
@@ -317,7 +179,7 @@ local ATOMIC_CALLS = {
 ---@param reference enki.Node
 ---@param node enki.Node the assignment's syntax
 local function refuse_atomic_write(reference, node)
-  local atomic = spelling(reference)
+  local atomic = Resolver.spelling(reference)
   local call = ATOMIC_CALLS[node.operator:gsub("=$", "")]
   local hint = call and ("use %s.%s"):format(atomic, call)
     or node.operator == "=" and ("use %s.store(x), or %s.fetch_add(x) to add to it"):format(atomic, atomic)
@@ -383,7 +245,7 @@ end
 ---@param node enki.Node
 ---@return enki.Node
 function Resolver:resolve(node)
-  return BY_TAG[node.tag](self, node)
+  return self:descend(BY_TAG[node.tag], node)
 end
 
 ---@param node enki.Node

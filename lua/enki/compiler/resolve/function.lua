@@ -10,7 +10,7 @@ local types = require("enki.types")
 ---@return enki.Formal[]
 function Resolver:formals(node)
   node.formals = node.formals
-    or self:at_top_level(node.at, function()
+    or self:at_top_level(node, function()
       local formals = {}
       for i, parameter in ipairs(node.parameters) do
         formals[i] = self:formal(parameter, "in")
@@ -152,13 +152,14 @@ function Resolver:instance(node, arguments)
       or "f_" .. node.name
     instance = { glsl = glsl, at = node.at, parameters = {} }
     self.instances[node][key] = instance
-    self.copied = (self.copied or 0) + node.size
-    source.check_limit(node.at, "operations, with calls inlined", self.copied)
-    self:at_top_level(node.at, function()
+    self.call_depth = self.call_depth + 1
+    source.check_limit(node.at, "levels of calls", self.call_depth)
+    self:at_top_level(node, function()
       instance.returns = node.written.name ~= "void" and self:type(node.written, node.written.dimensions)
         or nil
       self:define(instance, node, arguments)
     end)
+    self.call_depth = self.call_depth - 1
   end
   return instance
 end

@@ -1,6 +1,7 @@
 --- From the syntax tree to one unit for each kernel: names bound, helpers specialized, accesses made explicit.
 local Resolver = require("enki.compiler.resolve.resolver")
 local source = require("enki.compiler.source")
+require("enki.compiler.resolve.access")
 require("enki.compiler.resolve.atomic")
 require("enki.compiler.resolve.call")
 require("enki.compiler.resolve.expression")
@@ -30,7 +31,7 @@ end
 ---@param structs enki.Type[]
 ---@return enki.Declarations
 function resolve.declarations(tree, structs)
-  local found = { values = {}, functions = {}, used = {}, reached = {} }
+  local found = { values = {}, functions = {}, kernels = {}, used = {}, reached = {}, operations = 0 }
   ---@param node enki.Node
   local function add_value(node)
     Resolver.check_name(node.at)
@@ -46,6 +47,8 @@ function resolve.declarations(tree, structs)
       table.insert(found.functions[node.name], node)
       source.check_limit(node.at, "overloads of one name", #found.functions[node.name])
       found[#found + 1] = node
+    elseif node.tag == "kernel" then
+      found.kernels[node.name] = true
     elseif node.tag == "declaration" then
       if node.struct then
         add_value(node.struct)

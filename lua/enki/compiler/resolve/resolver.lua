@@ -2,8 +2,12 @@
 --- The other files of this folder add the methods for each kind of syntax.
 local constant = require("enki.compiler.constant")
 local errors = require("enki.errors")
+local habits = require("enki.compiler.habits")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
+
+-- Among more names than this, a suggestion would take seconds to find.
+local MOST_NAMES_COMPARED = 3000
 
 ---@class enki.Variable
 ---@field name string
@@ -66,8 +70,10 @@ local types = require("enki.types")
 ---@class enki.Declarations
 ---@field values table<string, enki.Node> structs and variables
 ---@field functions table<string, enki.Node[]>
+---@field kernels table<string, true>
 ---@field used table<string, enki.Type> from the `use` option
 ---@field reached table<enki.Node, true> by any kernel so far
+---@field operations integer resolved for all kernels so far
 
 ---@class enki.Resolver
 ---@field declarations enki.Declarations
@@ -76,6 +82,7 @@ local types = require("enki.types")
 ---@field resolved table<enki.Node, enki.Symbol|false> false while in progress
 ---@field instances table<enki.Node, table<string, enki.Function>>
 ---@field call_depth integer
+---@field depth integer
 ---@field last_id integer
 ---@field in_constant boolean
 ---@field [string] any
@@ -92,6 +99,7 @@ function Resolver.new(declarations)
     resolved = {},
     instances = {},
     call_depth = 0,
+    depth = 0,
     last_id = 0,
     in_constant = false,
   }, Resolver)
@@ -118,17 +126,32 @@ function Resolver:close_scope()
   self.scopes[#self.scopes] = nil
 end
 
+--- Calls `resolve(self, node)`, and bounds the work and the depth of all such calls. Each kernel resolves again
+--- the helpers that it uses, and a name leads on into its definition, so the parser's limits do not.
+---@generic T
+---@param resolve fun(self: enki.Resolver, node: enki.Node): T
+---@param node enki.Node
+---@return T
+function Resolver:descend(resolve, node)
+  local declarations = self.declarations
+  self.depth, declarations.operations = self.depth + 1, declarations.operations + 1
+  source.check_limit(node.at, "levels of nesting, through calls and definitions", self.depth)
+  source.check_limit(node.at, "operations in all the kernels of a source", declarations.operations)
+  local result = resolve(self, node)
+  self.depth = self.depth - 1
+  return result
+end
+
 --- Runs `resolve` where only the top level is visible.
 ---@generic T
----@param at enki.Token
+---@param node enki.Node
 ---@param resolve fun(): T
 ---@return T
-function Resolver:at_top_level(at, resolve)
+function Resolver:at_top_level(node, resolve)
   local scopes, in_constant = self.scopes, self.in_constant
-  self.scopes, self.in_constant, self.call_depth = {}, false, self.call_depth + 1
-  source.check_limit(at, "levels of calls", self.call_depth)
-  local result = resolve()
-  self.scopes, self.in_constant, self.call_depth = scopes, in_constant, self.call_depth - 1
+  self.scopes, self.in_constant = {}, false
+  local result = self:descend(resolve, node)
+  self.scopes, self.in_constant = scopes, in_constant
   return result
 end
 
@@ -160,7 +183,7 @@ function Resolver:global(node)
     source.fail(node.at, ("'%s' is defined in terms of itself"):format(node.name))
   elseif not self.resolved[node] then
     self.resolved[node], self.declarations.reached[node] = false, true
-    self.resolved[node] = self:at_top_level(node.at, function()
+    self.resolved[node] = self:at_top_level(node, function()
       return node.tag == "struct" and { type = self:struct(node) } or self:global_variable(node)
     end)
   end
@@ -188,15 +211,15 @@ end
 ---@param ... table<string, any>
 ---@return string?
 function Resolver:suggest(name, ...)
-  local names = {}
+  local names, count = {}, 0
   for _, set in
     ipairs(table.move(self.scopes, 1, #self.scopes, select("#", ...) + 2, { self.declarations.values, ... }))
   do
     for known in pairs(set) do
-      names[known] = true
+      names[known], count = true, count + 1
     end
   end
-  return errors.suggest(name, names)
+  return count <= MOST_NAMES_COMPARED and errors.suggest(name, names) or nil
 end
 
 ---@param node enki.Node
@@ -233,7 +256,7 @@ function Resolver:named_type(written)
     source.fail(
       written.at,
       ("'%s' is not a type"):format(written.name),
-      self:suggest(written.name, types.named)
+      habits(written.at) or self:suggest(written.name, types.named)
     )
   end
   return symbol and symbol.type --[[@as enki.Type]]

@@ -74,7 +74,7 @@ end
 ---@param node enki.Node
 ---@return enki.Node
 function Resolver:statement(node)
-  local resolved = BY_TAG[node.tag](self, node)
+  local resolved = self:descend(BY_TAG[node.tag], node)
   resolved.attribute = node.attribute
   return resolved
 end

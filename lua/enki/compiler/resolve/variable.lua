@@ -52,7 +52,7 @@ function Resolver:initializer(node)
   end
   local list = { tag = "list", at = node.at }
   for i, item in ipairs(node) do
-    list[i] = self:initializer(item)
+    list[i] = self:descend(self.initializer, item)
   end
   return list
 end
