@@ -60,3 +60,10 @@ ${T} ${name}() {
   ${T} zero = {};
   return zero;
 }
+
+@section table
+${T} ${name}(int index) {
+  ${T} found = ${table}[0];
+  ${others}
+  return found;
+}

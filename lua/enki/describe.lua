@@ -131,6 +131,34 @@ function describe.resource(resource)
   return class .. text
 end
 
+---@param record table
+---@return string
+local function show_record(record)
+  if record.name then
+    return ("%d: %s (%s, %.1f GiB)"):format(record.index, record.name, record.kind, record.memory / 2 ^ 30)
+  elseif record.used then
+    return ("%d bytes used, %d reserved"):format(record.used, record.reserved)
+  end
+  local lines = {}
+  for i, device in ipairs(record) do
+    lines[i] = show_record(device)
+  end
+  return #lines > 0 and table.concat(lines, "\n") or "no devices"
+end
+
+local RECORD = { __tostring = show_record }
+
+--- Makes a device, a list of devices or a memory report print usefully.
+---@generic T: table
+---@param record T
+---@return T
+function describe.record(record)
+  for _, device in ipairs(record) do
+    setmetatable(device, RECORD)
+  end
+  return setmetatable(record, RECORD)
+end
+
 ---@param kernel enki.Kernel
 ---@return string
 function describe.kernel(kernel)

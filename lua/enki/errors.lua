@@ -3,7 +3,8 @@ local core = require("enki.core")
 
 local errors = {}
 
----@alias enki.ErrorKind "compile"|"argument"|"borrow"|"bounds"|"overflow"|"race"|"assert"|"memory"|"limit"|"device"|"file"
+---@alias enki.ErrorKind
+---| "compile"|"argument"|"borrow"|"bounds"|"overflow"|"race"|"assert"|"memory"|"limit"|"device"|"file"
 
 ---@param kind enki.ErrorKind
 ---@param message string
@@ -107,13 +108,16 @@ end
 ---@param owner string
 ---@param what string
 ---@param hints? table<string, string> for particular wrong names
+---@param refuse_number? fun() called for a key that is a number
 ---@return T
-function errors.strict(names, owner, what, hints)
+function errors.strict(names, owner, what, hints, refuse_number)
   return setmetatable(names, {
     __index = function(_, key)
       if type(key) == "string" and key:sub(1, 1) ~= "_" then
         local message = ("%s has no %s %s"):format(owner, what, errors.describe(key))
         errors.raise("argument", message, hints and hints[key] or errors.choices(key, names))
+      elseif type(key) == "number" and refuse_number then
+        refuse_number()
       end
     end,
   })

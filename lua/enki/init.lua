@@ -6,6 +6,7 @@ local describe = require("enki.describe")
 local errors = require("enki.errors")
 local explain = require("enki.explain")
 local files = require("enki.files")
+local guard_against_mistakes = require("enki.mistakes")
 local kernel = require("enki.kernel")
 local types = require("enki.types")
 
@@ -22,15 +23,24 @@ local function init(options)
       ("memory_limit must be a whole number of bytes above 0, not %s"):format(options.memory_limit)
     )
   end
-  return core.init(tostring(math.tointeger(options.device or "") or options.device or ""), limit or 0)
+  local wanted = tostring(math.tointeger(options.device or "") or options.device or "")
+  return describe.record(core.init(wanted, limit or 0))
+end
+
+---@param query fun(): table
+---@return fun(): table
+local function printable(query)
+  return function()
+    return describe.record(query())
+  end
 end
 
 local enki = {
   _VERSION = "0.1.0",
   init = init,
-  device = core.device,
-  devices = core.devices,
-  memory = core.memory,
+  device = printable(core.device),
+  devices = printable(core.devices),
+  memory = printable(core.memory),
   wait = core.wait,
   clock = core.clock,
   flow = core.flow,
@@ -59,19 +69,17 @@ for _, class in ipairs({ "GpuVec", "GpuAtomicVec" }) do
   end
 end
 
-local VEC_HINTS = {}
-for name in pairs(classes.GpuAtomicVec.methods) do
-  VEC_HINTS[name] = "atomic operations need a GpuAtomicVec"
-end
-
 for name, class in pairs(classes) do
   if class.methods.free then
     class.metatable.__tostring = describe.resource
   end
   if next(class.constructors) then
-    enki[name] = errors.strict(class.constructors, "enki." .. name, "function")
+    enki[name] = class.constructors
   end
-  errors.strict(class.methods, name, "method", name == "GpuVec" and VEC_HINTS or nil)
 end
+guard_against_mistakes(classes)
 
-return errors.strict(enki, "enki", "member")
+getmetatable(errors.strict(enki, "enki", "member")).__tostring = function()
+  return "enki " .. enki._VERSION
+end
+return enki

@@ -63,7 +63,7 @@ local KERNEL_OPTIONS = { define = "table", use = "table", combine = "boolean", e
 ---@param program enki.Program
 ---@param is_unused? boolean so the device need not be able to run it
 local function check(program, is_unused)
-  local glsl, _, origins = program:generate(program:plain_shape())
+  local glsl, _, origins = program:generate(compiler.PLAIN_SHAPE)
   local kind, log = core.check_glsl(glsl)
   if kind == "compile" then
     local at, message = diagnose(log, origins)
@@ -114,6 +114,8 @@ function kernel.from_file(path, options)
   local file, problem = source.read(path)
   if not file then
     errors.raise("file", ("cannot read %s"):format(problem))
+  elseif file.text:find("^\147NUMPY") then
+    errors.raise("file", ("%s holds an array, not kernels"):format(path), "use enki.GpuVec.load")
   end
   return compile(file --[[@as enki.File]], read_options("enki.load", options, KERNEL_OPTIONS))
 end
@@ -121,12 +123,12 @@ end
 --- Compiles a file of shaders/, whose includes come from there too.
 ---@param path string
 ---@param options? enki.KernelOptions
----@param supplied? table<string, string> the user's own text for some includes, by path
+---@param expression? string the user's own text, for `#include "expression"`
 ---@return enki.Kernel ...
-function kernel.from_embedded(path, options, supplied)
+function kernel.from_embedded(path, options, expression)
   local read = read_options(path, options, KERNEL_OPTIONS)
   function read.read(name)
-    local own = supplied and supplied[name]
+    local own = name:find("/expression$") and expression
     local text, shown = own or core.shader(name), not own and "enki/" .. name or nil
     return text and { text = text, path = shown, lines_before = 0, folder = source.folder_of(name) }, name
   end
@@ -142,10 +144,11 @@ function kernel.structs(text, options)
     locate(text, kernel.HOME),
     read_options("enki.struct", options, { define = "table", use = "table" })
   )
+  local handles = {}
   for i, struct in ipairs(found) do
-    found[i] = struct.handle
+    handles[i] = struct.handle
   end
-  return table.unpack(found)
+  return table.unpack(handles)
 end
 
 return kernel

@@ -12,8 +12,8 @@ float level(REAL x, REAL low, REAL high, bool is_log) {
   if (isnan(x) || x <= low) return 0.0;
   if (x >= high) return 1.0;
   // Halved, so that the widest range does not overflow.
-  REAL part = is_log ? logarithm(x) - logarithm(low) : x * 0.5 - low * 0.5;
-  REAL whole = is_log ? logarithm(high) - logarithm(low) : high * 0.5 - low * 0.5;
+  precise REAL part = is_log ? logarithm(x) - logarithm(low) : x * 0.5 - low * 0.5;
+  precise REAL whole = is_log ? logarithm(high) - logarithm(low) : high * 0.5 - low * 0.5;
   return whole > 0.0 ? clamp(float(part / whole), 0.0, 1.0) : 0.0;
 }
 

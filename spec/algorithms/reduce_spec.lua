@@ -102,7 +102,7 @@ describe("histogram", function()
     }) do
       support.raises("argument", function()
         empty:histogram(table.unpack(arguments))
-      end, "a histogram needs")
+      end, "a histogram")
     end
   end)
 end)

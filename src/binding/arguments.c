@@ -4,6 +4,11 @@
 #include "binding/resource.h"
 #include "binding/value.h"
 
+void refuse_more_than(lua_State *L, int count, const char *message) {
+  if (!lua_isnoneornil(L, count + 1))
+    raise_new(L, ERROR_ARGUMENT, "%s", message);
+}
+
 void read_space(lua_State *L, int index, Call *call) {
   Class class = class_of(L, index);
   const Resource *resource = ANY_RESOURCE >> class & 1 ? lua_touserdata(L, index) : NULL;

@@ -1,4 +1,5 @@
 // The functions about the device as a whole.
+#include "binding/arguments.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
 #include "gpu/shader.h"
@@ -36,6 +37,7 @@ static int target(lua_State *L) {
   set_flag(L, "fences_are_barriers", info->quirks.fences_are_barriers);
   set_flag(L, "mistypes_atomic_operands", info->quirks.mistypes_atomic_operands);
   set_flag(L, "reconverges", info->quirks.reconverges);
+  set_flag(L, "slow_constant_tables", info->quirks.slow_constant_tables);
   set_flag(L, "unmasked_loads", info->quirks.unmasked_loads);
   return 1;
 }
@@ -85,6 +87,7 @@ static int memory(lua_State *L) {
 }
 
 static int wait_for_all(lua_State *L) {
+  refuse_more_than(L, 0, "enki.wait takes no time limit\nhint: flow:wait(seconds) does");
   Error error;
   if (module_of(L)->context.gpu)
     OR_RAISE(L, context_wait(enter(L), &error));

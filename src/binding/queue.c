@@ -1,6 +1,7 @@
 // GpuQueue.
 #include "runtime/queue.h"
 
+#include "binding/arguments.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -46,6 +47,7 @@ static int capacity(lua_State *L) {
 }
 
 static int push(lua_State *L) {
+  refuse_more_than(L, 2, "push takes one item");
   lua_settop(L, 2);
   Resource *queue = check_queue(L);
   void *item = lua_newuserdatauv(L, queue->type->size, 0);

@@ -40,6 +40,7 @@ typedef struct {
   uint32_t nesting_cap;
   bool fences_are_barriers;
   bool unmasked_loads;
+  bool slow_constant_tables;
   bool mistypes_atomic_operands;
   bool crashes_on_busy_exit;
   bool reconverges; // not a fault, but more than Vulkan promises

@@ -31,6 +31,8 @@ GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
       // An integer atomic on a buffer, given the bits of a computed float, runs as a float one: it then does
       // nothing, or aborts the process.
       .mistypes_atomic_operands = is_old,
+      // Compiling a read of a constant array at a variable index takes time cubic in its length.
+      .slow_constant_tables = is_old,
       // The process crashes if LLVM's statics are destroyed while a dispatch is still being compiled.
       .crashes_on_busy_exit = true,
   };

@@ -144,8 +144,7 @@ bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *er
 }
 
 void gpu_drain(const Gpu *gpu) {
-  if (!gpu->lost)
-    sleep_until(gpu, gpu->stream.submitted, UINT64_MAX);
+  sleep_until(gpu, gpu->stream.submitted, UINT64_MAX);
 }
 
 // A narrow barrier orders only kernels, and is the quicker for it.

@@ -6,6 +6,7 @@
 
 enum {
   THREADS = 256,
+  CPU_FILLING_CELLS = 4096,
   MERGING_THREADS = 512,
   MOST_BYTES_FOR_FEWER = 24576,
   // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
@@ -15,7 +16,7 @@ enum {
   BYTES_IN_FLIGHT = 64,
   // A CPU gains nothing from more, and its driver takes longer to compile each copy of the body.
   CPU_BYTES_AT_ONCE = 16,
-  MOST_CELLS_AT_ONCE = 16,
+  MOST_CELLS_AT_ONCE = 32,
   // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
   CELLS_PER_SLOT = 4,
   // An array with no more slots than this costs one step to zero and to merge, so it is always combined.
@@ -24,6 +25,8 @@ enum {
   CACHE_SLOTS = 4096,
   SMALLEST_CACHE = 256,
   STAGE_SLOTS = 2048,
+  // With fewer pushes than this, a GPU spends longer at the stage's barriers than it would taking turns.
+  FEWEST_STAGED = 32768,
   // Several workgroups for each place that the device has even out their finishing times.
   GPU_WAVES = 2,
   CPU_WAVES = 16,
@@ -87,9 +90,9 @@ static void choose_steps(Planner *planner) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
     shape->width = aligned ? (uint8_t)signature->width : 1;
-    uint64_t cells =
-        smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) / larger(bytes_per_cell, 4),
-                MOST_CELLS_AT_ONCE);
+    uint64_t cells = smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) /
+                                 (bytes_per_cell ? bytes_per_cell : 4),
+                             MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
   shape->many_cells = step_limit(planner) >= 8;
@@ -112,10 +115,9 @@ static Reason plan_cache(Planner *planner, const Parameter *parameter, Parameter
   unsigned slots_log2 = log2_down(smaller(CACHE_SLOTS, planner->shared_left / slot_bytes));
   uint64_t slots = (uint64_t)1 << slots_log2;
   // A CPU's few cores hardly collide, so there the cache would only add work.
-  if (planner->device->is_cpu || !planner->plan->shape.many_cells || slots < SMALLEST_CACHE)
+  if (planner->device->is_cpu || !planner->plan->shape.many_cells || slots < SMALLEST_CACHE ||
+      planner->call->cells < 2 * (uint64_t)planner->device->resident_threads * CELLS_PER_SLOT)
     return REASON_TOO_LARGE;
-  if (planner->call->cells < 4 * (uint64_t)planner->device->resident_threads * CELLS_PER_SLOT)
-    return REASON_TOO_FEW_CELLS;
   take_shared(planner, slots * slot_bytes);
   planner->shared_slots += slots;
   shape->strategy = STRATEGY_CACHE;
@@ -144,6 +146,9 @@ static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t l
 static Reason plan_stage(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
   const Shape *whole = &planner->plan->shape;
   enum { COUNTERS = 16 };
+  if (!planner->device->is_cpu && planner->call->signature->iterations == 0 &&
+      planner->call->cells < FEWEST_STAGED)
+    return REASON_TOO_FEW_CELLS;
   // Half of what is left, so that a second queue finds room too.
   uint64_t room = planner->shared_left / 2 / parameter->slot_bytes;
   uint64_t wanted = larger(STAGE_SLOTS, (uint64_t)whole->threads * step_cells(whole));
@@ -241,7 +246,7 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
                      .plan = plan,
                      .shared_left = device->shared_bytes - signature->shared_bytes,
                      .fills_device =
-                         call->cells >= (device->is_cpu ? 4096 : 2 * (uint64_t)device->resident_threads)};
+                         call->cells >= (device->is_cpu ? CPU_FILLING_CELLS : device->resident_threads)};
   Shape *shape = &plan->shape;
   const uint16_t plain_threads = shape->threads;
   if (!signature->tiled)

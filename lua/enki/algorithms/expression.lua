@@ -1,6 +1,8 @@
 --- The methods that take a GLSL expression in `x`.
+local check = require("enki.check")
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
 local scan = require("enki.algorithms.scan")
 local types = require("enki.types")
@@ -13,8 +15,8 @@ local expression = {}
 ---@param method string
 ---@param text any
 ---@return enki.Type element
-local function check(vec, method, text)
-  local element = common.element(vec, method)
+local function check_call(vec, method, text)
+  local element = check.vec(method, vec)
   if type(text) ~= "string" or not text:find("%S") then
     local message = ("%s takes a GLSL expression in x, not %s"):format(method, errors.describe(text))
     errors.raise(
@@ -30,7 +32,7 @@ end
 ---@param test string
 ---@return integer
 function expression.count(vec, test)
-  local count = common.kernels("select", { ELEMENT = check(vec, "count", test) }, test)
+  local count = embedded("algorithms/select", { ELEMENT = check_call(vec, "count", test) }, test)
   local passed <close> = new_atomic("uint")
   count(vec, passed)
   return passed:get()
@@ -40,8 +42,8 @@ end
 ---@param test string
 ---@return enki.GpuVec
 function expression.filter(vec, test)
-  local element = check(vec, "filter", test)
-  local _, mark, gather = common.kernels("select", { ELEMENT = element }, test)
+  local element = check_call(vec, "filter", test)
+  local _, mark, gather = embedded("algorithms/select", { ELEMENT = element }, test)
   local flags <close> = core.uninitialized_vec("uint", #vec)
   local passed <close> = new_atomic("uint")
   mark(vec, flags, passed)
@@ -56,11 +58,11 @@ end
 ---@param asked? string|enki.Struct
 ---@return enki.GpuVec
 function expression.map(vec, formula, asked)
-  local element = check(vec, "map", formula)
+  local element = check_call(vec, "map", formula)
   local result = asked == nil and element or types.resolve(asked)
   local scalar, count = types.components(result)
   local is_narrow = scalar.shape == "scalar" and scalar.size < 4
-  local map = common.kernels("map", {
+  local map = embedded("algorithms/map", {
     ELEMENT = element,
     RESULT = result,
     ASKED = asked ~= nil and result.shape ~= "struct" and result or "",

@@ -1,6 +1,8 @@
 --- From a vec to a number, or to counts.
+local check = require("enki.check")
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
 local types = require("enki.types")
 
@@ -16,7 +18,7 @@ function reduce.sum(vec)
   local real = core.device().float64 and T.double or T.float
   local wide = ({ signed = T.int64_t, unsigned = T.uint64_t, float = real })[element.number]
   local total <close> = new_atomic(wide)
-  common.kernels("sum", { ELEMENT = element, TOTAL = wide })(vec, total)
+  embedded("algorithms/sum", { ELEMENT = element, TOTAL = wide })(vec, total)
   return total:get()
 end
 
@@ -46,7 +48,7 @@ local function extreme(vec, which, wants_index)
   end
   local wide = common.widened(element)
   local find, first_equal =
-    common.kernels("extreme", { ELEMENT = element, WIDE = wide, FETCH_EXTREME = "fetch_" .. which })
+    embedded("algorithms/extreme", { ELEMENT = element, WIDE = wide, FETCH_EXTREME = "fetch_" .. which })
   local best <close> = new_atomic(wide, worst(wide, which))
   find(vec, best)
   if not wants_index then
@@ -99,15 +101,10 @@ end
 ---@return enki.GpuAtomicVec
 function reduce.histogram(vec, bin_count, low, high)
   local element = common.number(vec, "histogram")
-  if type(bin_count) ~= "number" or not math.tointeger(bin_count) or bin_count < 1 then
-    errors.raise(
-      "argument",
-      ("a histogram needs a whole number of bins from 1 up, not %s"):format(errors.describe(bin_count))
-    )
-  end
+  bin_count = check.count("a histogram's number of bins", bin_count)
   low, high = histogram_range(vec, low, high)
   local edge = element == T.float and T.float or T.double
-  local place_edges, histogram = common.kernels("histogram", { ELEMENT = element, EDGE = edge })
+  local place_edges, histogram = embedded("algorithms/histogram", { ELEMENT = element, EDGE = edge })
   local bins = core.classes.GpuAtomicVec.constructors.new("uint", bin_count)
   local edges <close> = core.uninitialized_vec(edge, bin_count + 1)
   core.flow(function()

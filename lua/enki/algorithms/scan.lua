@@ -1,6 +1,7 @@
 --- Exclusive prefix sums, by shaders/algorithms/scan.glsl.
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local types = require("enki.types")
 
 local ROWS = 4
@@ -21,7 +22,7 @@ local function scan_wide(vec, sum)
   local lanes, subgroups = common.tile()
   local quad, threads = types.vector(sum, 4), lanes * subgroups
   local total_tiles, scan_tiles =
-    common.kernels("scan", { SUM = sum, QUAD = quad, LANES = lanes, SUBGROUPS = subgroups, ROWS = ROWS })
+    embedded("algorithms/scan", { SUM = sum, QUAD = quad, LANES = lanes, SUBGROUPS = subgroups, ROWS = ROWS })
   local tiles, sums = common.groups(#vec, threads * ROWS * 4), core.uninitialized_vec(sum, #vec)
   local totals <close> = core.uninitialized_vec(sum, tiles > 1 and tiles or 0)
   local quads, rest = split(vec, quad)

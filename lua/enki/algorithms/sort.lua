@@ -1,6 +1,7 @@
 --- A stable radix sort, by shaders/algorithms/sort.glsl.
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
 local scan = require("enki.algorithms.scan")
 local types = require("enki.types")
@@ -29,8 +30,9 @@ end
 ---@return enki.GpuVec vec
 return function(vec, values)
   local element = common.number(vec, "sort")
-  if values ~= nil and not (common.is_vec(values) and #values == #vec) then
-    local given = common.is_vec(values) and ("one of %d"):format(#values) or errors.describe(values)
+  local is_vec = (core.class_of(values) or ""):find("Vec$")
+  if values ~= nil and not (is_vec and #values == #vec) then
+    local given = is_vec and ("one of %d"):format(#values) or errors.describe(values)
     errors.raise(
       "argument",
       ("the values that sort moves must be a vec of %d elements, not %s"):format(#vec, given)
@@ -39,7 +41,7 @@ return function(vec, values)
   local define = describe_keys(element)
   define.LANES, define.SUBGROUPS = common.tile()
   define.ROWS, define.VALUE = element.size == 8 and 8 or 16, values and types.resolve(values:type())
-  local count_digits, move_keys = common.kernels("sort", define)
+  local count_digits, move_keys = embedded("algorithms/sort", define)
 
   local threads = define.LANES * define.SUBGROUPS
   local all_blocks = common.groups(#vec, threads * define.ROWS)

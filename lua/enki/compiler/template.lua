@@ -12,14 +12,13 @@ local files = {}
 ---@param file string
 ---@return table<string, string[]>
 local function read_sections(file)
-  local sections, lines = {}, {}
+  local sections, current = { [""] = {} }, ""
   for line in core.shader(file .. ".glsl"):gmatch("([^\n]*)\n") do
     local name = line:match("^@section (.+)")
     if name then
-      lines = {}
-      sections[name] = lines
+      sections[name], current = {}, name
     else
-      lines[#lines + 1] = line
+      table.insert(sections[current], line)
     end
   end
   return sections

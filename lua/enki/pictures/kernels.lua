@@ -1,6 +1,6 @@
 --- The kernels of shaders/pictures, compiled once for each element type.
 local core = require("enki.core")
-local kernel = require("enki.kernel")
+local embedded = require("enki.embedded")
 local types = require("enki.types")
 
 local kernels = {}
@@ -19,21 +19,15 @@ function kernels.full_color(of)
   return types.is_integer((types.components(of))) and 255 or 1
 end
 
----@type table<string, enki.Kernel[]>
-local compiled = {}
-
 ---@param file string
 ---@param of enki.Type
 ---@return enki.Kernel ...
 function kernels.get(file, of)
-  local key = file .. " " .. of.name
-  if not compiled[key] then
-    local _, channels = types.components(of)
-    local define =
-      { T = of.name, REAL = kernels.real(), CHANNELS = channels, OPAQUE = kernels.full_color(of) }
-    compiled[key] = { kernel.from_embedded(("pictures/%s.glsl"):format(file), { define = define }) }
-  end
-  return table.unpack(compiled[key])
+  local _, channels = types.components(of)
+  return embedded(
+    "pictures/" .. file,
+    { T = of, REAL = kernels.real(), CHANNELS = channels, OPAQUE = kernels.full_color(of) }
+  )
 end
 
 return kernels

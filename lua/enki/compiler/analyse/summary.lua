@@ -2,6 +2,7 @@
 --- barriers, returns and atomic reads lie.
 local loops = require("enki.compiler.analyse.loops")
 local source = require("enki.compiler.source")
+local types = require("enki.types")
 
 ---@class enki.Summary
 ---@field weight number nodes, with calls inlined
@@ -21,6 +22,8 @@ local source = require("enki.compiler.source")
 local GUARD_DEPTH = { access = 2, atomic = 4, push = 4, contains = 4, print = 2, assert = 2 }
 -- How deep a node puts its children after the first.
 local BRANCH_DEPTH = { choice = 1, ["if"] = 1, loop = 2, switch = 3, ["&&"] = 1, ["||"] = 1 }
+
+local MOST_ZEROED_AT_ONCE = 64
 
 local summarize
 
@@ -92,6 +95,10 @@ local function note_node(unit, node, total)
   elseif tag == "synchronize" and node.waits == "subgroup" then
     unit.traits.has_subgroup_barriers = true
   elseif tag == "declare" and not node.variable.is_const then
+    local _, count = types.innermost(node.variable.type)
+    -- Zeroing a long array in one statement takes some drivers seconds to compile.
+    node.is_zeroed_by_loop = count > MOST_ZEROED_AT_ONCE and (not node[1] or node[1].tag == "zero")
+    total.iterations = total.iterations + (node.is_zeroed_by_loop and count + 1 or 0)
     total.local_bytes = total.local_bytes + node.variable.type.size
   elseif tag == "atomic" then
     if node.operation == "store" and not node.is_discarded then

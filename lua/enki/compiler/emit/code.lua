@@ -2,6 +2,7 @@
 ---@class enki.Emitter
 local Emitter = require("enki.compiler.emit.emitter")
 local source = require("enki.compiler.source")
+local types = require("enki.types")
 
 ---@type table<string, fun(self: enki.Emitter, node: enki.Node): string>
 local EXPRESSIONS = {}
@@ -150,11 +151,20 @@ end
 
 -- An undefined value could pass a bounds check as one number, and then index as another.
 function STATEMENTS.declare(self, node)
+  local variable = node.variable
+  local declared = self:mark(node.at) .. self:declarator(variable)
+  if not node.is_zeroed_by_loop then
+    self:line(("%s = %s;"):format(declared, node[1] and self:expression(node[1]) or "{}"))
+    return
+  end
+  local innermost, count = types.innermost(variable.type)
+  local element = Emitter.flat_element(variable.glsl, variable.type)
   self:line(
-    ("%s%s = %s;"):format(
-      self:mark(node.at),
-      self:declarator(node.variable),
-      node[1] and self:expression(node[1]) or "{}"
+    ("%s; [[dont_unroll]] for (uint i = 0u; i < %du; i++) %s = %s;"):format(
+      declared,
+      count,
+      element,
+      self:zero(innermost)
     )
   )
 end

@@ -36,6 +36,7 @@ local template = require("enki.compiler.template")
 ---@field device enki.Target
 ---@field structs string[]
 ---@field support string[]
+---@field tables string[] support code that follows the globals
 ---@field made table<string, any>
 ---@field sites enki.Site[]
 ---@field marked enki.Token[]
@@ -59,6 +60,7 @@ function Emitter.new(unit, shape, device)
     device = device,
     structs = {},
     support = {},
+    tables = {},
     made = {},
     sites = {},
     marked = {},

@@ -88,6 +88,7 @@ return function(unit, shape, device)
     table.concat(prototypes, "\n"),
     table.concat(emitter.support, "\n\n"),
     table.concat(globals, "\n"),
+    table.concat(emitter.tables, "\n\n"),
     table.concat(definitions, "\n\n"),
   }, "\n\n")
   local text = table.concat({

@@ -89,6 +89,23 @@ function Emitter:pick(text, step, name)
   return ("enki_pick(%s, enki_widen(%s), %s)"):format(text, self:expression(step.index), site)
 end
 
+--- The name of a function that reads a constant array by comparing the index with each position in turn.
+---@param text string
+---@param of enki.Type
+---@return string
+function Emitter:table_reader(text, of)
+  return self:once({ "table", text }, function(name)
+    local lines = {}
+    for i = 1, of.count - 1 do
+      lines[i] = ("found = index == %d ? %s[%d] : found;"):format(i, text, i)
+    end
+    table.insert(
+      self.tables,
+      template("prelude", "table", { name = name, T = self:type(of.element), table = text, others = lines })
+    )
+  end)
+end
+
 ---@param place enki.Place
 ---@param step enki.Step
 ---@param name? string
@@ -109,6 +126,17 @@ function Emitter:take_step(place, step, name)
   else
     local checked = self:check_index(place, step.index, step.of.count, name)
     selector = ("[%s]"):format(checked)
+    local variable = place.node.variable
+    if
+      variable
+      and variable.is_const
+      and variable.is_global
+      and self.device.slow_constant_tables
+      and step.of.count > 32
+      and not place.text:find("[%[(]enki")
+    then
+      selector, place.text = "", ("%s(%s)"):format(self:table_reader(place.text, step.of), checked)
+    end
     table.insert(place.offsets, ("uint(%s) * %du"):format(checked, step.of.element.size))
   end
   place.text = place.text and place.text .. selector
@@ -244,24 +272,26 @@ function Emitter:declare_shared(variable)
   end
 end
 
+--- The innermost element number `i` of an array with any number of dimensions.
+---@param name string
+---@param of enki.Type
+---@return string
+function Emitter.flat_element(name, of)
+  local _, stride = types.innermost(of)
+  while of.shape == "array" do
+    stride = stride // of.count
+    name, of = ("%s[i / %du %% %du]"):format(name, stride, of.count), of.element --[[@as enki.Type]]
+  end
+  return name
+end
+
 ---@param name string
 ---@param of enki.Type
 ---@param value? string for each innermost element; zero by default
 function Emitter:add_shared(name, of, value)
   self:add_text(("shared %s %s;"):format(self:type(of), name))
   local innermost, count = types.innermost(of)
-  local element, stride = name, count
-  while of.shape == "array" do
-    stride = stride // of.count
-    element, of = ("%s[i / %du %% %du]"):format(element, stride, of.count), of.element --[[@as enki.Type]]
-  end
-  self:in_frame(
-    "initialize",
-    "%s",
-    template(
-      "barrier",
-      "initialize",
-      { count = count, element = element, value = value or self:zero(innermost) }
-    )
-  )
+  local values =
+    { count = count, element = Emitter.flat_element(name, of), value = value or self:zero(innermost) }
+  self:in_frame("initialize", "%s", template("barrier", "initialize", values))
 end

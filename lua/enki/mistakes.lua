@@ -1,0 +1,53 @@
+--- Turns the usual first mistakes, which Lua would let pass or report in its own terms, into errors with hints.
+local errors = require("enki.errors")
+
+local BY_INDEX = {
+  GpuQueue = "read its items with :to_table(), and add one with :push(x)",
+  GpuAtomicMap = "read it with :get(key) or :to_table(); kernels write it",
+  GpuAtomic = "read it with :get(), and write it with :set(x)",
+}
+local ARITHMETIC = { "__add", "__sub", "__mul", "__div", "__unm" }
+
+---@param message string
+---@param hint string
+---@return fun()
+local function refusal(message, hint)
+  return function()
+    errors.raise("argument", message, hint)
+  end
+end
+
+---@param name string
+---@param class { constructors: table, methods: table, metatable: table }
+---@param method_hints? table<string, string>
+local function guard_class(name, class, method_hints)
+  local metatable, constructors = class.metatable, class.constructors
+  local first = constructors.new and "new" or "gpu_x"
+  getmetatable(errors.strict(constructors, "enki." .. name, "function")).__call =
+    refusal(("enki.%s cannot be called"):format(name), ("use enki.%s.%s(...)"):format(name, first))
+  if name:find("Vec$") or name == "GpuAtomic" then
+    local hint = name == "GpuAtomic" and "take its value with :get()"
+      or 'use :map, as in v:map "x * 2", or a kernel'
+    for _, event in ipairs(ARITHMETIC) do
+      metatable[event] = refusal(("a %s has no arithmetic operators"):format(name), hint)
+    end
+  end
+  local refuse_index = BY_INDEX[name]
+    and refusal(("a %s cannot be indexed like a table"):format(name), BY_INDEX[name])
+  errors.strict(class.methods, name, "method", method_hints, refuse_index)
+  if refuse_index then
+    metatable.__newindex, metatable.__pairs = refuse_index, refuse_index
+  end
+end
+
+--- Call it once every method is in place.
+---@param classes table<string, table>
+return function(classes)
+  local atomic_hints = {}
+  for method in pairs(classes.GpuAtomicVec.methods) do
+    atomic_hints[method] = "atomic operations need a GpuAtomicVec"
+  end
+  for name, class in pairs(classes) do
+    guard_class(name, class, name == "GpuVec" and atomic_hints or nil)
+  end
+end
