@@ -24,6 +24,7 @@ local function in_fives(before, text, after, n)
 end
 
 local RETURN, ONCE = "if (x == @) { y = @; return; }\n", "for (int i = 0; i < one; i++)"
+local CONTINUE = "if (x == @) { y = @; continue; }\n"
 
 -- Each gives the kernel's body, and any helpers.
 nesting.SHAPES = {
@@ -64,13 +65,33 @@ nesting.SHAPES = {
     return each("switch (x) { case @: y = @; break; default:\n", n) .. "y = INNERMOST;" .. ("}"):rep(n)
   end,
   ["continues"] = function(n)
-    return ONCE .. "{" .. each("if (x == @) { y = @; continue; }\n", n) .. "y = INNERMOST; }"
+    return ONCE .. "{" .. each(CONTINUE, n) .. "y = INNERMOST; }"
   end,
   ["continues in braces"] = function(n)
-    return ONCE .. "{" .. in_fives("{", "if (x == @) { y = @; continue; }\n", "}", n) .. "y = INNERMOST; }"
+    return ONCE .. "{" .. in_fives("{", CONTINUE, "}", n) .. "y = INNERMOST; }"
   end,
   ["breaks"] = function(n)
     return ONCE .. "{" .. each("if (x == @) { y = @; break; }\n", n) .. "y = INNERMOST; }"
+  end,
+  ["switches with several returns"] = function(n)
+    return in_fives("switch (x) {", "case @: y = @; return;\n", "}", n) .. "y = INNERMOST;"
+  end,
+  ["switches with several continues"] = function(n)
+    return ONCE .. "{" .. in_fives("switch (x) {", "case @: y = @; continue;\n", "}", n) .. "y = INNERMOST; }"
+  end,
+  ["else-if chains that continue"] = function(n)
+    return ONCE .. "{" .. in_fives("", CONTINUE .. "else ", "{}", n) .. "y = INNERMOST; }"
+  end,
+  ["continues under a constant condition"] = function(n)
+    return ONCE .. "{" .. in_fives("if (true) {", CONTINUE, "}", n) .. "y = INNERMOST; }"
+  end,
+  ["a loop that returns, marked to be unrolled"] = function(n)
+    return ("[[unroll]] for (int i = 0; i < %d; i++) if (x == i) { y = i; return; } y = INNERMOST;"):format(n)
+  end,
+  ["a loop short enough for the driver to unroll, after an else-if chain"] = function(n)
+    local chain = math.max(0, n - 16)
+    local loop = "{ for (int i = %d; i < %d; i++) if (x == i) { y = i; return; } y = INNERMOST; }"
+    return each("if (x == @) y = @; else\n", chain) .. loop:format(chain, n)
   end,
   ["ternary chain"] = function(n)
     return "y = " .. each("x == @ ? @ :\n", n) .. "INNERMOST;"

@@ -100,6 +100,23 @@ describe("run_debug names the array, the index and both cells of", function()
     )
   end)
 
+  it("shared memory, after a fence and a barrier that came too early", function()
+    assert_race(
+      "int turn = flag.inc(); memoryBarrierShared(); barrier(); if (i == 1 || i == 99) s[0] = turn;",
+      "s",
+      0,
+      { "1", "99" }
+    )
+  end)
+
+  it("two subgroups, which a subgroup's barrier does not order", function()
+    assert_race("if (i == 0) xs[0] = 1; subgroupBarrier(); if (i == 200) xs[0] = 2;", "xs", 0, { "0", "200" })
+  end)
+
+  it("a message that is acquired, but was written after its release", function()
+    assert_race("flag.inc(Ordering.AcqRel); if (i == 0 || i == 999) xs[0] = i;", "xs", 0, { "0", "999" })
+  end)
+
   it("a write through a helper", function()
     local kernel = enki.kernel(
       "void put(out int to[], int at) { to[at] = 1; } kernel void f(out int ys[]) { put(ys, 0); }"
@@ -183,6 +200,30 @@ describe("run_debug raises nothing, and computes the result, for", function()
   it("a message behind fences", function()
     check(
       "xs[i] = 1; memoryBarrier(); if (flag.inc() == 1023) { memoryBarrier(); for (int j = 0; j < 1024; j++) xs[j] += j; }",
+      function(i)
+        return i + 1
+      end
+    )
+  end)
+
+  it("an exchange within a subgroup, across its barrier", function()
+    check(
+      "xs[i] = i; subgroupBarrier(); int other = xs[i ^ 1]; subgroupBarrier(); xs[i] = other;",
+      function(i)
+        return i ~ 1
+      end
+    )
+  end)
+
+  it("what a whole tile wrote, released by one of its cells after a barrier", function()
+    check(
+      [=[
+        xs[i] = 1;
+        barrier();
+        if (space.cell_index == 0) s[0] = flag.inc(Ordering.AcqRel);
+        barrier();
+        if (s[0] == 3) for (int j = space.cell_index; j < 1024; j += 256) xs[j] += j;
+      ]=],
       function(i)
         return i + 1
       end
