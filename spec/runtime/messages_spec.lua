@@ -52,7 +52,8 @@ end)
 describe("a newcomer's mistake", function()
   local twice = enki.kernel("kernel void twice(in int x, out int y) { y = 2 * x; }")
   local a, b, atomic = enki.GpuVec.new("int", 3), enki.GpuVec.new("int", 3), enki.GpuAtomic.new("int")
-  local names = { enki = enki, twice = twice, a = a, b = b, atomic = atomic }
+  local names = { pairs = pairs, ipairs = ipairs, enki = enki, twice = twice, a = a, b = b, atomic = atomic }
+  names.queue, names.map = enki.GpuQueue.new("int", 2), enki.GpuAtomicMap.new("int", "int", 2)
 
   for _, case in ipairs({
     { "a:totable()", "did you mean 'to_table'?" },
@@ -75,12 +76,19 @@ describe("a newcomer's mistake", function()
     { "twice:run(a, b)", "the space comes first" },
     { "twice(3, a, b)", "takes no space" },
     { "enki.GpuVec.new('int', 'abcd')", "from_bytes" },
+    { "local _ = map[3]", ":get(" },
+    { "for _ in ipairs(queue) do end", ":to_table()" },
+    { "for _ in pairs(map) do end", ":to_table()" },
+    { "enki.GpuVec.new('int', 3, 7)" },
+    { "queue:push(1, 2)" },
+    { "a:fill(1, 2, 3)" },
+    { "enki.wait(0)" },
     { "a:get(0)", "start at 1", kind = "bounds" },
     { "a[0] = 1", "start at 1", kind = "bounds" },
     { "a:slice(0, 2)", "start at 1", kind = "bounds" },
     { "a:write({ 1 }, 0)", "start at 1", kind = "bounds" },
   }) do
-    it(case[1] .. " gets a hint, and the blame goes to its line", function()
+    it(case[1] .. " is explained, and the blame goes to its line", function()
       local message = raises(case.kind or "argument", load("\n" .. case[1], "@user.lua", "t", names), case[2])
       assert.matches("^user%.lua:2: enki%[", message)
     end)
