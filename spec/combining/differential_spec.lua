@@ -39,13 +39,16 @@ local function starting_data(parameter, cells, is_aligned)
   }
 end
 
-local function tally(bytes, size)
-  local counts = {}
+-- A 64-bit checksum of items of up to 16 bytes, which ignores their order. Sorting millions would be slow.
+local function unordered_checksum(bytes, size)
+  local format, unpack, sum = size > 8 and "<i8I" .. size - 8 or "<I" .. size, string.unpack, 0
   for at = 1, #bytes, size do
-    local item = bytes:sub(at, at + size - 1)
-    counts[item] = (counts[item] or 0) + 1
+    local low, high = unpack(format, bytes, at)
+    local mixed = (low + 1) * 0x9e3779b97f4a7c15
+    mixed = (mixed ~ mixed >> 32 ~ (size > 8 and high or 0)) * 0xbf58476d1ce4e5b9
+    sum = sum + (mixed ~ mixed >> 29)
   end
-  return counts
+  return sum
 end
 
 -- Both `on_device` and `in_lua` return the bytes of each parameter afterwards.
@@ -96,13 +99,7 @@ local function first_difference(parameter, expected, actual)
   elseif expected == actual then
     return nil
   elseif parameter.role == "append" then
-    local counts = tally(actual, size)
-    for item, count in pairs(tally(expected, size)) do
-      if counts[item] ~= count then
-        return ("%d copies of an item, not %d"):format(counts[item] or 0, count)
-      end
-    end
-    return nil
+    return unordered_checksum(expected, size) ~= unordered_checksum(actual, size) and "other items" or nil
   end
   -- Padding may differ, so compare the scalars.
   for at = 1, #expected, size do
