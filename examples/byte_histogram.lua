@@ -10,9 +10,10 @@ local count_bytes = enki.kernel([=[
   }
 ]=])
 
--- Nothing in the loop waits for a result, so the device counts one chunk while Lua reads the next.
+-- The device counts one chunk while Lua reads the next. The wait keeps chunks from piling up on a slow device.
 local counts, total = enki.GpuAtomicVec.new("uint64_t", 256), 0
 for chunk in input.chunks(arg[1] or arg[0]) do
+  enki.wait()
   local bytes <close> = enki.GpuVec.from_bytes("uint8_t", chunk)
   count_bytes(bytes, counts)
   total = total + #chunk

@@ -74,10 +74,9 @@ describe("explain", function()
       assert.matches("too few cells", histogram:explain(10, keys, enki.GpuVec.new("uint", 4096)))
     end)
 
-    it("shows 16-byte loads on a GPU, where alignment allows", function()
+    it("shows 16-byte loads where alignment allows", function()
       local bins = enki.GpuVec.new("uint", 4)
-      local aligned = enki.device().kind == "gpu" and "4 at a time" or "one at a time"
-      assert.matches("key: loaded " .. aligned, histogram:explain(CELLS, keys, bins))
+      assert.matches("key: loaded 4 at a time", histogram:explain(CELLS, keys, bins))
       assert.matches("key: loaded one at a time", histogram:explain(CELLS, keys:slice(2, #keys), bins))
     end)
 
