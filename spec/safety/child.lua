@@ -42,4 +42,13 @@ function child.in_host(source)
   )
 end
 
+-- Source that leaves a pipeline's first dispatch in flight. With `index` at 4, it faults.
+function child.start_work(index)
+  return ([[
+    local bins = enki.GpuAtomicVec.new("uint", 4)
+    local bump = enki.kernel("kernel void bump(uniform int i, atomic uint bins[]) { bins[i].inc(); }")
+    bump:run(100000, %d, bins)
+  ]]):format(index)
+end
+
 return child

@@ -104,16 +104,16 @@ describe("a flow of a million dispatches", function()
     -- The layer and lavapipe's threads would slow this down, and the sanitizer's quarantine would count as growth.
     local output = child.output(child.run(
       [[
-        local function peak_kib() return tonumber(io.open("/proc/self/status"):read("a"):match("VmHWM:%s*(%d+)")) end
+        local function kib() return tonumber(io.open("/proc/self/status"):read("a"):match("VmRSS:%s*(%d+)")) end
         local tick, n = enki.kernel("kernel void tick(atomic uint n) { n.inc(); }"), enki.GpuAtomic.new("uint")
-        local early
+        local sizes = {}
         enki.flow(function()
           for i = 1, 1000000 do
             tick:run(1, n)
-            early = i == 100000 and peak_kib() or early
+            sizes[#sizes + 1] = i % 100000 == 0 and kib() or nil
           end
         end)
-        print(n:get(), peak_kib() - early)
+        print(n:get(), math.max(table.unpack(sizes)) - sizes[1])
       ]],
       "VK_INSTANCE_LAYERS= LP_NUM_THREADS=0 ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=1"
     ))
