@@ -53,6 +53,6 @@ ${T} ${name}(${At} at${parameters}) {
     }
 @end
   }
-  if (!done) enki_fault(${site}, 0, 0);
+  enki_fault_if(!done, ${site}, 0, 0);
   return ${from}(mine);
 }

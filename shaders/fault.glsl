@@ -1,8 +1,10 @@
 // Faults. An invocation keeps its first in registers, and reports it once, as it ends.
 
 @section state
+// Above its 16 bits, the site says how to widen the index, which spares most kernels a register.
+const uint enki_is_signed = 1u << 16, enki_is_wide = 1u << 17;
 uint enki_fault_site = 0u;
-int64_t enki_fault_index = 0;
+uint enki_fault_low = 0u, enki_fault_high = 0u;
 int enki_fault_length = 0;
 uint enki_fault_id = 0u;
 uint enki_strikes = 0u; // 0 until this cell faults; then it counts the cell's loop iterations
@@ -21,18 +23,38 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) buffer enki_FaultRe
   uint dropped_high;
 };
 
-void enki_fault(uint site, int64_t index, int count) {
-  if (enki_fault_site == 0u) {
-    enki_fault_site = site;
-    enki_fault_index = index;
-    enki_fault_length = count;
-    enki_fault_id = enki_id;
+// With no branch, a check costs a GPU next to nothing, and a CPU driver compiles it three times as quickly.
+void enki_fault_if(bool happens, uint site, uint index, int count) {
+  bool is_first = all(bvec2(happens, enki_fault_site == 0u));
+  enki_fault_site = mix(enki_fault_site, site, is_first);
+  enki_fault_low = mix(enki_fault_low, index, is_first);
+  enki_fault_length = mix(enki_fault_length, count, is_first);
+  enki_fault_id = mix(enki_fault_id, enki_id, is_first);
+  enki_strikes |= uint(happens);
 @if spins
-    // At once, because this invocation may not end before a cell that waits for it does.
-    atomicExchange(enki_FaultRecord(enki_head.fault_record).last_origin, enki_head.origin + 1u);
+  // At once, because this invocation may not end before a cell that waits for it does.
+  if (is_first) atomicExchange(enki_FaultRecord(enki_head.fault_record).last_origin, enki_head.origin + 1u);
 @end
-  }
-  enki_strikes |= 1u;
+}
+
+void enki_fault_if(bool happens, uint site, int index, int count) {
+  enki_fault_if(happens, site | enki_is_signed, uint(index), count);
+}
+
+void enki_fault_if(bool happens, uint site, uint64_t index, int count) {
+  enki_fault_high = mix(enki_fault_high, uint(index >> 32), enki_fault_site == 0u);
+  enki_fault_if(happens, site | enki_is_wide, uint(index), count);
+}
+
+void enki_fault_if(bool happens, uint site, int64_t index, int count) {
+  enki_fault_if(happens, site, uint64_t(index), count);
+}
+
+int64_t enki_fault_index() {
+  uint high = (enki_fault_site & enki_is_wide) != 0u     ? enki_fault_high
+              : (enki_fault_site & enki_is_signed) != 0u ? uint(int(enki_fault_low) >> 31)
+                                                         : 0u;
+  return int64_t(packUint2x32(uvec2(enki_fault_low, high)));
 }
 
 bool enki_may_loop() {
@@ -55,7 +77,7 @@ bool enki_may_spin() {
 @section check
 bool enki_check(${I} index, int count, uint site, out int at) {
   bool fits = ${U}(index) < ${U}(count);
-  if (!fits) enki_fault(site, int64_t(index), count);
+  enki_fault_if(!fits, site, index, count);
 @if unmasked_loads
   at = fits ? int(index) : 0;
 @else
@@ -76,16 +98,11 @@ int64_t enki_widen(${I} index) {
   return int64_t(index);
 }
 
-@section assert
-void enki_assert(bool holds, uint site) {
-  if (!holds) enki_fault(site, 0, 0);
-}
-
 @section report
 // The first report of a batch claims its record. `dropped` counts the pushes that a full queue refused.
 void enki_report(uint site, int64_t index, int count, uint dropped) {
   enki_FaultRecord record = enki_FaultRecord(enki_head.fault_record);
-  uint claim = enki_head.origin << 16 | site;
+  uint claim = enki_head.origin << 16 | site & 0xffffu;
   uint holder = atomicLoad(record.claim, gl_ScopeDevice, 0, 0);
   if (holder == 0u) holder = atomicCompSwap(record.claim, 0u, claim);
   if (holder == 0u) {

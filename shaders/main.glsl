@@ -75,7 +75,7 @@ void main() {
   ${read_arguments}
 @if sized_on_device
   int64_t wanted = ${read_size};
-  if (wanted < 0 || wanted > 0x7fffffff) enki_fault(${size_site}, wanted, 0);
+  enki_fault_if(wanted < 0 || wanted > 0x7fffffff, ${size_site}, wanted, 0);
   enki_size = ivec3(int(wanted), 1, 1);
 @else
   enki_size = ${size};
@@ -120,7 +120,7 @@ void main() {
   enki_canary();
 @end
 @if reports
-  if (enki_fault_site != 0u) enki_report(enki_fault_site, enki_fault_index, enki_fault_length, 0u);
+  if (enki_fault_site != 0u) enki_report(enki_fault_site, enki_fault_index(), enki_fault_length, 0u);
   ${report_dropped}
 @end
 }

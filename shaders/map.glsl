@@ -68,6 +68,6 @@ int ${name}_insert(${K} key, uint site) {
   bool is_new = held == empty && !is_full, overflows = false;
   if (is_new) overflows = atomicAdd(${count}, 1u) >= ${capacity};
   int found = is_new || held == wanted ? int(slot) : -1;
-  if (found < 0 || overflows) enki_fault(site, int64_t(key), int(${capacity}));
+  enki_fault_if(found < 0 || overflows, site, key, int(${capacity}));
   return found;
 }

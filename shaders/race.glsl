@@ -98,6 +98,6 @@ void enki_watch(uint64_t first, uint count, bool writes, uint site, int index) {
     uint64_t rival = enki_is_rival(other_reader) ? other_reader : 0u;
     rival = enki_is_rival(reader) ? reader : rival;
     rival = enki_is_rival(writer) ? writer : rival;
-    if (rival != 0u) enki_fault(site, index, int(uint(rival) - 1u));
+    enki_fault_if(rival != 0u, site, index, int(uint(rival) - 1u));
   }
 }

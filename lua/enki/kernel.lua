@@ -63,7 +63,7 @@ local KERNEL_OPTIONS = { define = "table", use = "table", combine = "boolean", e
 ---@param program enki.Program
 ---@param is_unused? boolean so the device need not be able to run it
 local function check(program, is_unused)
-  local glsl, _, origins = program:generate(compiler.PLAIN_SHAPE)
+  local glsl, _, origins = program:generate(compiler.plain_shape())
   local kind, log = core.check_glsl(glsl)
   if kind == "compile" then
     local at, message = diagnose(log, origins)

@@ -90,7 +90,7 @@ end
 
 local function try_kernel(kernel, text, count)
   local program = core.program_of(kernel)
-  local unit, debug_shape = program.unit, require("enki.compiler").PLAIN_SHAPE
+  local unit, debug_shape = program.unit, require("enki.compiler").plain_shape()
   debug_shape.kind = "debug"
   check_glsl(program:generate(debug_shape), "debug")
   if has_large_elements(unit) then

@@ -7,8 +7,8 @@
 enum {
   THREADS = 256,
   CPU_FILLING_CELLS = 4096,
+  // Larger workgroups have fewer results to merge.
   MERGING_THREADS = 512,
-  MOST_BYTES_FOR_FEWER = 24576,
   // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
   LIGHT_WEIGHT = 400,
   LIGHT_ITERATIONS = 16,
@@ -125,18 +125,23 @@ static Reason plan_cache(Planner *planner, const Parameter *parameter, Parameter
   return REASON_NONE;
 }
 
+// One more slot takes the operations whose index is bad.
+static uint64_t bins_bytes(const Parameter *parameter, unsigned slots_log2) {
+  return round_up((((uint64_t)1 << slots_log2) + 1) * parameter->slot_bytes, 16);
+}
+
 static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t length,
                         ParameterShape *shape) {
   const Shape *whole = &planner->plan->shape;
   unsigned slots_log2 = log2_up(length);
   uint64_t slots = (uint64_t)1 << slots_log2;
-  if (round_up(slots * parameter->slot_bytes, 16) > planner->shared_left)
+  if (bins_bytes(parameter, slots_log2) > planner->shared_left)
     return plan_cache(planner, parameter, shape);
   bool pays = whole->many_cells ? planner->fills_device && planner->call->cells >= 2 * slots * CELLS_PER_SLOT
                                 : slots <= whole->threads;
   if (slots > CHEAP_SLOTS && !pays)
     return REASON_TOO_FEW_CELLS;
-  take_shared(planner, slots * parameter->slot_bytes);
+  take_shared(planner, bins_bytes(parameter, slots_log2));
   shape->strategy = STRATEGY_BINS;
   shape->slots_log2 = (uint8_t)slots_log2;
   shape->exact = slots == length;
@@ -182,12 +187,16 @@ static Reason plan_parameter(Planner *planner, uint32_t i) {
 // Spends the shared memory that is left on copies of the bins.
 static void replicate(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
   const Shape *whole = &planner->plan->shape;
-  uint64_t slots = (uint64_t)1 << shape->slots_log2, bytes = slots * parameter->slot_bytes;
-  uint64_t room = smaller(planner->shared_left + bytes, REPLICATED_BYTES) / bytes;
-  uint64_t worth =
-      whole->many_cells && planner->fills_device
-          ? planner->call->cells / (planner->device->resident_threads / 64 + 1) / (slots * CELLS_PER_SLOT)
-          : CHEAP_SLOTS / slots;
+  uint64_t slots = (uint64_t)1 << shape->slots_log2, bytes = bins_bytes(parameter, shape->slots_log2);
+  uint64_t room =
+      smaller(planner->shared_left / bytes + 1, REPLICATED_BYTES / (slots * parameter->slot_bytes));
+  // Copies must not cost so many cells for each workgroup that too few workgroups are left to fill the
+  // device.
+  uint64_t enough_groups = divide_up(planner->device->resident_threads, CELLS_PER_SLOT * MERGING_THREADS);
+  uint64_t worth = whole->many_cells && planner->fills_device
+                       ? planner->call->cells / enough_groups / (slots * CELLS_PER_SLOT)
+                       : 0;
+  worth = larger(worth, CHEAP_SLOTS / slots);
   uint64_t lanes = smaller(planner->device->subgroup_size, whole->threads);
   uint64_t replicas = smaller(smaller(room, worth), lanes);
   // On a CPU, copies help only when each lane has its own and so needs no atomics.
@@ -225,8 +234,8 @@ static void size_groups(Planner *planner) {
   // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
   if (!device->is_cpu && planner->merges && planner->fills_device) {
     uint64_t taken = device->shared_bytes - planner->shared_left;
-    shape->threads =
-        (uint16_t)smaller(taken > MOST_BYTES_FOR_FEWER ? 1024 : MERGING_THREADS, device->max_threads);
+    shape->threads = (uint16_t)smaller(
+        taken > device->shared_bytes / 2 ? 2 * MERGING_THREADS : MERGING_THREADS, device->max_threads);
   }
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
   bool amortizes = device->is_cpu || planner->fills_device;

@@ -36,16 +36,18 @@ function Program:generate(shape)
 end
 
 --- The kernel as written, which is what shaderc checks at load.
----@type enki.Shape
-compiler.PLAIN_SHAPE = {
-  kind = "plain",
-  dimensions = 1,
-  width = 1,
-  unroll = 1,
-  threads = 64,
-  tile = { 64, 1, 1 },
-  parameters = {},
-}
+---@return enki.Shape
+function compiler.plain_shape()
+  return {
+    kind = "plain",
+    dimensions = 1,
+    width = 1,
+    unroll = 1,
+    threads = 64,
+    tile = { 64, 1, 1 },
+    parameters = {},
+  }
+end
 
 ---@param file enki.File
 ---@param options enki.CompileOptions

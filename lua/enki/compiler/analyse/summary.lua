@@ -11,11 +11,10 @@ local types = require("enki.types")
 ---@field iterations number of loops, at most; infinite if unknown
 ---@field local_bytes number
 ---@field barrier? enki.Token the last one
----@field returns? enki.Token the first `return`
----@field has_return? boolean for a whole function, whose `returns` is not its caller's
----@field exits? integer of a block: its statements that can leave it early
----@field breaks? boolean
----@field continues? boolean
+---@field first_return? enki.Token
+---@field returns integer how many of each kind of exit can leave it
+---@field breaks integer
+---@field continues integer
 ---@field reads_atomic? boolean
 
 -- How deep the generated code for a node nests, after its operands have been evaluated.
@@ -42,8 +41,9 @@ end
 local function summarize_callee(unit, callee)
   if not callee.summary then
     callee.summary = summarize(unit, callee.body)
-    callee.summary.has_return = callee.summary.returns ~= nil
-    callee.summary.returns, callee.summary.depth = nil, callee.summary.depth + 1
+    local summary = callee.summary
+    callee.has_return = summary.returns > 0
+    summary.first_return, summary.returns, summary.depth = nil, 0, summary.depth + 1
   end
   return callee.summary
 end
@@ -57,28 +57,30 @@ local function absorb(total, part, depth)
   if depth + part.depth > total.depth then
     total.depth, total.deepest = depth + part.depth, part.deepest
   end
-  total.barrier, total.returns = part.barrier or total.barrier, total.returns or part.returns
-  total.breaks, total.continues = total.breaks or part.breaks, total.continues or part.continues
+  total.barrier, total.first_return = part.barrier or total.barrier, total.first_return or part.first_return
+  total.returns, total.breaks = total.returns + part.returns, total.breaks + part.breaks
+  total.continues = total.continues + part.continues
   total.reads_atomic = total.reads_atomic or part.reads_atomic
 end
 
---- Sets the loop's `trips`, `has_barrier` and `spins`.
+--- Sets the loop's `trips`, `has_barrier`, `has_exits` and `spins`.
 ---@param unit enki.Unit
 ---@param loop enki.Node
 ---@param total enki.Summary
 local function close_loop(unit, loop, total)
-  if total.barrier and total.returns then
-    refuse_return(total.returns)
+  if total.barrier and total.first_return then
+    refuse_return(total.first_return)
   end
   local counter = loops.counter(loop)
   loop.trips, loop.has_barrier = counter and loops.trips(loop, counter), total.barrier ~= nil
-  loop.spins = total.reads_atomic and (not counter or total.breaks or total.returns ~= nil) or false
+  loop.has_exits = total.breaks + total.continues + total.returns > 0
+  loop.spins = total.reads_atomic and (not counter or total.breaks + total.returns > 0) or false
   unit.spin = unit.spin or loop.spins and loop.at
   unit.traits.has_open_barrier_loops = unit.traits.has_open_barrier_loops
     or loop.has_barrier and not loop.trips
   -- A driver counts the pass that finds the test false, too.
   total.iterations = loop.trips and (loop.trips + 1.0) * (total.iterations + 1) or math.huge
-  total.breaks, total.continues = nil, nil
+  total.breaks, total.continues, total.returns = 0, 0, math.min(total.returns, 1)
 end
 
 ---@param unit enki.Unit
@@ -87,9 +89,9 @@ end
 local function note_node(unit, node, total)
   local tag, resource = node.tag, node.resource
   if tag == "return" then
-    total.returns = node.at
+    total.first_return, total.returns = node.at, 1
   elseif tag == "jump" then
-    total[node.keyword .. "s"] = true
+    total[node.keyword .. "s"] = 1
   elseif tag == "synchronize" and node.waits == "tile" then
     total.barrier = node.at
   elseif tag == "synchronize" and node.waits == "subgroup" then
@@ -119,21 +121,19 @@ local function note_node(unit, node, total)
   total.reads_atomic = total.reads_atomic or tag == "contains" and resource.mode == "map_atomic"
 end
 
---- A driver nests all that follows an early exit inside the branch that did not take it. Braces alone are no
---- structure to it, so a block passes all its exits on.
+--- A driver nests all that follows an early exit inside the branch that did not take it. A `break` reaches only
+--- to the next `case`.
 ---@param unit enki.Unit
 ---@param block enki.Node
 ---@param total enki.Summary
 local function absorb_statements(unit, block, total)
-  total.exits = 0
   for _, statement in ipairs(block) do
     local part = summarize(unit, statement)
-    if part.barrier and total.returns then
-      refuse_return(total.returns)
+    if part.barrier and total.first_return then
+      refuse_return(total.first_return)
     end
-    absorb(total, part, total.exits)
-    local exits = part.returns or statement.tag ~= "jump" and (part.breaks or part.continues)
-    total.exits = total.exits + (part.exits or exits and 1 or 0)
+    total.breaks = statement.tag == "case" and 0 or total.breaks
+    absorb(total, part, total.returns + total.breaks + total.continues)
   end
 end
 
@@ -143,7 +143,16 @@ end
 function summarize(unit, node)
   local branches = BRANCH_DEPTH[node.tag] or BRANCH_DEPTH[node.operator]
   local depth = branches or (node.tag ~= "access" or #node > 0) and GUARD_DEPTH[node.tag] or 0
-  local total = { weight = 1.0, depth = depth, deepest = node.at, iterations = 0.0, local_bytes = 0.0 }
+  local total = {
+    weight = 1.0,
+    depth = depth,
+    deepest = node.at,
+    iterations = 0.0,
+    local_bytes = 0.0,
+    returns = 0,
+    breaks = 0,
+    continues = 0,
+  }
   if node.tag == "block" then
     absorb_statements(unit, node, total)
   else
@@ -160,7 +169,7 @@ function summarize(unit, node)
   if node.tag == "loop" then
     close_loop(unit, node, total)
   elseif node.tag == "switch" then
-    total.breaks = nil
+    total.breaks = 0
   end
   source.check_limit(node.at, "operations, with calls inlined", total.weight)
   source.check_limit(node.at, "bytes of local variables", total.local_bytes)

@@ -291,7 +291,12 @@ function Emitter:atomic(node)
   if operation.family then
     arguments[1] = (operation.negates and "-" or "") .. (arguments[1] or of.name .. "(1)")
   end
-  local is_combined = self:shape_of(resource).strategy ~= "direct"
+  local shape = self:shape_of(resource)
+  local is_combined = shape.strategy ~= "direct"
+  -- A bad index goes to a spare slot that is never merged, which is quicker than a branch around the operation.
+  if shape.strategy == "bins" then
+    index = ("%s ? %s : %d"):format(table.remove(place.guards), index, shape.slots)
+  end
   local callee = is_combined and self:combiner(resource)
     or node.glsl and self:update_function(node)
     or self:atomic_function(resource, of, operation.family or node.operation)

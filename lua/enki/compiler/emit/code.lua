@@ -136,7 +136,9 @@ end
 ---@param node enki.Node
 ---@return string
 local function start(self, node)
-  return self:mark(node.at) .. (node.attribute and ("[[%s]] "):format(node.attribute) or "")
+  -- Unrolled, each copy of a loop's exits would nest inside the last, out of the analysis's sight.
+  local attribute = node.has_exits and self.device.nesting_cap > 0 and "dont_unroll" or node.attribute
+  return self:mark(node.at) .. (attribute and ("[[%s]] "):format(attribute) or "")
 end
 
 function STATEMENTS.sequence(self, node)
@@ -252,7 +254,7 @@ function Emitter:definition(instance)
     STATEMENTS.sequence(self, instance.body)
     -- A faulty cell can leave a loop that otherwise only `return` ends.
     local last = instance.body[#instance.body]
-    if instance.returns and instance.summary and instance.summary.has_return and last.tag ~= "return" then
+    if instance.returns and instance.has_return and last.tag ~= "return" then
       self:line(("return %s;"):format(self:zero(instance.returns)))
     end
   end)

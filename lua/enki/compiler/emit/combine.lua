@@ -71,7 +71,7 @@ function Emitter:add_slots(values, resource)
   local to, from = self:bit_casts(values.type, word)
   self:add_shared(
     values.slots,
-    types.array(word, values.slot_count * shape.replicas),
+    types.array(word, (values.slot_count + (shape.strategy == "bins" and components or 0)) * shape.replicas),
     ("%s(%s)"):format(to, values.identity)
   )
   if values.is_cache then

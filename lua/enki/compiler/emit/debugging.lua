@@ -17,15 +17,12 @@ local PRINTABLE = {
 ---@param node enki.Node
 ---@return string
 function Emitter:assert(node)
-  self:once({ "assert" }, function()
-    self:add("fault", "assert", {})
-  end)
   local text = ("%s, in cell %s"):format(
     node.text and node.text:gsub("%c", " "):sub(1, 400) or "an assertion failed",
     Emitter.SHOW.cell
   )
   local holds = self:temporary(types.named.bool)
-  return ("(%s = %s, enki_assert(%s, %s))"):format(
+  return ("(%s = %s, enki_fault_if(!%s, %s, 0u, 0))"):format(
     holds,
     self:expression(node[1]),
     holds,

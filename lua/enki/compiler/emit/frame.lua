@@ -72,7 +72,7 @@ function Emitter:length_checks()
         SHOW.length
       )
       local length = self:length_of(parameter)
-      checks[#checks + 1] = ("if (cells > uint(%s)) enki_fault(%s, int64_t(cells), %s);"):format(
+      checks[#checks + 1] = ("enki_fault_if(cells > uint(%s), %s, cells, %s);"):format(
         length,
         self:fault_site("bounds", parameter.at, text),
         length
@@ -83,7 +83,7 @@ function Emitter:length_checks()
     local text = ("a space of %s cells is not a whole number of tiles of %s"):format(SHOW.index, SHOW.length)
     local site =
       self:fault_site("argument", unit.at, text, "guard the cells outside with `if (space.in_bounds())`")
-    checks[#checks + 1] = ("if (cells %% enki_threads != 0u) enki_fault(%s, int64_t(cells), int(enki_threads));"):format(
+    checks[#checks + 1] = ("enki_fault_if(cells %% enki_threads != 0u, %s, cells, int(enki_threads));"):format(
       site
     )
   end
