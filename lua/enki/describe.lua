@@ -50,6 +50,7 @@ function describe.value(value, of)
       return describe.value(value[i], of and of.element)
     end)
   end
+  ---@type { name: string, type: enki.Type? }[]
   local fields = of and of.fields or {}
   if not of then
     for name in pairs(value) do

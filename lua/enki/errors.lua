@@ -3,8 +3,8 @@ local core = require("enki.core")
 
 local errors = {}
 
----@alias enki.ErrorKind
----| "compile"|"argument"|"borrow"|"bounds"|"overflow"|"race"|"assert"|"memory"|"limit"|"device"|"file"
+---@alias enki.RuleKind "compile"|"argument"|"borrow"|"bounds"|"overflow"|"race"|"assert"
+---@alias enki.ErrorKind enki.RuleKind|"memory"|"limit"|"device"|"file"
 
 ---@param kind enki.ErrorKind
 ---@param message string
@@ -98,7 +98,7 @@ end
 ---@param names table<any, any>
 ---@return string
 function errors.choices(wrong, names)
-  return errors.suggest(wrong, names) or "the choices are " .. table.concat(sorted_names(names), ", ")
+  return errors.suggest(wrong, names) or ("the choices are " .. table.concat(sorted_names(names), ", "))
 end
 
 --- Makes reading a missing name an error that suggests the right one. Names that start with an underscore stay

@@ -88,7 +88,7 @@ for _, row in ipairs({
   { "float", "float", 4, "", "f32", "float32_t" },
   { "double", "float", 8, "d", "f64", "float64_t" },
 }) do
-  local name, number, size, prefix, short = table.unpack(row)
+  local name, number, size, prefix, short = table.unpack(row --[[@as any[] ]])
   local scalar = intern(
     name,
     { shape = "scalar", name = name, number = number, size = size, alignment = size, grain = size, depth = 0 }
@@ -218,7 +218,8 @@ end
 function types.innermost(of)
   local count = 1
   while of.shape == "array" do
-    of, count = of.element, count * of.count
+    count = count * of.count
+    of = of.element --[[@as enki.Type]]
   end
   return of, count
 end

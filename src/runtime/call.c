@@ -122,7 +122,7 @@ static bool check_lengths(Call *call, Error *error) {
     call->cells = source->kind == RESOURCE_QUEUE ? source->length : MAX_LENGTH;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Resource *argument = call->arguments[i];
-    if (!mode_is_per_cell(signature->parameters[i].mode))
+    if (!argument || !mode_is_per_cell(signature->parameters[i].mode))
       continue;
     if (source)
       call->cells = (uint32_t)smaller(call->cells, argument->length);

@@ -100,7 +100,7 @@ static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *
       signature->shared_shadow_bytes + signature->cell_shadow_bytes * (plan->shape.threads + 1);
   uint64_t size = plan->groups * tile_bytes;
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (signature->parameters[i].mode == MODE_ARRAY_OUT)
+    if (call->arguments[i] && signature->parameters[i].mode == MODE_ARRAY_OUT)
       size += (uint64_t)call->arguments[i]->length * signature->parameters[i].shadow_bytes;
   if ((uint64_t)plan->groups * plan->shape.threads > UINT32_MAX - 1)
     return FAIL(recording->error, ERROR_LIMIT, "%s: run_debug cannot number so many cells", signature->name);

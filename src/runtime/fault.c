@@ -34,8 +34,8 @@ void fault_log_destroy(Context *context) {
   memset(&context->faults, 0, sizeof context->faults);
 }
 
-static GpuSpan record_of(const FaultLog *log, uint64_t batch) {
-  return span_at(log->records, batch % GPU_MAX_BATCHES * sizeof(FaultRecord));
+static size_t record_offset(uint64_t batch) {
+  return batch % GPU_MAX_BATCHES * sizeof(FaultRecord);
 }
 
 uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record) {
@@ -44,7 +44,7 @@ uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record)
   uint32_t number = log->next_origin++ % FAULT_ORIGINS;
   log->origins[number] = *origin;
   log->armed[batch % GPU_MAX_BATCHES] |= origin->site_count > 0;
-  *record = record_of(log, batch).address;
+  *record = log->records.address + record_offset(batch);
   return number;
 }
 
@@ -96,7 +96,7 @@ void fault_log_examine(Context *context, uint64_t batch) {
     return;
   log->armed[batch % GPU_MAX_BATCHES] = false;
   // Each read may cross the bus, so the usual case reads one word.
-  FaultRecord *mapped = (FaultRecord *)(void *)record_of(log, batch).host;
+  FaultRecord *mapped = (FaultRecord *)(void *)(log->records.host + record_offset(batch));
   if (mapped->claim == 0)
     return;
   FaultRecord record = *mapped;

@@ -19,8 +19,6 @@ enum {
   MOST_CELLS_AT_ONCE = 32,
   // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
   CELLS_PER_SLOT = 4,
-  // An array with no more slots than this costs one step to zero and to merge, so it is always combined.
-  CHEAP_SLOTS = 256,
   REPLICATED_BYTES = 32768,
   CACHE_SLOTS = 4096,
   SMALLEST_CACHE = 256,
@@ -53,12 +51,18 @@ static uint32_t step_cells(const Shape *shape) {
 static bool cells_are_aligned(const Call *call, uint32_t *bytes_per_cell) {
   bool aligned = true;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
-    if (mode_is_per_cell(call->signature->parameters[i].mode)) {
+    if (call->arguments[i] && mode_is_per_cell(call->signature->parameters[i].mode)) {
       aligned &= call->arguments[i]->offset % 16 == 0;
       *bytes_per_cell += call->arguments[i]->type->size;
     }
   }
   return aligned;
+}
+
+static Reason call_obstacle(const Call *call, uint32_t i) {
+  if (call->arguments[i] && call->arguments[i]->live)
+    return REASON_LIVE;
+  return call->aliased >> i & 1 ? REASON_OVERLAPS : REASON_NONE;
 }
 
 // The most steps that one invocation may take, so that combining never spends a loop budget which the
@@ -73,8 +77,8 @@ static uint64_t step_limit(const Planner *planner) {
   uint64_t per_cell = (uint64_t)signature->iterations;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
-    bool in_register = parameter->mode == MODE_ATOMIC && parameter->slot_bytes > 0 &&
-                       !planner->call->arguments[i]->live && !(planner->call->aliased >> i & 1);
+    bool in_register =
+        parameter->mode == MODE_ATOMIC && parameter->slot_bytes > 0 && !call_obstacle(planner->call, i);
     if (parameter->mode == MODE_APPEND || (parameter->retries && !in_register))
       per_cell += ((uint64_t)signature->iterations + 1) * (parameter->retries ? RETRY_ITERATIONS : 2);
   }
@@ -125,6 +129,11 @@ static Reason plan_cache(Planner *planner, const Parameter *parameter, Parameter
   return REASON_NONE;
 }
 
+// So few slots cost each invocation next to nothing to zero and to merge.
+static uint64_t cheap_slots(const Shape *shape) {
+  return shape->many_cells ? THREADS : shape->threads;
+}
+
 // One more slot takes the operations whose index is bad.
 static uint64_t bins_bytes(const Parameter *parameter, unsigned slots_log2) {
   return round_up((((uint64_t)1 << slots_log2) + 1) * parameter->slot_bytes, 16);
@@ -137,9 +146,9 @@ static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t l
   uint64_t slots = (uint64_t)1 << slots_log2;
   if (bins_bytes(parameter, slots_log2) > planner->shared_left)
     return plan_cache(planner, parameter, shape);
-  bool pays = whole->many_cells ? planner->fills_device && planner->call->cells >= 2 * slots * CELLS_PER_SLOT
-                                : slots <= whole->threads;
-  if (slots > CHEAP_SLOTS && !pays)
+  bool pays =
+      whole->many_cells && planner->fills_device && planner->call->cells >= 2 * slots * CELLS_PER_SLOT;
+  if (slots > cheap_slots(whole) && !pays)
     return REASON_TOO_FEW_CELLS;
   take_shared(planner, bins_bytes(parameter, slots_log2));
   shape->strategy = STRATEGY_BINS;
@@ -170,10 +179,9 @@ static Reason plan_parameter(Planner *planner, uint32_t i) {
   const Parameter *parameter = &planner->call->signature->parameters[i];
   const Resource *argument = planner->call->arguments[i];
   ParameterShape *shape = &planner->plan->shape.parameters[i];
-  if (argument->live)
-    return REASON_LIVE;
-  if (planner->call->aliased >> i & 1)
-    return REASON_OVERLAPS;
+  Reason obstacle = call_obstacle(planner->call, i);
+  if (obstacle || !argument)
+    return obstacle;
   if (parameter->mode == MODE_APPEND)
     return plan_stage(planner, parameter, shape);
   if (parameter->mode == MODE_ATOMIC_ARRAY)
@@ -196,7 +204,7 @@ static void replicate(Planner *planner, const Parameter *parameter, ParameterSha
   uint64_t worth = whole->many_cells && planner->fills_device
                        ? planner->call->cells / enough_groups / (slots * CELLS_PER_SLOT)
                        : 0;
-  worth = larger(worth, CHEAP_SLOTS / slots);
+  worth = larger(worth, cheap_slots(whole) / slots);
   uint64_t lanes = smaller(planner->device->subgroup_size, whole->threads);
   uint64_t replicas = smaller(smaller(room, worth), lanes);
   // On a CPU, copies help only when each lane has its own and so needs no atomics.
@@ -238,13 +246,15 @@ static void size_groups(Planner *planner) {
         taken > device->shared_bytes / 2 ? 2 * MERGING_THREADS : MERGING_THREADS, device->max_threads);
   }
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
-  bool amortizes = device->is_cpu || planner->fills_device;
+  // Heavy cells pay for their workgroup's slots by themselves, and need every workgroup that they can get.
+  bool amortizes = device->is_cpu || step_cells(shape) > 1;
   plan->group_cells =
       (uint32_t)round_up(larger(chunk, amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0), chunk);
   if (device->is_cpu || planner->merges) {
     uint64_t resident = divide_up(device->resident_threads, shape->threads);
-    plan->max_groups = (uint32_t)larger(resident * (device->is_cpu ? CPU_WAVES : GPU_WAVES),
-                                        divide_up(planner->call->cells, chunk * step_limit(planner)));
+    plan->max_groups =
+        (uint32_t)larger(resident * (device->is_cpu ? CPU_WAVES : GPU_WAVES),
+                         divide_up(planner->call->cells, chunk * larger(1, step_limit(planner))));
   }
 }
 

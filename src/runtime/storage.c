@@ -46,6 +46,10 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
   uint64_t dropped = context->held_bytes - context->used_bytes;
   if (dropped >= DROPPED_BYTES_TO_SUBMIT && !gpu_submit(context->gpu, error))
     return NULL;
+  // A program that makes and drops vecs faster than the device uses them is held back, not left to fill it.
+  if (size >= MIB && dropped > context->device->memory_bytes / 32 &&
+      !context_settle(context, context->released.next->last_batch, WAIT_INTERRUPTIBLE, error))
+    return NULL;
   if (dropped > 0 && !context_poll(context, error))
     return NULL;
   uint64_t limit = context->resources.limit;

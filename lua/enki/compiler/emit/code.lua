@@ -4,7 +4,7 @@ local Emitter = require("enki.compiler.emit.emitter")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
 
----@type table<string, fun(self: enki.Emitter, node: enki.Node): string>
+---@type table<string, fun(emitter: enki.Emitter, node: enki.Node): string>
 local EXPRESSIONS = {}
 
 function EXPRESSIONS.literal(_, node)
@@ -12,47 +12,47 @@ function EXPRESSIONS.literal(_, node)
 end
 EXPRESSIONS.glsl = EXPRESSIONS.literal
 
-function EXPRESSIONS.zero(self, node)
-  return self:zero(node.type)
+function EXPRESSIONS.zero(emitter, node)
+  return emitter:zero(node.type)
 end
 
-function EXPRESSIONS.unary(self, node)
-  return ("(%s%s)"):format(node.operator, self:expression(node[1]))
+function EXPRESSIONS.unary(emitter, node)
+  return ("(%s%s)"):format(node.operator, emitter:expression(node[1]))
 end
 
-function EXPRESSIONS.binary(self, node)
-  return ("(%s %s %s)"):format(self:expression(node[1]), node.operator, self:expression(node[2]))
+function EXPRESSIONS.binary(emitter, node)
+  return ("(%s %s %s)"):format(emitter:expression(node[1]), node.operator, emitter:expression(node[2]))
 end
 
-function EXPRESSIONS.choice(self, node)
+function EXPRESSIONS.choice(emitter, node)
   return ("(%s ? %s : %s)"):format(
-    self:expression(node[1]),
-    self:expression(node[2]),
-    self:expression(node[3])
+    emitter:expression(node[1]),
+    emitter:expression(node[2]),
+    emitter:expression(node[3])
   )
 end
 
-function EXPRESSIONS.access(self, node)
-  local place = self:place(node)
-  return Emitter.after(place.setup, self:read(place))
+function EXPRESSIONS.access(emitter, node)
+  local place = emitter:place(node)
+  return Emitter.after(place.setup, emitter:read(place))
 end
 
-function EXPRESSIONS.length(self, node)
-  return self:length_of(node.resource)
+function EXPRESSIONS.length(emitter, node)
+  return emitter:length_of(node.resource)
 end
 
-function EXPRESSIONS.value_length(self, node)
-  return ("(%s).length()"):format(self:expression(node[1]))
+function EXPRESSIONS.value_length(emitter, node)
+  return ("(%s).length()"):format(emitter:expression(node[1]))
 end
 
 --- Puts an expression between what its targets need before and afterwards, and keeps its value.
----@param self enki.Emitter
+---@param emitter enki.Emitter
 ---@param node enki.Node
 ---@param before string[]
 ---@param text string
 ---@param afterwards string[]
 ---@return string
-local function around(self, node, before, text, afterwards)
+local function around(emitter, node, before, text, afterwards)
   if #afterwards == 0 then
     return text
   elseif node.is_uncertain and not node.is_discarded then
@@ -62,30 +62,30 @@ local function around(self, node, before, text, afterwards)
       "pass a local variable, then store it"
     )
   end
-  local result = node.type and not node.is_discarded and self:temporary(node.type)
+  local result = node.type and not node.is_discarded and emitter:temporary(node.type)
   before[#before + 1] = result and ("%s = %s"):format(result, text) or text
   table.move(afterwards, 1, #afterwards, #before + 1, before)
-  return Emitter.after(before, result or (node.type and self:zero(node.type) or "true"))
+  return Emitter.after(before, result or (node.type and emitter:zero(node.type) or "true"))
 end
 
-function EXPRESSIONS.assign(self, node)
+function EXPRESSIONS.assign(emitter, node)
   local before, afterwards = {}, {}
-  local target = self:target(node[1], before, afterwards)
-  local text = node[2] and ("(%s %s %s)"):format(target, node.operator, self:expression(node[2]))
+  local target = emitter:target(node[1], before, afterwards)
+  local text = node[2] and ("(%s %s %s)"):format(target, node.operator, emitter:expression(node[2]))
     or node.is_postfix and ("(%s%s)"):format(target, node.operator)
     or ("(%s%s)"):format(node.operator, target)
-  return around(self, node, before, text, afterwards)
+  return around(emitter, node, before, text, afterwards)
 end
 EXPRESSIONS.step = EXPRESSIONS.assign
 
-function EXPRESSIONS.call(self, node)
+function EXPRESSIONS.call(emitter, node)
   local before, afterwards, arguments = {}, {}, {}
   for i, argument in ipairs(node) do
-    arguments[i] = argument.is_written and self:target(argument, before, afterwards)
-      or self:expression(argument)
+    arguments[i] = argument.is_written and emitter:target(argument, before, afterwards)
+      or emitter:expression(argument)
   end
-  local text = ("%s(%s)"):format(node.glsl or self:type(node.type), table.concat(arguments, ", "))
-  return around(self, node, before, text, afterwards)
+  local text = ("%s(%s)"):format(node.glsl or emitter:type(node.type), table.concat(arguments, ", "))
+  return around(emitter, node, before, text, afterwards)
 end
 EXPRESSIONS.builtin, EXPRESSIONS.construct = EXPRESSIONS.call, EXPRESSIONS.call
 
@@ -110,8 +110,8 @@ function Emitter:declarator(variable)
   )
 end
 
---- Each adds lines through `self:line`.
----@type table<string, fun(self: enki.Emitter, node: enki.Node)>
+--- Each adds lines through `emitter:line`.
+---@type table<string, fun(emitter: enki.Emitter, node: enki.Node)>
 local STATEMENTS = {}
 
 ---@param text string
@@ -132,89 +132,91 @@ function Emitter:block(node, opening, closing)
 end
 
 --- The start of a statement's first line.
----@param self enki.Emitter
+---@param emitter enki.Emitter
 ---@param node enki.Node
 ---@return string
-local function start(self, node)
+local function start(emitter, node)
   -- Unrolled, each copy of a loop's exits would nest inside the last, out of the analysis's sight.
-  local attribute = node.has_exits and self.device.nesting_cap > 0 and "dont_unroll" or node.attribute
-  return self:mark(node.at) .. (attribute and ("[[%s]] "):format(attribute) or "")
+  local attribute = node.has_exits and emitter.device.nesting_cap > 0 and "dont_unroll" or node.attribute
+  return emitter:mark(node.at) .. (attribute and ("[[%s]] "):format(attribute) or "")
 end
 
-function STATEMENTS.sequence(self, node)
+function STATEMENTS.sequence(emitter, node)
   for _, statement in ipairs(node) do
-    STATEMENTS[statement.tag](self, statement)
+    STATEMENTS[statement.tag](emitter, statement)
   end
 end
 
-function STATEMENTS.block(self, node)
-  self:block(node, "")
+function STATEMENTS.block(emitter, node)
+  emitter:block(node, "")
 end
 
 -- An undefined value could pass a bounds check as one number, and then index as another.
-function STATEMENTS.declare(self, node)
+function STATEMENTS.declare(emitter, node)
   local variable = node.variable
-  local declared = self:mark(node.at) .. self:declarator(variable)
+  local declared = emitter:mark(node.at) .. emitter:declarator(variable)
   if not node.is_zeroed_by_loop then
-    self:line(("%s = %s;"):format(declared, node[1] and self:expression(node[1]) or "{}"))
+    emitter:line(("%s = %s;"):format(declared, node[1] and emitter:expression(node[1]) or "{}"))
     return
   end
   local innermost, count = types.innermost(variable.type)
   local element = Emitter.flat_element(variable.glsl, variable.type)
-  self:line(
+  emitter:line(
     ("%s; [[dont_unroll]] for (uint i = 0u; i < %du; i++) %s = %s;"):format(
       declared,
       count,
       element,
-      self:zero(innermost)
+      emitter:zero(innermost)
     )
   )
 end
 
-function STATEMENTS.expression(self, node)
-  self:line(("%s%s;"):format(self:mark(node.at), node[1] and self:expression(node[1]) or ""))
+function STATEMENTS.expression(emitter, node)
+  emitter:line(("%s%s;"):format(emitter:mark(node.at), node[1] and emitter:expression(node[1]) or ""))
 end
 
-STATEMENTS["if"] = function(self, node)
-  self:block(node[2], ("%sif (%s) "):format(start(self, node), self:expression(node[1])))
+STATEMENTS["if"] = function(emitter, node)
+  emitter:block(node[2], ("%sif (%s) "):format(start(emitter, node), emitter:expression(node[1])))
   if node[3] then
-    self:block(node[3], "else ")
+    emitter:block(node[3], "else ")
   end
 end
 
-function STATEMENTS.loop(self, node)
-  self:line("{")
+function STATEMENTS.loop(emitter, node)
+  emitter:line("{")
   if node[1] then
-    STATEMENTS[node[1].tag](self, node[1])
+    STATEMENTS[node[1].tag](emitter, node[1])
   end
-  local opening, guard = start(self, node), self:loop_guard(node)
-  local test = node[2] and self:expression(node[2]) or "true"
+  local opening, guard = start(emitter, node), emitter:loop_guard(node)
+  local test = node[2] and emitter:expression(node[2]) or "true"
   test = guard and ("%s && %s"):format(test, guard) or test
   if node.tests_last then
-    self:block(node[4], opening .. "do ", (" while (%s%s);"):format(self:mark(node[2].at), test))
+    emitter:block(node[4], opening .. "do ", (" while (%s%s);"):format(emitter:mark(node[2].at), test))
   else
-    self:block(
+    emitter:block(
       node[4],
-      ("%sfor (; %s; %s) "):format(opening, test, node[3] and self:expression(node[3]) or "")
+      ("%sfor (; %s; %s) "):format(opening, test, node[3] and emitter:expression(node[3]) or "")
     )
   end
-  self:line("}")
+  emitter:line("}")
 end
 
-function STATEMENTS.switch(self, node)
-  self:block(node[2], ("%sswitch (%s) "):format(start(self, node), self:expression(node[1])))
+function STATEMENTS.switch(emitter, node)
+  emitter:block(node[2], ("%sswitch (%s) "):format(start(emitter, node), emitter:expression(node[1])))
 end
 
-function STATEMENTS.case(self, node)
-  self:line(self:mark(node.at) .. (node[1] and ("case %s:"):format(self:expression(node[1])) or "default:"))
+function STATEMENTS.case(emitter, node)
+  emitter:line(
+    emitter:mark(node.at) .. (node[1] and ("case %s:"):format(emitter:expression(node[1])) or "default:")
+  )
 end
 
-STATEMENTS["return"] = function(self, node)
-  self:line(("%sreturn %s;"):format(self:mark(node.at), node[1] and self:expression(node[1]) or ""))
+STATEMENTS["return"] = function(emitter, node)
+  emitter:line(("%sreturn %s;"):format(emitter:mark(node.at), node[1] and emitter:expression(node[1]) or ""))
 end
 
-function STATEMENTS.jump(self, node)
-  self:line(("%s%s;"):format(self:mark(node.at), node.keyword))
+function STATEMENTS.jump(emitter, node)
+  emitter:line(("%s%s;"):format(emitter:mark(node.at), node.keyword))
 end
 
 ---@param instance enki.Function

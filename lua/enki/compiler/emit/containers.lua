@@ -50,7 +50,7 @@ function Emitter:pusher(resource)
     self:in_frame("initialize", "if (enki_lane == 0u) %s_pushed = 0u;", name)
     self:in_frame("reserve", "%s_reserve();", name)
     self:in_frame("flush", "%s_flush();", name)
-    self.smallest_stage = math.min(self.smallest_stage or shape.slots, shape.slots)
+    self.smallest_stage = math.min(self.smallest_stage or math.maxinteger, values.slots)
     return name .. "_staged"
   end)
 end
