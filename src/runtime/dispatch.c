@@ -189,6 +189,9 @@ static bool record(Recording *recording, Kernel *kernel, const Variant *variant,
   origin->dimensions = call->space.dimensions;
   header.origin = fault_log_arm(context, origin, &header.fault_record);
   memcpy(call->block, &header, sizeof header);
+  // Output keeps program order too.
+  if (signature->print_offset)
+    hazard_fence(context);
   hazard_order(context, recording->accesses, recording->access_count);
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
   if (signature->print_offset)
