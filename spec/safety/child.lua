@@ -35,11 +35,10 @@ function child.with_shim(source, prefix)
   return support.run_script(SHIM_PRELUDE .. source, (prefix or "") .. " " .. child.SHIM)
 end
 
-function child.in_host(source)
+function child.in_host(source, prefix)
   local folder <close> = support.folder()
-  return support.shell(
-    child.HOST .. " " .. support.write_file(folder.path .. "/script.lua", PRELUDE .. source)
-  )
+  local path = support.write_file(folder.path .. "/script.lua", PRELUDE .. source)
+  return support.shell(("%s %s %s"):format(prefix or "", child.HOST, path))
 end
 
 -- Source that leaves a pipeline's first dispatch in flight. With `index` at 4, it faults.

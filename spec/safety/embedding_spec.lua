@@ -1,5 +1,8 @@
 local child = require("spec.safety.child")
 
+-- A forked child must not free what it inherits.
+local KEEPS_LEAKS = "LSAN_OPTIONS=detect_leaks=0"
+
 describe("a program that embeds Lua", function()
   local COUNTS = [[
     local enki = require("enki")
@@ -45,7 +48,7 @@ describe("a program that embeds Lua", function()
         print(status)
       end
       print(bins[1])
-    ]]))
+    ]], KEEPS_LEAKS))
     assert.equal("7\n7\n100000\n", output)
   end)
 
