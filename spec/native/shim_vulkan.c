@@ -60,6 +60,7 @@ static VkResult created(VkResult result) {
   return result;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 #define CAN_RUN_OUT(name, parameters, arguments)                                                             \
   VkResult name parameters {                                                                                 \
     return runs_out(#name) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : REAL(name) arguments;                           \
@@ -85,7 +86,6 @@ static VkResult created(VkResult result) {
     REAL(name) arguments;                                                                                    \
   }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 // clang-format off
 OBJECT(vkAllocateMemory, vkFreeMemory, VkMemoryAllocateInfo, VkDeviceMemory)
 OBJECT(vkCreateBuffer, vkDestroyBuffer, VkBufferCreateInfo, VkBuffer)
@@ -267,4 +267,4 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
       ((VkPhysicalDeviceVulkan11Properties *)part)->subgroupSupportedOperations =
           VK_SUBGROUP_FEATURE_BASIC_BIT;
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)

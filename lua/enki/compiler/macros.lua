@@ -98,7 +98,7 @@ function Macros:count(at, amount)
   source.check_limit(at, "tokens from macros", self.produced)
 end
 
----@param token enki.Token
+---@param token enki.Token|{ kind: string, text: string }
 ---@param at enki.Token
 ---@return enki.Token
 local function moved(token, at)
@@ -193,10 +193,8 @@ function Macros:expand(tokens, output, depth)
       stack[#stack + 1] = macro
       push_all(stack, replacement)
     elseif token.text == "__LINE__" then
-      output[#output + 1] = moved(
-        { kind = "number", text = tostring(token.file.lines_before + token.line) } --[[@as enki.Token]],
-        token
-      )
+      output[#output + 1] =
+        moved({ kind = "number", text = tostring(token.file.lines_before + token.line) }, token)
     else
       output[#output + 1] = token
     end

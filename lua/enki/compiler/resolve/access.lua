@@ -127,8 +127,8 @@ end
 ---@param name string
 ---@return string name of the one step that stands for both
 local function merge_swizzles(base, name)
-  local last = base.tag == "access" and base.steps[#base.steps]
-  local picks = last and last.kind == "swizzle" and swizzle(name, #last.name)
+  local last = base.tag == "access" and base.steps[#base.steps] or {}
+  local picks = last.kind == "swizzle" and swizzle(name, #last.name)
   if not picks then
     return name
   end

@@ -7,7 +7,7 @@ local habits = require("enki.compiler.habits")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
 
----@type table<string, fun(self: enki.Resolver, node: enki.Node): enki.Node>
+---@type table<string, fun(resolver: enki.Resolver, node: enki.Node): enki.Node>
 local BY_TAG = {}
 
 ---@param at enki.Token
@@ -42,8 +42,8 @@ function Resolver:builtin_value(at, builtin)
 end
 
 --- A "reference" names a resource and is not a value. For an atomic, its children are the indices so far.
-function BY_TAG.name(self, node)
-  local at, name, symbol = node.at, node.name, self:lookup(node.name)
+function BY_TAG.name(resolver, node)
+  local at, name, symbol = node.at, node.name, resolver:lookup(node.name)
   if symbol and symbol.variable then
     local access = Resolver.read_variable(at, symbol.variable, symbol.readonly)
     access.name = name
@@ -55,17 +55,17 @@ function BY_TAG.name(self, node)
       reference[i] = Resolver.read_variable(at, index)
     end
     return reference
-  elseif symbol or self.declarations.functions[name] then
+  elseif symbol or resolver.declarations.functions[name] then
     source.fail(at, ("'%s' is a %s, not a value"):format(name, symbol and "type" or "function"))
   elseif name == "space" then
     return { tag = "space", at = at }
   elseif builtins.VARIABLES[name] then
-    return self:builtin_value(at, builtins.VARIABLES[name])
+    return resolver:builtin_value(at, builtins.VARIABLES[name])
   elseif not builtins.CONSTANTS[name] then
     source.fail(
       at,
       ("'%s' is not declared"):format(name),
-      habits(at) or self:suggest(name, builtins.VARIABLES, { space = true })
+      habits(at) or resolver:suggest(name, builtins.VARIABLES, { space = true })
     )
   end
   return Resolver.integer(at, builtins.CONSTANTS[name])
@@ -81,10 +81,10 @@ function BY_TAG.string(_, node)
 end
 
 --- Operators that take values and change nothing.
-function BY_TAG.binary(self, node)
+function BY_TAG.binary(resolver, node)
   local resolved = { tag = node.tag, at = node.at, operator = node.operator }
   for i, child in ipairs(node) do
-    resolved[i] = self:value(child)
+    resolved[i] = resolver:value(child)
   end
   if node.tag == "choice" and resolved[2].type == resolved[3].type then
     resolved.type = resolved[2].type
@@ -158,12 +158,12 @@ function Resolver.as_value(node)
   return node
 end
 
-function BY_TAG.index(self, node)
-  return self:index(node)
+function BY_TAG.index(resolver, node)
+  return resolver:index(node)
 end
 
-function BY_TAG.field(self, node)
-  return self:field(node)
+function BY_TAG.field(resolver, node)
+  return resolver:field(node)
 end
 
 local ATOMIC_CALLS = {
@@ -215,8 +215,8 @@ function Resolver.as_target(node, is_read_too)
   return node
 end
 
-function BY_TAG.assign(self, node)
-  local target = self:resolve(node[1])
+function BY_TAG.assign(resolver, node)
+  local target = resolver:resolve(node[1])
   if Resolver.is_atomic(target) then
     refuse_atomic_write(target, node)
   end
@@ -228,17 +228,17 @@ function BY_TAG.assign(self, node)
     is_postfix = node.is_postfix,
     type = target.type,
     target,
-    node[2] and self:value(node[2]),
+    node[2] and resolver:value(node[2]),
   }
 end
 BY_TAG.step = BY_TAG.assign
 
-function BY_TAG.call(self, node)
-  return self:call(node)
+function BY_TAG.call(resolver, node)
+  return resolver:call(node)
 end
 
-function BY_TAG.method(self, node)
-  return self:method(node)
+function BY_TAG.method(resolver, node)
+  return resolver:method(node)
 end
 
 --- May give a reference, or `space`.

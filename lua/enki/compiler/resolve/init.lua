@@ -123,7 +123,7 @@ function resolve.leftovers(declarations)
   return first
     and resolve_kernel(
       resolver,
-      { name = "unused", at = first, parameters = {}, body = { at = first } } --[[@as enki.Node]]
+      { tag = "kernel", name = "unused", at = first, parameters = {}, body = { at = first } }
     )
 end
 

@@ -17,6 +17,7 @@ local MOST_NAMES_COMPARED = 3000
 ---@field is_const? boolean
 ---@field is_global? boolean
 ---@field is_shared? boolean
+---@field is_per_cell? boolean
 ---@field is_precise? boolean
 ---@field constant? enki.Constant
 ---@field initializer? enki.Node of a global
@@ -50,7 +51,7 @@ local MOST_NAMES_COMPARED = 3000
 ---@field at enki.Token
 ---@field returns? enki.Type
 ---@field parameters { variable: enki.Variable, direction: string }[]
----@field body enki.Node
+---@field body? enki.Node absent while it is being resolved
 ---@field [string] any
 
 --- One kernel, with all that it uses.
@@ -143,10 +144,9 @@ function Resolver:descend(resolve, node)
 end
 
 --- Runs `resolve` where only the top level is visible.
----@generic T
 ---@param node enki.Node
----@param resolve fun(): T
----@return T
+---@param resolve function
+---@return any
 function Resolver:at_top_level(node, resolve)
   local scopes, in_constant = self.scopes, self.in_constant
   self.scopes, self.in_constant = {}, false
