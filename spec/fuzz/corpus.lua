@@ -113,4 +113,15 @@ kernel tile(4, 4) void blur(in Pair cells[], out Pair result, uniform mat3 turn)
   barrier();
   if (space.in_bounds()) result = pairs[at.x][at.y];
 }]=],
+  [=[
+#define EIGHT(x) x, x + 1, x * 2, 3, 4, 5, 6, 7
+struct Entry { int weight; ivec2 step; };
+const int TABLE[40] = { EIGHT(1), EIGHT(2), EIGHT(3), EIGHT(4), EIGHT(5) };
+const Entry ENTRIES[2] = { Entry(1, ivec2(2)), Entry(TABLE[3], ivec2(4, 5)) };
+kernel void look(inout ivec3 v, atomic float low[]) {
+  int seen[40] = {};
+  seen[TABLE[v.x]] += ENTRIES[v.y].step[v.z];
+  v.zyx.xy = ivec2(seen[v.y], TABLE.length());
+  low[v.z].fetch_min(float(v.x) * 0.5);
+}]=],
 }
