@@ -56,8 +56,9 @@ int ${name}_insert(${K} key, uint site) {
   }
   if (held == wanted) return int(slot);
 
-  // The count rises only after a key is in. So once it shows a full map, every key is there to be found.
-  bool is_full = atomicLoad(${count}, gl_ScopeDevice, 0, 0) >= ${capacity};
+  // The count rises only after a key is in. So once the map shows as full, every key is there to be found.
+  uint64_t has_room = ${name}_key(uint(${slots})) + 8u;
+  bool is_full = ${capacity} == 0u || atomicLoad(${Flag}(has_room).value, gl_ScopeDevice, 0, 0) == 0u;
   for (int probes = 1; probes <= ${slots}; probes++) {
     held = atomicCompSwap(${Key}(${name}_key(slot)).value, empty, ${opaque}(is_full ? empty : wanted));
     if (held == wanted || held == empty) break;
@@ -66,7 +67,11 @@ int ${name}_insert(${K} key, uint site) {
     slot = (slot + 1u) & mask;
   }
   bool is_new = held == empty && !is_full, overflows = false;
-  if (is_new) overflows = atomicAdd(${count}, 1u) >= ${capacity};
+  if (is_new) {
+    uint count = atomicAdd(${count}, 1u) + 1u;
+    if (count == ${capacity}) atomicExchange(${Flag}(has_room).value, 0u);
+    overflows = count > ${capacity};
+  }
   int found = is_new || held == wanted ? int(slot) : -1;
   enki_fault_if(found < 0 || overflows, site, key, int(${capacity}));
   return found;

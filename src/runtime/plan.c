@@ -25,8 +25,9 @@ enum {
   STAGE_SLOTS = 2048,
   // With fewer pushes than this, a GPU spends longer at the stage's barriers than it would taking turns.
   FEWEST_STAGED = 32768,
-  // Several workgroups for each place that the device has even out their finishing times.
-  GPU_WAVES = 2,
+  // Several workgroups for each place that the device has even out their finishing times. Light cells on a
+  // GPU finish together anyway, and there one workgroup for each place has the least to merge.
+  GPU_WAVES = 4,
   CPU_WAVES = 16,
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
@@ -253,7 +254,9 @@ static void size_groups(Planner *planner) {
   if (device->is_cpu || planner->merges) {
     uint64_t resident = divide_up(device->resident_threads, shape->threads);
     plan->max_groups =
-        (uint32_t)larger(resident * (device->is_cpu ? CPU_WAVES : GPU_WAVES),
+        (uint32_t)larger(resident * (device->is_cpu          ? CPU_WAVES
+                                     : step_cells(shape) > 1 ? 1
+                                                             : GPU_WAVES),
                          divide_up(planner->call->cells, chunk * larger(1, step_limit(planner))));
   }
 }

@@ -72,6 +72,7 @@ function Emitter:map_values(resource, name)
     K = resource.key_type.name,
     W = word.name,
     Key = self:reference(word),
+    Flag = self:reference(T.uint),
     opaque = self:opaque(word, ""),
     key_size = word.size,
     size = resource.type.size,
