@@ -89,6 +89,13 @@ describe("histogram", function()
     assert.same(numpy_counts(vec, 5000), vec:histogram(5000):to_table())
   end)
 
+  it("is right where bins are narrower, or wider, than a float can say, and past 2^63", function()
+    local close = enki.GpuVec.new("float", { 2 ^ 24, 2 ^ 24 + 2, 2 ^ 24 + 4 })
+    assert.same({ 1, 0, 0, 0, 1, 0, 0, 1 }, close:histogram(8):to_table())
+    assert.same({ 0, 1, 1, 0 }, enki.GpuVec.new("float", { -1, 1 }):histogram(4, -1e39, 1e39):to_table())
+    assert.same({ 2, 1 }, enki.GpuVec.new("uint64_t", { 1, 2, 1 << 63 }):histogram(2):to_table())
+  end)
+
   it("counts nothing in an empty vec, and refuses a bad range", function()
     local empty = enki.GpuVec.new("float", 0)
     assert.same({ 0, 0 }, empty:histogram(2, 0, 1):to_table())

@@ -4,12 +4,14 @@ local enki = require("enki")
 describe("the cost of a call", function()
   it("includes a barrier only between dispatches that conflict", function()
     local output = child.output(child.with_shim([=[
-      local add, raise, scale, read = enki.kernel([[
+      local add, raise, scale, read, look = enki.kernel([[
         kernel void add(in uint x, atomic uint n) { n.fetch_add(x); }
         kernel void raise(in uint x, atomic uint n) { n.fetch_max(x); }
         kernel void scale(inout uint x) { x *= 3u; }
         kernel void read(atomic uint n, out uint x) { x = n.fetch_add(1); }
+        kernel void look(atomic uint m[int], out uint x) { x = uint(m.contains(1)); m[1].inc(); }
       ]])
+      local map = enki.GpuAtomicMap.new("int", "uint", 4)
       local n, vecs = enki.GpuAtomic.new("uint"), {}
       for i = 1, 10 do vecs[i] = enki.GpuVec.new("uint", 1000) end
       local function barriers(name, dispatch)
@@ -25,9 +27,10 @@ describe("the cost of a call", function()
       barriers("dependent", function() scale(vecs[1]) end)
       barriers("mixed operations", function(i) (i % 2 == 0 and add or raise)(vecs[1], n) end)
       barriers("results used", function(i) read(n, vecs[i]) end)
+      barriers("map", function(i) look(map, vecs[i]) end)
     ]=]))
     assert.equal(
-      "accumulating\t0\nindependent\t0\ndependent\t9\nmixed operations\t9\nresults used\t9\n",
+      "accumulating\t0\nindependent\t0\ndependent\t9\nmixed operations\t9\nresults used\t9\nmap\t9\n",
       output
     )
   end)

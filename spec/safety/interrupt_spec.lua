@@ -9,6 +9,7 @@ describe("Ctrl-C during a wait", function()
     ["enki.wait"] = "enki.wait()",
     ["a readback"] = "bins:to_table()",
     ["a flow's wait"] = "enki.flow(function() end):wait()",
+    ["tostring"] = "tostring(bins)",
     ["a coroutine"] = "coroutine.wrap(enki.wait)()",
   }) do
     it("raises once from " .. name .. ", and the wait can be made again", function()

@@ -1,13 +1,9 @@
 #include "binding/arguments.h"
 
+#include "binding/check.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/value.h"
-
-void refuse_more_than(lua_State *L, int count, const char *message) {
-  if (!lua_isnoneornil(L, count + 1))
-    raise_new(L, ERROR_ARGUMENT, "%s", message);
-}
 
 void read_space(lua_State *L, int index, Call *call) {
   Class class = class_of(L, index);

@@ -4,9 +4,6 @@
 #include "binding/binding.h"
 #include "runtime/call.h"
 
-// Lua ignores surplus arguments. This refuses them where a caller is likely to think that they count.
-void refuse_more_than(lua_State *L, int count, const char *message);
-
 // Reads the space at `index`. `call->signature` is set.
 void read_space(lua_State *L, int index, Call *call);
 

@@ -1,6 +1,8 @@
 // GpuAtomic, and the atomic operations that GpuAtomicVec shares with it.
 #include "binding/atomic.h"
 
+#include "binding/check.h"
+#include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -48,8 +50,7 @@ static int atomic_new(lua_State *L) {
   *atomic = (Resource){.kind = RESOURCE_ATOMIC, .type = type, .length = 1, .live = live};
   collect_if_grown(L, type->size);
   Error error;
-  for (int attempts = 0; !resource_allocate(enter(L), atomic, value, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, resource_allocate(enter(L), atomic, value, &error));
   return 1;
 }
 
@@ -57,7 +58,7 @@ static int atomic_get(lua_State *L) {
   const Resource *atomic = check_resource(L, 1 << RESOURCE_ATOMIC);
   uint8_t value[TYPE_MAX_ATOMIC_SIZE];
   Error error;
-  OR_RAISE(L, transfer_read(enter(L), atomic->storage, 0, atomic->type->size, value, &error));
+  OR_RECOVER(L, transfer_read(enter_with(L, atomic), atomic->storage, 0, atomic->type->size, value, &error));
   push_value(L, atomic->type, value);
   return 1;
 }
@@ -86,7 +87,7 @@ static int operate(lua_State *L) {
   uint32_t index = indexed ? check_index(L, 2, resource) : 0;
   for (int i = 0; i < traits->operand_count; i++)
     value_to_bytes(L, first + i, resource->type, call.operands[i], "the operand");
-  OR_RAISE(L, atomic_run(enter_with(L, resource), resource, index, &call, &error));
+  OR_RECOVER(L, atomic_run(enter_with(L, resource), resource, index, &call, &error));
   if (call.operation == ATOMIC_STORE)
     return 0;
   push_value(L, resource->type, call.old);

@@ -1,5 +1,6 @@
 #include "binding/class.h"
 
+#include "binding/check.h"
 #include "binding/raise.h"
 
 #include <string.h>

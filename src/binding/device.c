@@ -1,5 +1,5 @@
 // The functions about the device as a whole.
-#include "binding/arguments.h"
+#include "binding/check.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
 #include "gpu/shader.h"

@@ -1,4 +1,5 @@
 // Flow, and the instants that it marks.
+#include "binding/check.h"
 #include "binding/class.h"
 #include "binding/raise.h"
 #include "runtime/mark.h"

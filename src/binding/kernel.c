@@ -1,6 +1,8 @@
-// Kernel. The userdata points to the runtime's kernel, and its user value is the compiler's program.
+// Kernel. The userdata points to the runtime's kernel, and its user values are the compiler's program and the
+// signature.
 #include "binding/arguments.h"
 #include "binding/class.h"
+#include "binding/collector.h"
 #include "binding/compiler.h"
 #include "binding/raise.h"
 #include "runtime/dispatch.h"
@@ -18,7 +20,9 @@ static Kernel *check_kernel(lua_State *L) {
 // Arguments: a program, and its signature.
 static int kernel_new(lua_State *L) {
   const Signature *signature = push_signature(L, 2);
-  Kernel **kernel = class_new(L, CLASS_KERNEL, sizeof(Kernel *), 1);
+  Kernel **kernel = class_new(L, CLASS_KERNEL, sizeof(Kernel *), 2);
+  lua_pushvalue(L, -2);
+  lua_setiuservalue(L, -2, 2);
   lua_pushvalue(L, 1);
   lua_setiuservalue(L, -2, 1);
   Error error;

@@ -2,6 +2,8 @@
 #include "runtime/map.h"
 
 #include "binding/atomic.h"
+#include "binding/check.h"
+#include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -28,8 +30,7 @@ static int map_new(lua_State *L) {
   map->capacity = capacity;
   collect_if_grown(L, 2 * (uint64_t)capacity * (key_type->size + type->size));
   Error error;
-  for (int attempts = 0; !map_allocate(enter(L), map, initial, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, map_allocate(enter(L), map, initial, &error));
   return 1;
 }
 
@@ -37,7 +38,7 @@ static int length(lua_State *L) {
   const Resource *map = check_map(L);
   uint32_t count;
   Error error;
-  OR_RAISE(L, map_count(enter(L), map, &count, &error));
+  OR_RECOVER(L, map_count(enter_with(L, map), map, &count, &error));
   lua_pushinteger(L, count);
   return 1;
 }
@@ -53,7 +54,7 @@ static int get(lua_State *L) {
   value_to_bytes(L, 2, map->key_type, key, "the key");
   bool found;
   Error error;
-  OR_RAISE(L, map_get(enter_with(L, map), map, key, value, &found, &error));
+  OR_RECOVER(L, map_get(enter_with(L, map), map, key, value, &found, &error));
   if (found)
     push_value(L, map->type, value);
   else
@@ -79,7 +80,7 @@ static int to_table(lua_State *L) {
 static int clear(lua_State *L) {
   const Resource *map = check_map(L);
   Error error;
-  OR_RAISE(L, map_clear(enter(L), map, &error));
+  OR_RECOVER(L, map_clear(enter_with(L, map), map, &error));
   return 0;
 }
 

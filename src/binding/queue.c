@@ -1,7 +1,8 @@
 // GpuQueue.
 #include "runtime/queue.h"
 
-#include "binding/arguments.h"
+#include "binding/check.h"
+#include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -14,13 +15,13 @@ static Resource *check_queue(lua_State *L) {
 static uint32_t count_of(lua_State *L, Resource *queue) {
   uint32_t count;
   Error error;
-  OR_RAISE(L, queue_count(enter_with(L, queue), queue, &count, &error));
+  OR_RECOVER(L, queue_count(enter_with(L, queue), queue, &count, &error));
   return count;
 }
 
 static void set_count(lua_State *L, Resource *queue, uint32_t count) {
   Error error;
-  OR_RAISE(L, queue_set_count(enter_with(L, queue), queue, count, &error));
+  OR_RECOVER(L, queue_set_count(enter_with(L, queue), queue, count, &error));
 }
 
 static int queue_new(lua_State *L) {
@@ -31,8 +32,7 @@ static int queue_new(lua_State *L) {
   queue->length = capacity;
   collect_if_grown(L, resource_bytes(queue));
   Error error;
-  for (int attempts = 0; !queue_allocate(enter(L), queue, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, queue_allocate(enter(L), queue, &error));
   return 1;
 }
 
@@ -53,7 +53,7 @@ static int push(lua_State *L) {
   void *item = lua_newuserdatauv(L, queue->type->size, 0);
   value_to_bytes(L, 2, queue->type, item, "the item");
   Error error;
-  OR_RAISE(L, queue_push(enter_with(L, queue), queue, item, &error));
+  OR_RECOVER(L, queue_push(enter_with(L, queue), queue, item, &error));
   return 0;
 }
 

@@ -1,6 +1,8 @@
 #include "binding/resource.h"
 
 #include "base/pages.h"
+#include "binding/check.h"
+#include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/type.h"
 #include "binding/value.h"
@@ -38,7 +40,7 @@ const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t of
   uint8_t *bytes = lua_newuserdatauv(L, size, 0);
   pages_prepare(bytes, size);
   Error error;
-  OR_RAISE(L, transfer_read(enter_with(L, resource), resource->storage, offset, size, bytes, &error));
+  OR_RECOVER(L, transfer_read(enter_with(L, resource), resource->storage, offset, size, bytes, &error));
   return bytes;
 }
 
@@ -46,8 +48,7 @@ void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceK
   Resource *clone = push_resource(L, kind);
   collect_if_grown(L, (uint64_t)length * source->type->size);
   Error error;
-  for (int attempts = 0; !resource_clone(enter_with(L, source), source, length, clone, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, resource_clone(enter_with(L, source), source, length, clone, &error));
 }
 
 Data check_data(lua_State *L, int index, const Type *type) {
@@ -77,14 +78,14 @@ Data check_data(lua_State *L, int index, const Type *type) {
 }
 
 void write_data(lua_State *L, const Resource *to, uint32_t at, const Data *data) {
-  Context *context = enter_with(L, to);
   uint64_t offset = resource_offset(to, at), size = (uint64_t)data->length * to->type->size;
+  const Resource *from = data->vec;
   Error error;
-  if (data->vec)
-    OR_RAISE(L, transfer_copy(enter_with(L, data->vec), to->storage, offset, data->vec->storage,
-                              data->vec->offset, size, &error));
+  if (from)
+    OR_RECOVER(L, enter_with(L, from) && transfer_copy(enter_with(L, to), to->storage, offset, from->storage,
+                                                       from->offset, size, &error));
   else
-    OR_RAISE(L, transfer_write(context, to->storage, offset, size, data->bytes, &error));
+    OR_RECOVER(L, transfer_write(enter_with(L, to), to->storage, offset, size, data->bytes, &error));
 }
 
 static int free_resource(lua_State *L) {

@@ -1,5 +1,6 @@
 // Space.
 #include "base/numbers.h"
+#include "binding/check.h"
 #include "binding/class.h"
 #include "binding/raise.h"
 #include "runtime/call.h"

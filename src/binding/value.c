@@ -1,5 +1,6 @@
 #include "binding/value.h"
 
+#include "binding/check.h"
 #include "binding/raise.h"
 
 #include <math.h>

@@ -1,7 +1,8 @@
 // GpuVec and GpuAtomicVec.
-#include "binding/arguments.h"
 #include "binding/atomic.h"
 #include "binding/bytes.h"
+#include "binding/check.h"
+#include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -29,8 +30,7 @@ static int create(lua_State *L, ResourceKind kind, bool from_bytes) {
   vec->length = data.length;
   collect_if_grown(L, resource_bytes(vec));
   Error error;
-  for (int attempts = 0; !resource_allocate(enter(L), vec, data.bytes, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, resource_allocate(enter(L), vec, data.bytes, &error));
   return 1;
 }
 
@@ -60,8 +60,8 @@ static int push_element(lua_State *L, const Resource *vec, uint32_t index,
   uint8_t small[TYPE_MAX_ATOMIC_SIZE];
   void *bytes = element_space(L, vec->type, small);
   Error error;
-  OR_RAISE(L, transfer_read(enter_with(L, vec), vec->storage, resource_offset(vec, index), vec->type->size,
-                            bytes, &error));
+  OR_RECOVER(L, transfer_read(enter_with(L, vec), vec->storage, resource_offset(vec, index), vec->type->size,
+                              bytes, &error));
   push(L, vec->type, bytes);
   return 1;
 }
@@ -154,8 +154,8 @@ static int vec_fill(lua_State *L) {
   void *pattern = element_space(L, vec->type, small);
   value_to_bytes(L, 2, vec->type, pattern, "the value");
   Error error;
-  OR_RAISE(L, transfer_fill(enter_with(L, vec), vec->storage, vec->offset, resource_bytes(vec), pattern,
-                            vec->type->size, &error));
+  OR_RECOVER(L, transfer_fill(enter_with(L, vec), vec->storage, vec->offset, resource_bytes(vec), pattern,
+                              vec->type->size, &error));
   lua_settop(L, 1);
   return 1;
 }
@@ -209,8 +209,7 @@ static int uninitialized_vec(lua_State *L) {
   vec->length = length;
   collect_if_grown(L, resource_bytes(vec));
   Error error;
-  for (int attempts = 0; !resource_reserve(enter(L), vec, &error);)
-    recover(L, &error, &attempts);
+  OR_RECOVER(L, resource_reserve(enter(L), vec, &error));
   return 1;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
   _Atomic uint64_t submitted;      // the exit handler reads it from any thread
   uint64_t completed;
-  uint32_t unfinished_cost;
+  uint32_t unfinished_commands;
   bool (*interrupted)(void *);
   void *interrupted_data;
 } Stream;

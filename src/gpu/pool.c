@@ -112,6 +112,5 @@ void gpu_pool_give(GpuPool *pool, const GpuBlock *block) {
   if (slab->free_count < slab->slots)
     return;
   pool->idle += slab_bytes(slab);
-  // Keeping some spares a loop that makes and drops large temporaries from paying the driver each time.
-  trim_to(pool, gpu_info(pool->gpu)->memory_bytes / 16);
+  trim_to(pool, pool->most_idle);
 }

@@ -10,7 +10,8 @@ typedef struct {
   Slab *with_room[64]; // by the logarithm of the slot size
   uint64_t reserved;   // bytes held from the driver
   uint64_t idle;       // those in slabs with no block in use, kept for reuse
-  uint64_t limit;      // idle slabs are given back rather than let `reserved` pass this
+  uint64_t most_idle;
+  uint64_t limit; // idle slabs are given back rather than let `reserved` pass this
 } GpuPool;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // A batch this large is submitted, so that the device works while the host records the next.
-enum { BATCH_COST = 1024, BATCH_TIMESTAMPS = 64 };
+enum { BATCH_COMMANDS = 1024, BATCH_TIMESTAMPS = 64 };
 
 // Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
 static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
@@ -20,7 +20,7 @@ struct Batch {
   Batch *next_spare;
   VkCommandBuffer commands;
   const GpuPipeline *bound;
-  uint32_t cost;
+  uint32_t command_count;
   bool wants_barrier;     // before the next command, which decides how wide it must be
   bool has_transfers;     // since the last wide barrier
   bool owes_wide_barrier; // a narrow one has stood in for it, which only direct dispatches respect
@@ -94,7 +94,7 @@ static bool finish_through(Gpu *gpu, uint64_t last, Error *error) {
     Batch *batch = stream->running[(stream->completed + 1) % GPU_MAX_BATCHES];
     if (batch->timestamp_count > 0 && !read_timestamps(gpu, batch, error))
       return false;
-    stream->unfinished_cost -= batch->cost;
+    stream->unfinished_commands -= batch->command_count;
     keep_spare(stream, batch);
   }
   return true;
@@ -176,6 +176,8 @@ static VkCommandBuffer start_command(Gpu *gpu, bool is_transfer) {
   if (batch->wants_barrier || (is_transfer && batch->owes_wide_barrier))
     record_barrier(batch, is_transfer || batch->has_transfers ? BARRIER_WIDE : BARRIER_NARROW);
   batch->has_transfers |= is_transfer;
+  batch->command_count++;
+  gpu->stream.unfinished_commands++;
   return batch->commands;
 }
 
@@ -231,7 +233,7 @@ static bool open_batch(Gpu *gpu, Error *error) {
   if (!gpu_poll(gpu, error))
     return false;
   while (stream->submitted - stream->completed >= GPU_MAX_BATCHES - 1 ||
-         stream->unfinished_cost > GPU_MAX_UNFINISHED_COST - 2 * BATCH_COST)
+         stream->unfinished_commands > GPU_MAX_UNFINISHED_COMMANDS - 2 * BATCH_COMMANDS)
     if (!gpu_wait(gpu, stream->completed + 1, INFINITY, WAIT_INTERRUPTIBLE, error))
       return false;
   if (!stream->spare && !add_spare(gpu, error))
@@ -244,21 +246,17 @@ static bool open_batch(Gpu *gpu, Error *error) {
   stream->spare = batch->next_spare;
   stream->open = batch;
   batch->bound = NULL;
-  batch->cost = batch->timestamp_count = 0;
+  batch->command_count = batch->timestamp_count = 0;
   batch->ended = false;
   return true;
 }
 
-bool gpu_make_room(Gpu *gpu, uint32_t cost, Error *error) {
+bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   Stream *stream = &gpu->stream;
   const Batch *open = stream->open;
-  bool full = open && (open->ended || open->cost >= BATCH_COST || open->timestamp_count == BATCH_TIMESTAMPS);
-  if ((full && !gpu_submit(gpu, error)) || (!stream->open && !open_batch(gpu, error)))
-    return false;
-  cost = (uint32_t)smaller(cost, BATCH_COST);
-  stream->open->cost += cost;
-  stream->unfinished_cost += cost;
-  return true;
+  bool full = open && (open->ended || open->command_count + commands > BATCH_COMMANDS ||
+                       open->timestamp_count == BATCH_TIMESTAMPS);
+  return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 
 void gpu_record_barrier(Gpu *gpu) {

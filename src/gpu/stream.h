@@ -6,15 +6,16 @@
 
 typedef struct GpuPipeline GpuPipeline;
 
-// What may be unfinished at once. A command costs 1 unless it also pins memory. Past either bound,
-// gpu_make_room waits, which keeps an endless flow in bounded memory.
-enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COST = 16384 };
+// What may be unfinished at once. Past either bound gpu_make_room waits, which keeps an endless flow in
+// bounded memory.
+enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COMMANDS = 16384 };
 
 // Called during long waits; returning true ends the wait with ERROR_INTERRUPTED.
 void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data);
 
-// Opens a batch for commands of this cost, which the gpu_record_ functions need. May submit and wait.
-bool gpu_make_room(Gpu *gpu, uint32_t cost, Error *error);
+// Opens a batch, which the gpu_record_ functions need. May submit and wait. Until that many commands have
+// been recorded, or the batch is submitted, further calls for fewer do nothing, and so cannot fail.
+bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error);
 
 // The number of the last batch that has any commands, open or not.
 uint64_t gpu_last_batch(const Gpu *gpu);

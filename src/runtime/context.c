@@ -1,5 +1,6 @@
 #include "runtime/context.h"
 
+#include "base/numbers.h"
 #include "gpu/shader.h"
 #include "runtime/exit.h"
 
@@ -31,7 +32,10 @@ static bool open_device(Context *context, Error *error) {
   uint64_t default_limit = context->device->is_cpu ? context->device->memory_bytes / 4 * 3 : UINT64_MAX / 2;
   context->resources =
       (GpuPool){.gpu = gpu, .limit = context->memory_limit ? context->memory_limit : default_limit};
-  context->scratch = (GpuPool){.gpu = gpu, .limit = default_limit};
+  context->scratch =
+      (GpuPool){.gpu = gpu, .limit = larger(default_limit, context->resources.limit), .most_idle = 256 * MIB};
+  // Keeping some spares a loop that makes and drops large temporaries from paying the driver each time.
+  context->resources.most_idle = context->device->memory_bytes / 16;
   owned_list_init(&context->referenced);
   owned_list_init(&context->released);
   if (!fault_log_create(context, error) || !exit_watch(context, error)) {
@@ -74,8 +78,8 @@ static void retire(Context *context) {
   owned_sweep(context);
 }
 
-bool context_prepare(Context *context, uint32_t cost, Error *error) {
-  bool ready = gpu_make_room(context->gpu, cost, error);
+bool context_prepare(Context *context, uint32_t commands, Error *error) {
+  bool ready = gpu_make_room(context->gpu, commands, error);
   retire(context);
   return ready;
 }

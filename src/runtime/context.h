@@ -28,6 +28,7 @@ struct Context {
   GpuPool resources, scratch;
   uint64_t used_bytes; // by resources that the program can reach
   uint64_t held_bytes; // by those, and by dropped ones that work still uses
+  uint64_t scratch_bytes;
   Owned referenced, released;
 
   uint64_t retired_batch; // finished, and its faults read
@@ -51,8 +52,8 @@ bool context_is_ours(const Context *context);
 // Waits for all work, reports what nobody waited for, and frees everything. Later calls fail.
 void context_close(Context *context);
 
-// Makes room to record commands of this cost: see gpu_make_room.
-bool context_prepare(Context *context, uint32_t cost, Error *error);
+// Makes room to record commands: see gpu_make_room.
+bool context_prepare(Context *context, uint32_t commands, Error *error);
 
 // Notices finished work, without waiting.
 bool context_poll(Context *context, Error *error);

@@ -146,15 +146,20 @@ static bool bind_printer(Recording *recording, Kernel *kernel, const Variant *va
 }
 
 // Parameters that do not fit in the push constants go to memory, and their address takes their place.
-static bool spill(Recording *recording) {
-  Call *call = recording->call;
+typedef struct {
+  ArgumentHeader header;
+  uint64_t parameters;
+} SpilledBlock;
+
+static bool spill(Recording *recording, uint64_t *address) {
+  const Call *call = recording->call;
   uint32_t size = call->signature->argument_bytes - (uint32_t)sizeof(ArgumentHeader);
   Storage *spilled = add_scratch(recording, size, ACCESS_READ);
-  if (!spilled || !transfer_write(recording->context, spilled, 0, size, call->block + sizeof(ArgumentHeader),
-                                  recording->error))
+  if (!spilled)
     return false;
-  put_address(call, sizeof(ArgumentHeader), spilled->block.span.address);
-  return true;
+  *address = spilled->block.span.address;
+  return transfer_write(recording->context, spilled, 0, size, call->block + sizeof(ArgumentHeader),
+                        recording->error);
 }
 
 static bool record(Recording *recording, Kernel *kernel, const Variant *variant, const Plan *plan,
@@ -179,16 +184,15 @@ static bool record(Recording *recording, Kernel *kernel, const Variant *variant,
     memcpy(header.size, &measured->block.span.address, sizeof(uint64_t));
   }
   bool spills = signature->argument_bytes > context->device->push_bytes;
-  // A shadow can be large, so few may be unfinished.
-  uint32_t cost = call->mode == RUN_DEBUG ? GPU_MAX_UNFINISHED_COST : 1;
-  if ((spills && !spill(recording)) || !context_prepare(context, cost, recording->error))
+  SpilledBlock spilled;
+  if ((spills && !spill(recording, &spilled.parameters)) || !context_prepare(context, 1, recording->error))
     return false;
 
   origin->sites = variant->sites;
   origin->site_count = variant->site_count;
   origin->dimensions = call->space.dimensions;
   header.origin = fault_log_arm(context, origin, &header.fault_record);
-  memcpy(call->block, &header, sizeof header);
+  void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);
   // Output keeps program order too.
   if (signature->print_offset)
     hazard_fence(context);
@@ -196,11 +200,11 @@ static bool record(Recording *recording, Kernel *kernel, const Variant *variant,
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
-  uint32_t push_size = spills ? sizeof header + sizeof(uint64_t) : signature->argument_bytes;
+  uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
   if (measured)
-    gpu_record_indirect(context->gpu, variant->pipeline, call->block, push_size, measured->block.span);
+    gpu_record_indirect(context->gpu, variant->pipeline, push, push_size, measured->block.span);
   else
-    gpu_record_dispatch(context->gpu, variant->pipeline, call->block, push_size, plan->groups);
+    gpu_record_dispatch(context->gpu, variant->pipeline, push, push_size, plan->groups);
   return true;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 } Origin;
 
 // Larger than the number of unfinished dispatches can be. An origin's number takes 15 bits of a claim.
-enum { FAULT_ORIGINS = 2 * GPU_MAX_UNFINISHED_COST, FAULTS_KEPT = 16 };
+enum { FAULT_ORIGINS = 2 * GPU_MAX_UNFINISHED_COMMANDS, FAULTS_KEPT = 16 };
 
 typedef struct {
   GpuSpan records;

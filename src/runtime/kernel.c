@@ -16,13 +16,12 @@ static void destroy(Context *context, Owned *owned) {
 }
 
 Kernel *kernel_create(Context *context, const Signature *signature, Error *error) {
-  size_t size = sizeof *signature + signature->parameter_count * sizeof signature->parameters[0];
-  Kernel *kernel = calloc(1, sizeof *kernel + size);
+  Kernel *kernel = calloc(1, sizeof *kernel);
   if (!kernel) {
     (void)FAIL_HOST_MEMORY(error);
     return NULL;
   }
-  kernel->signature = memcpy(kernel + 1, signature, size);
+  kernel->signature = signature;
   owned_adopt(context, &kernel->owned, destroy);
   return kernel;
 }

@@ -15,11 +15,11 @@ struct Variant {
 
 typedef struct {
   Owned owned;
-  Signature *signature;
+  const Signature *signature;
   Variant *variants;
 } Kernel;
 
-// Copies the signature. Release the kernel with owned_release.
+// The signature must live until the kernel is released, with owned_release.
 Kernel *kernel_create(Context *context, const Signature *signature, Error *error);
 
 // NULL if the shape has not been compiled.

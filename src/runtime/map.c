@@ -38,7 +38,7 @@ bool map_allocate(Context *context, Resource *map, const void *initial, Error *e
 }
 
 bool map_clear(Context *context, const Resource *map, Error *error) {
-  if (!empty_keys(context, map, error))
+  if (!context_prepare(context, TRANSFER_STEPS, error) || !empty_keys(context, map, error))
     return false;
   // The last value is still `initial`: spread it backwards, doubling.
   uint64_t total = (uint64_t)map->length + 2;

@@ -11,10 +11,12 @@ enum { LARGEST_MAPPED = 256 };
 // Dropped memory is reusable only after its batch has run, so this much of it submits the open batch.
 #define DROPPED_BYTES_TO_SUBMIT (64 * MIB)
 
+// Staged uploads and the shadows of run_debug pile up no further than this.
+#define MOST_UNFINISHED_SCRATCH (64 * MIB)
+
 static void destroy(Context *context, Owned *owned) {
   Storage *storage = (Storage *)owned;
-  if (storage->is_resource)
-    context->held_bytes -= storage->size;
+  *(storage->is_resource ? &context->held_bytes : &context->scratch_bytes) -= storage->size;
   gpu_pool_give(storage->pool, &storage->block);
   free(storage->window);
   free(storage);
@@ -72,7 +74,17 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
 }
 
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error) {
-  return take(context, &context->scratch, kind, size, error);
+  if (context->scratch_bytes > MOST_UNFINISHED_SCRATCH &&
+      !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
+    return NULL;
+  if (context->held_bytes + context->scratch_bytes + size > context->scratch.limit) {
+    error_set(error, ERROR_MEMORY, "this call needs %" PRIu64 " bytes to work in, which are not to be had",
+              size);
+    return NULL;
+  }
+  Storage *storage = take(context, &context->scratch, kind, size, error);
+  context->scratch_bytes += storage ? size : 0;
+  return storage;
 }
 
 void storage_release(Context *context, Storage *storage) {

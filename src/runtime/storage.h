@@ -31,7 +31,7 @@ struct Storage {
 // For a resource. The contents start undefined. `live` memory is mapped whatever the cost.
 Storage *storage_create(Context *context, uint64_t size, bool live, Error *error);
 
-// For enki's own use.
+// For enki's own use. Waits if much of it is still in use.
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error);
 
 // Drops one reference. NULL is ignored.

@@ -12,8 +12,8 @@
 // other.
 #define CHUNK (4 * MIB)
 
-// Staged bytes count against the stream's bound at this rate, which caps unfinished uploads near 64 MiB.
-enum { STAGED_BYTES_PER_COST = 4096 };
+// An upload of up to this size is staged whole, and so waits for nothing.
+#define LARGEST_SINGLE_STAGE (32 * MIB)
 
 // A small read fetches its surroundings too, so that a loop over v[i] does not make a trip for each element.
 enum { WINDOW_SIZE = 4096 };
@@ -28,20 +28,21 @@ struct ReadWindow {
 #define SMALLEST_COPY_BY_KERNEL (4 * MIB)
 
 static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from,
-                        uint64_t from_offset, uint64_t size, uint32_t cost, Error *error) {
+                        uint64_t from_offset, uint64_t size, Error *error) {
   GpuSpan target = storage_at(to, to_offset), source = storage_at(from, from_offset);
-  bool by_kernel =
-      !target.host && !source.host && size >= SMALLEST_COPY_BY_KERNEL && (to_offset | from_offset) % 16 == 0;
-  const GpuPipeline *copier =
-      by_kernel ? builtin_get(context->gpu, &context->builtins, BUILTIN_COPY, error) : NULL;
-  if ((by_kernel && !copier) || !context_prepare(context, cost, error))
+  bool is_large = !target.host && !source.host && size >= SMALLEST_COPY_BY_KERNEL;
+  // If the kernel cannot be made, the copy command does the same work.
+  const GpuPipeline *copier = is_large && (to_offset | from_offset) % 16 == 0
+                                  ? builtin_get(context->gpu, &context->builtins, BUILTIN_COPY, error)
+                                  : NULL;
+  if (!context_prepare(context, 2, error))
     return false;
   const Access accesses[] = {
       {.storage = to, .range = {to_offset, to_offset + size}, .kind = ACCESS_WRITE},
       {.storage = from, .range = {from_offset, from_offset + size}, .kind = ACCESS_READ}};
   hazard_order(context, accesses, COUNT_OF(accesses));
-  uint64_t words = by_kernel ? size - size % 16 : 0;
-  if (by_kernel) {
+  uint64_t words = copier ? size - size % 16 : 0;
+  if (copier) {
     const uint64_t arguments[] = {target.address, source.address, words};
     gpu_record_dispatch(context->gpu, copier, arguments, sizeof arguments,
                         (uint32_t)divide_up(words, 4 * KIB));
@@ -64,7 +65,7 @@ static void release_stages(Context *context, Storage *stages[2]) {
 
 static bool start_download(Context *context, Storage *stage, Storage *from, uint64_t offset, uint64_t left,
                            Error *error) {
-  return record_copy(context, stage, 0, from, offset, smaller(left, CHUNK), 1, error) &&
+  return record_copy(context, stage, 0, from, offset, smaller(left, CHUNK), error) &&
          gpu_submit(context->gpu, error);
 }
 
@@ -126,19 +127,21 @@ static bool host_may_write(const Context *context, const Storage *storage) {
   return storage->block.span.host && storage->owned.last_batch <= context->retired_batch;
 }
 
-static bool write_staged(Context *context, Storage *to, uint64_t offset, uint64_t size, const uint8_t *bytes,
-                         Error *error) {
+static bool upload(Context *context, Storage *to, uint64_t offset, Storage *stage, const uint8_t *bytes,
+                   uint64_t size, Error *error) {
+  memcpy(stage->block.span.host, bytes, size);
+  return record_copy(context, to, offset, stage, 0, size, error);
+}
+
+static bool write_in_chunks(Context *context, Storage *to, uint64_t offset, uint64_t size,
+                            const uint8_t *bytes, Error *error) {
   Storage *stages[2];
   bool ok = take_stages(context, size, stages, error);
   for (uint64_t done = 0; ok && done < size; done += CHUNK) {
-    uint64_t part = smaller(size - done, CHUNK);
     Storage *stage = stages[done / CHUNK % 2];
-    ok = context_settle(context, stage->owned.last_batch, WAIT_TO_THE_END, error);
-    if (ok)
-      memcpy(stage->block.span.host, bytes + done, part);
-    ok = ok &&
-         record_copy(context, to, offset + done, stage, 0, part, 1 + part / STAGED_BYTES_PER_COST, error) &&
-         (size <= CHUNK || gpu_submit(context->gpu, error));
+    ok = context_settle(context, stage->owned.last_batch, WAIT_TO_THE_END, error) &&
+         upload(context, to, offset + done, stage, bytes + done, smaller(size - done, CHUNK), error) &&
+         gpu_submit(context->gpu, error);
   }
   release_stages(context, stages);
   return ok;
@@ -149,13 +152,19 @@ bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t siz
   if (size == 0)
     return true;
   // The wait that Ctrl-C can end comes first, so that it never leaves half a write.
-  if (size > CHUNK && !host_may_write(context, to) &&
+  if (size > LARGEST_SINGLE_STAGE && !host_may_write(context, to) &&
       !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
     return false;
-  if (!host_may_write(context, to))
-    return write_staged(context, to, offset, size, bytes, error);
-  memcpy(storage_at(to, offset).host, bytes, size);
-  return true;
+  if (host_may_write(context, to)) {
+    memcpy(storage_at(to, offset).host, bytes, size);
+    return true;
+  }
+  if (size > LARGEST_SINGLE_STAGE)
+    return write_in_chunks(context, to, offset, size, bytes, error);
+  Storage *stage = storage_scratch(context, MEMORY_HOST, size, error);
+  bool ok = stage && upload(context, to, offset, stage, bytes, size, error);
+  storage_release(context, stage);
+  return ok;
 }
 
 static bool fill_words(Context *context, Storage *to, uint64_t offset, uint64_t size, uint32_t word,
@@ -201,10 +210,11 @@ bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size
   memcpy(stretch, pattern, pattern_size);
   for (uint64_t at = pattern_size; at < done; at += pattern_size)
     memcpy(stretch + at, pattern, pattern_size);
-  if (!transfer_write(context, to, offset, done, stretch, error))
+  if ((done < size && !context_prepare(context, TRANSFER_STEPS, error)) ||
+      !transfer_write(context, to, offset, done, stretch, error))
     return false;
   for (; done < size; done *= 2)
-    if (!record_copy(context, to, offset + done, to, offset, smaller(done, size - done), 1, error))
+    if (!record_copy(context, to, offset + done, to, offset, smaller(done, size - done), error))
       return false;
   return true;
 }
@@ -215,12 +225,18 @@ bool transfer_copy(Context *context, Storage *to, uint64_t to_offset, Storage *f
     return true;
   if (to != from ||
       !ranges_overlap((Range){to_offset, to_offset + size}, (Range){from_offset, from_offset + size}))
-    return record_copy(context, to, to_offset, from, from_offset, size, 1, error);
-  // Vulkan leaves a copy onto itself undefined.
-  Storage *between = storage_scratch(context, MEMORY_DEVICE, size, error);
-  uint32_t cost = (uint32_t)smaller(1 + size / STAGED_BYTES_PER_COST, GPU_MAX_UNFINISHED_COST);
-  bool ok = between && record_copy(context, between, 0, from, from_offset, size, 0, error) &&
-            record_copy(context, to, to_offset, between, 0, size, cost, error);
+    return record_copy(context, to, to_offset, from, from_offset, size, error);
+
+  // Vulkan leaves a copy onto itself undefined. So it goes through a buffer, a part at a time, starting from
+  // the end at which no part overwrites one that is yet to move.
+  uint64_t part = smaller(size, larger(CHUNK, round_up(size / 32 + 1, 16)));
+  Storage *between = storage_scratch(context, MEMORY_DEVICE, part, error);
+  bool ok = between && context_prepare(context, TRANSFER_STEPS, error);
+  for (uint64_t done = 0; ok && done < size; done += part) {
+    uint64_t moved = smaller(part, size - done), at = to_offset < from_offset ? done : size - done - moved;
+    ok = record_copy(context, between, 0, from, from_offset + at, moved, error) &&
+         record_copy(context, to, to_offset + at, between, 0, moved, error);
+  }
   storage_release(context, between);
   return ok;
 }

@@ -3,11 +3,15 @@
 
 #include "runtime/storage.h"
 
+// Room for all the commands of an operation that takes many. Made before its first, it keeps a failure, or
+// Ctrl-C, from leaving the operation half done.
+enum { TRANSFER_STEPS = 256 };
+
 // Waits for all earlier work, and raises its faults.
 bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                    Error *error);
 
-// `bytes` may be reused on return. Only a write of several MiB waits for earlier work.
+// `bytes` may be reused on return. Only a write of over 32 MiB waits for earlier work.
 bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
                     Error *error);
 

@@ -81,6 +81,9 @@ end
 local function histogram_range(vec, low, high)
   if low == nil and high == nil then
     low, high = #vec > 0 and reduce.min(vec) or 0, #vec > 0 and reduce.max(vec) or 1
+    if vec:type() == "uint64_t" then
+      low, high = low < 0 and low + 2.0 ^ 64 or low, high < 0 and high + 2.0 ^ 64 or high
+    end
   end
   if
     type(low) ~= "number"
@@ -103,7 +106,10 @@ function reduce.histogram(vec, bin_count, low, high)
   local element = common.number(vec, "histogram")
   bin_count = check.count("a histogram's number of bins", bin_count)
   low, high = histogram_range(vec, low, high)
-  local edge = element == T.float and T.float or T.double
+  -- NumPy compares floats with float edges. Where those would run together or overflow, doubles take over.
+  local largest = math.max(-low, high)
+  local fits_floats = largest < 3e38 and (high - low) / bin_count > math.max(largest * 2 ^ -23, 1e-37)
+  local edge = element == T.float and fits_floats and T.float or T.double
   local place_edges, histogram = embedded("algorithms/histogram", { ELEMENT = element, EDGE = edge })
   local bins = core.classes.GpuAtomicVec.constructors.new("uint", bin_count)
   local edges <close> = core.uninitialized_vec(edge, bin_count + 1)

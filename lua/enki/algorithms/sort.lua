@@ -51,6 +51,13 @@ return function(vec, values)
   local other_keys <close> = core.uninitialized_vec(define.KEY, #vec)
   local other_values <close> = values and core.uninitialized_vec(define.VALUE, #vec)
   local counts <close> = core.uninitialized_vec("uint", groups * DIGITS)
+  -- An empty space checks the arguments, and runs nothing.
+  if
+    values
+    and not pcall(move_keys.run_unchecked, move_keys, 0, other_keys, 0, 0, counts, keys, other_values, values)
+  then
+    errors.raise("borrow", "the values that sort moves overlap its keys in memory", "pass a :clone() of them")
+  end
   local from, to = { keys, values }, { other_keys, other_values }
   core.flow(function()
     -- The program's vecs are written only by every second pass, so between passes they hold all their data.

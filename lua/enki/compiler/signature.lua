@@ -40,7 +40,8 @@ local function describe_parameter(unit, parameter)
     type = parameter.type,
     key_type = parameter.key_type,
     offset = parameter.offset,
-    family = not is_ordered and FAMILIES[parameter.family] or 0,
+    -- Making a key can be seen, by `contains` and by the next key that finds no room.
+    family = not (is_ordered or parameter.key_type) and FAMILIES[parameter.family] or 0,
     slot_bytes = not gathers and 0 or parameter.family and parameter.type.size or types.shared_size(
       parameter.type
     ),

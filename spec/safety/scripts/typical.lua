@@ -22,6 +22,13 @@ return function()
     large:fill(3):slice(2, 3):write({ 8, 9 })
     finish = flow:mark()
   end)
+  -- Too many arguments for the push constants, in a batch of its own.
+  local spilled, ones = enki.GpuVec.new("int", 1), { 1, 1, 1, 1 }
+  local spill =
+    enki.kernel("kernel void spill(uniform int a, uniform dvec4 b[8], out int y) { y = a + int(b[7].w); }")
+  enki.wait()
+  spill(7, { ones, ones, ones, ones, ones, ones, ones, ones }, spilled)
+  assert(spilled[1] == 8, "wrong spilled arguments")
   local copy = large:clone()
   large:free()
   assert(count:fetch_add(1) == 1 and count:get() == 2, "wrong count")

@@ -1,0 +1,43 @@
+#include "binding/check.h"
+
+#include "binding/class.h"
+#include "binding/raise.h"
+
+const char *describe_value(lua_State *L, int index) {
+  luaL_checkstack(L, 3, NULL);
+  Class class = class_of(L, index);
+  if (class != CLASS_NONE)
+    return lua_pushfstring(L, "a %s", class_name(class));
+  switch (lua_type(L, index)) {
+  case LUA_TNONE:
+  case LUA_TNIL:
+    return "nil";
+  case LUA_TNUMBER:
+  case LUA_TBOOLEAN:
+    return luaL_tolstring(L, index, NULL);
+  default:
+    return lua_pushfstring(L, "a %s", luaL_typename(L, index));
+  }
+}
+
+lua_Integer check_whole(lua_State *L, int index, const char *what) {
+  int is_whole = 0;
+  lua_Integer value = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_whole) : 0;
+  if (!is_whole)
+    raise_new(L, ERROR_ARGUMENT, "%s must be a whole number, not %s", what, describe_value(L, index));
+  return value;
+}
+
+uint32_t check_length(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) == LUA_TNUMBER && lua_tonumber(L, index) > MAX_LENGTH)
+    raise_new(L, ERROR_LIMIT, "%s is %s, and the most is 2^31 - 1", what, describe_value(L, index));
+  lua_Integer length = check_whole(L, index, what);
+  if (length < 0)
+    raise_new(L, ERROR_ARGUMENT, "%s must not be negative, but is %lld", what, (long long)length);
+  return (uint32_t)length;
+}
+
+void refuse_more_than(lua_State *L, int count, const char *message) {
+  if (!lua_isnoneornil(L, count + 1))
+    raise_new(L, ERROR_ARGUMENT, "%s", message);
+}

@@ -1,0 +1,16 @@
+// Checks on plain Lua arguments.
+#pragma once
+
+#include "binding/binding.h"
+
+// For messages: a value's type, or its class. Lives until the function returns.
+const char *describe_value(lua_State *L, int index);
+
+// A whole number, given as an integer or a float. `what` names it in errors.
+lua_Integer check_whole(lua_State *L, int index, const char *what);
+
+// A whole number from 0 to MAX_LENGTH.
+uint32_t check_length(lua_State *L, int index, const char *what);
+
+// Lua ignores surplus arguments. This refuses them where a caller is likely to think that they count.
+void refuse_more_than(lua_State *L, int count, const char *message);

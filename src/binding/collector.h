@@ -1,0 +1,16 @@
+// Device memory is invisible to Lua's collector, so enki runs the collector when that memory calls for it.
+// Finalizers run then, so callers check their resources afterwards.
+#pragma once
+
+#include "binding/binding.h"
+
+// Collects if `coming` more bytes would make twice those in use after the last collection.
+void collect_if_grown(lua_State *L, uint64_t coming);
+
+// After a failure: if memory ran out on the first attempt, frees what it can and returns. Otherwise raises.
+void recover(lua_State *L, const Error *error, int *attempts);
+
+// As OR_RAISE, for an operation that changes nothing when it fails, and so can be tried again.
+#define OR_RECOVER(L, succeeded)                                                                             \
+  for (int attempts = 0; !(succeeded);)                                                                      \
+  recover(L, &error, &attempts)
