@@ -57,7 +57,8 @@ ${T} ${name}(int at, ${T} value) {
 
 @section register
 @if is_sum_of_floats
-// A step's few cells add up in the part, and the steps in the wider total, so that no small value is lost.
+// A step's few values add up in the part, and the steps in the wider total, which keeps rounding from growing
+// with their number. A cell that loops can add any number, so then each value is a step.
 ${A} ${name}_part = ${A}(0);
 ${Total} ${name}_total = ${Total}(0);
 bool ${name}_touched = false;
@@ -65,17 +66,20 @@ bool ${name}_touched = false;
 ${A} ${name}_part = ${identity};
 @end
 
+void ${name}_end_step() {
+@if is_sum_of_floats
+  ${name}_total += ${Total}(${name}_part);
+  ${name}_part = ${A}(0);
+@end
+}
+
 void ${name}_take(${A} value) {
   ${name}_part = ${join}(${name}_part, value);
 @if is_sum_of_floats
   ${name}_touched = ${name}_touched || ${bits}(value) != ${bits}(${identity});
 @end
-}
-
-void ${name}_end_step() {
-@if is_sum_of_floats
-  ${name}_total += ${Total}(${name}_part);
-  ${name}_part = ${A}(0);
+@if cells_loop
+  ${name}_end_step();
 @end
 }
 

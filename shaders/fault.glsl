@@ -14,13 +14,14 @@ const uint enki_grace = 4096u;
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer enki_FaultRecord {
   uint claim;
-  uint last_origin;
+  uint has_faulted;
   int64_t index;
   int count;
   ivec3 cell;
   ivec3 other_cell;
   uint dropped_low;
   uint dropped_high;
+  uint batch_has_faulted;
 };
 
 // With no branch, a check costs a GPU next to nothing, and a CPU driver compiles it three times as quickly.
@@ -33,7 +34,7 @@ void enki_fault_if(bool happens, uint site, uint index, int count) {
   enki_strikes |= uint(happens);
 @if spins
   // At once, because this invocation may not end before a cell that waits for it does.
-  if (is_first) atomicExchange(enki_FaultRecord(enki_head.fault_record).last_origin, enki_head.origin + 1u);
+  if (is_first) atomicExchange(enki_FaultRecord(enki_head.fault_record).has_faulted, 1u);
 @end
 }
 
@@ -67,9 +68,9 @@ bool enki_may_loop() {
 bool enki_may_spin() {
   enki_FaultRecord record = enki_FaultRecord(enki_head.fault_record);
 @if rmw_loads
-  if (atomicOr(record.last_origin, 0u) == enki_head.origin + 1u) enki_strikes |= 1u;
+  if (atomicOr(record.has_faulted, 0u) != 0u) enki_strikes |= 1u;
 @else
-  if (atomicLoad(record.last_origin, gl_ScopeDevice, 0, 0) == enki_head.origin + 1u) enki_strikes |= 1u;
+  if (atomicLoad(record.has_faulted, gl_ScopeDevice, 0, 0) != 0u) enki_strikes |= 1u;
 @end
   return enki_may_loop();
 }
@@ -99,13 +100,14 @@ int64_t enki_widen(${I} index) {
 }
 
 @section report
-// The first report of a batch claims its record. `dropped` counts the pushes that a full queue refused.
+// The first report of a dispatch claims its record. `dropped` counts the pushes that a full queue refused.
 void enki_report(uint site, int64_t index, int count, uint dropped) {
   enki_FaultRecord record = enki_FaultRecord(enki_head.fault_record);
-  uint claim = enki_head.origin << 16 | site & 0xffffu;
+  uint claim = site & 0xffffu;
   uint holder = atomicLoad(record.claim, gl_ScopeDevice, 0, 0);
   if (holder == 0u) holder = atomicCompSwap(record.claim, 0u, claim);
   if (holder == 0u) {
+    atomicExchange(enki_FaultRecord(packUint2x32(enki_head.fault_record) - enki_head.origin * 64u).batch_has_faulted, 1u);
     record.index = index;
     record.count = count;
 @if tiled

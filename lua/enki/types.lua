@@ -8,6 +8,7 @@ local types = {}
 ---@field name string
 ---@field type enki.Type
 ---@field offset integer
+---@field number integer
 
 ---@class enki.Type
 ---@field shape "scalar"|"vector"|"matrix"|"array"|"struct"
@@ -25,6 +26,8 @@ local types = {}
 ---@field handle? table what users hold for a struct
 
 types.MAX_ATOMIC_SIZE = 256
+--- Generated code loads, stores and zeroes the arrays of a larger value in loops.
+types.LARGEST_UNROLLED = 256
 
 ---@type table<string, enki.Type>
 local interned = setmetatable({}, { __mode = "v" })
@@ -173,7 +176,7 @@ function types.struct(name, members)
   local key = { "struct", name }
   for i, member in ipairs(members) do
     local offset = types.round_up(new.size, member.type.alignment)
-    new.fields[i] = { name = member.name, type = member.type, offset = offset }
+    new.fields[i] = { name = member.name, type = member.type, offset = offset, number = i }
     new.size = offset + member.type.size
     new.alignment = math.max(new.alignment, member.type.alignment)
     new.grain = math.min(new.grain, member.type.grain)
@@ -203,6 +206,22 @@ end
 ---@return boolean
 function types.is_integer(of)
   return of.number == "signed" or of.number == "unsigned"
+end
+
+--- The type that GLSL converts two scalars to.
+---@param a enki.Type
+---@param b enki.Type
+---@return enki.Type
+function types.common(a, b)
+  ---@param scalar enki.Type
+  ---@return integer
+  local function rank(scalar)
+    return (scalar.number == "float" and 100 or 0)
+      + 2 * scalar.size
+      + (scalar.number == "unsigned" and 1 or 0)
+  end
+  local wider = rank(a) >= rank(b) and a or b
+  return wider.number == "bool" and types.named.int or wider
 end
 
 --- The unsigned integer with the size of a 4- or 8-byte type.

@@ -75,27 +75,37 @@ static _Noreturn void refuse_key(lua_State *L, const Place *place, const char *i
   raise_new(L, ERROR_ARGUMENT, "%s has the key '%.100s', but %s", push_place(L, place), key, instead);
 }
 
-// Walks every key, since a length alone would hide whatever lies beyond a hole.
+// A length alone would hide whatever lies beyond a hole, so the keys are counted too.
+static void refuse_other_keys(lua_State *L, int table, uint32_t length, const Place *place) {
+  lua_Unsigned keys = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    keys++;
+  if (keys == length)
+    return;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) < 1)
+      refuse_key(L, place, lua_isinteger(L, -2) ? "Lua lists start at 1" : "it must be a list");
+  raise_new(L, ERROR_ARGUMENT, "%s[%u] is nil: the list has a hole", push_place(L, place), length + 1);
+}
+
 static void convert_list(lua_State *L, int table, const Type *element, uint32_t length, uint8_t *bytes,
                          const Place *outer) {
-  Place place = {.outer = outer};
-  uint32_t seen = 0;
-  int value = lua_gettop(L) + 2;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), seen++) {
-    if (!lua_isinteger(L, -2))
-      refuse_key(L, outer, "it must be a list");
-    place.index = lua_tointeger(L, -2);
-    if (place.index < 1)
-      refuse_key(L, outer, "Lua lists start at 1");
-    if (place.index > length)
-      raise_new(L, ERROR_ARGUMENT, "%s[%u] is nil: the list has a hole", push_place(L, outer), length + 1);
-    uint8_t *to = bytes + (size_t)(place.index - 1) * element->size;
-    if (element->shape != SHAPE_SCALAR || !to_scalar(L, value, lua_type(L, value), element, to))
-      convert(L, value, element, to, &place);
-  }
-  for (place.index = 1; seen < length; place.index++, lua_pop(L, 1))
-    if (lua_rawgeti(L, table, place.index) == LUA_TNIL)
+  // Calls into Lua are most of the cost, so values are popped several at a time.
+  enum { HELD = 16 };
+  luaL_checkstack(L, HELD + 4, NULL);
+  int top = lua_gettop(L);
+  for (uint32_t i = 0; i < length; i++, bytes += element->size) {
+    Place place = {.outer = outer, .index = (lua_Integer)i + 1};
+    int kind = lua_rawgeti(L, table, place.index), value = top + 1 + (int)(i % HELD);
+    if (kind == LUA_TNIL)
       raise_new(L, ERROR_ARGUMENT, "%s is nil: the list has a hole", push_place(L, &place));
+    if (element->shape != SHAPE_SCALAR || !to_scalar(L, value, kind, element, bytes))
+      convert(L, value, element, bytes, &place);
+    if (value == top + HELD)
+      lua_settop(L, top);
+  }
+  lua_settop(L, top);
+  refuse_other_keys(L, table, length, outer);
 }
 
 static void convert_struct(lua_State *L, int table, const Type *type, uint8_t *bytes, const Place *outer) {

@@ -5,8 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A batch this large is submitted, so that the device works while the host records the next.
-enum { BATCH_COMMANDS = 1024, BATCH_TIMESTAMPS = 64 };
+enum { BATCH_TIMESTAMPS = 64 };
 
 // Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
 static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
@@ -233,7 +232,7 @@ static bool open_batch(Gpu *gpu, Error *error) {
   if (!gpu_poll(gpu, error))
     return false;
   while (stream->submitted - stream->completed >= GPU_MAX_BATCHES - 1 ||
-         stream->unfinished_commands > GPU_MAX_UNFINISHED_COMMANDS - 2 * BATCH_COMMANDS)
+         stream->unfinished_commands > GPU_MAX_UNFINISHED_COMMANDS - 2 * GPU_BATCH_COMMANDS)
     if (!gpu_wait(gpu, stream->completed + 1, INFINITY, WAIT_INTERRUPTIBLE, error))
       return false;
   if (!stream->spare && !add_spare(gpu, error))
@@ -254,7 +253,7 @@ static bool open_batch(Gpu *gpu, Error *error) {
 bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   Stream *stream = &gpu->stream;
   const Batch *open = stream->open;
-  bool full = open && (open->ended || open->command_count + commands > BATCH_COMMANDS ||
+  bool full = open && (open->ended || open->command_count + commands > GPU_BATCH_COMMANDS ||
                        open->timestamp_count == BATCH_TIMESTAMPS);
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }

@@ -10,6 +10,9 @@ typedef struct GpuPipeline GpuPipeline;
 // bounded memory.
 enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COMMANDS = 16384 };
 
+// A batch this large is submitted, so that the device works while the host records the next.
+enum { GPU_BATCH_COMMANDS = 1024 };
+
 // Called during long waits; returning true ends the wait with ERROR_INTERRUPTED.
 void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data);
 

@@ -7,19 +7,23 @@
 
 // The same as `enki_FaultRecord` in shaders/fault.glsl.
 typedef struct {
-  uint32_t claim; // origin << 16 | site, or 0
-  uint32_t last_origin;
+  uint32_t claim; // the site, or 0
+  uint32_t has_faulted;
   int64_t index;
   int32_t length;
   int32_t cell[3], other_cell[3];
   uint32_t dropped_low, dropped_high;
-  uint32_t unused[3];
+  uint32_t batch_has_faulted; // in the record of a batch's first dispatch
+  uint32_t unused[2];
 } FaultRecord;
+
+// A batch starts within the ring, and runs straight on past its end.
+enum { RING = GPU_MAX_UNFINISHED_COMMANDS, RECORDS = RING + GPU_BATCH_COMMANDS };
 
 bool fault_log_create(Context *context, Error *error) {
   FaultLog *log = &context->faults;
-  const size_t size = GPU_MAX_BATCHES * sizeof(FaultRecord);
-  log->origins = calloc(FAULT_ORIGINS, sizeof *log->origins);
+  const size_t size = RECORDS * sizeof(FaultRecord);
+  log->origins = calloc(RECORDS, sizeof *log->origins);
   if (!log->origins)
     return FAIL_HOST_MEMORY(error);
   if (!gpu_buffer_create(context->gpu, MEMORY_MAPPED, size, &log->records, error))
@@ -34,18 +38,16 @@ void fault_log_destroy(Context *context) {
   memset(&context->faults, 0, sizeof context->faults);
 }
 
-static size_t record_offset(uint64_t batch) {
-  return batch % GPU_MAX_BATCHES * sizeof(FaultRecord);
-}
-
 uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record) {
   FaultLog *log = &context->faults;
-  uint64_t batch = gpu_last_batch(context->gpu);
-  uint32_t number = log->next_origin++ % FAULT_ORIGINS;
-  log->origins[number] = *origin;
-  log->armed[batch % GPU_MAX_BATCHES] |= origin->site_count > 0;
-  *record = log->records.address + record_offset(batch);
-  return number;
+  FaultSpan *span = &log->spans[gpu_last_batch(context->gpu) % GPU_MAX_BATCHES];
+  if (span->count == 0)
+    span->first = log->dispatches % RING;
+  log->dispatches++;
+  log->origins[span->first + span->count] = *origin;
+  span->can_fault |= origin->site_count > 0;
+  *record = log->records.address + (span->first + span->count) * sizeof(FaultRecord);
+  return span->count++;
 }
 
 static int show_cell(char *text, size_t size, const int32_t cell[3], int dimensions) {
@@ -74,9 +76,8 @@ static int show(char *text, size_t size, char what, const FaultRecord *record, c
   }
 }
 
-static void describe(const FaultLog *log, const FaultRecord *record, Error *error) {
-  const Origin *origin = &log->origins[(record->claim >> 16) % FAULT_ORIGINS];
-  uint32_t number = record->claim & 0xffff;
+static void describe(const Origin *origin, const FaultRecord *record, Error *error) {
+  uint32_t number = record->claim;
   if (number == 0 || number > origin->site_count) {
     error_set(error, ERROR_DEVICE, "the device wrote a fault record that makes no sense");
     return;
@@ -92,20 +93,22 @@ static void describe(const FaultLog *log, const FaultRecord *record, Error *erro
 
 void fault_log_examine(Context *context, uint64_t batch) {
   FaultLog *log = &context->faults;
-  if (!log->armed[batch % GPU_MAX_BATCHES])
-    return;
-  log->armed[batch % GPU_MAX_BATCHES] = false;
+  FaultSpan span = log->spans[batch % GPU_MAX_BATCHES];
+  log->spans[batch % GPU_MAX_BATCHES] = (FaultSpan){0};
   // Each read may cross the bus, so the usual case reads one word.
-  FaultRecord *mapped = (FaultRecord *)(void *)(log->records.host + record_offset(batch));
-  if (mapped->claim == 0)
+  FaultRecord *mapped = (FaultRecord *)(void *)log->records.host + span.first;
+  if (!span.can_fault || !mapped->batch_has_faulted)
     return;
-  FaultRecord record = *mapped;
-  *mapped = (FaultRecord){0};
+  uint32_t first = 0;
+  while (first + 1 < span.count && mapped[first].claim == 0)
+    first++;
+  FaultRecord record = mapped[first];
+  memset(mapped, 0, span.count * sizeof *mapped);
   // With no room left the newest replaces the last, so that a wait for any faulty batch still raises.
   if (log->pending_count < FAULTS_KEPT)
     log->pending_count++;
   log->pending[log->pending_count - 1].batch = batch;
-  describe(log, &record, &log->pending[log->pending_count - 1].error);
+  describe(&log->origins[span.first + first], &record, &log->pending[log->pending_count - 1].error);
 }
 
 bool fault_log_raise(FaultLog *log, uint64_t batch, Error *error) {

@@ -1,5 +1,5 @@
-// Faults that kernels record, and their way to the next wait. Each batch has a record of its own, so waiting
-// for one flow neither reveals nor hides the fault of a later one.
+// Faults that kernels record, and their way to the next wait. Each dispatch has a record of its own, so the
+// fault raised is the first in program order, whichever dispatch the device ran first.
 #pragma once
 
 #include "gpu/stream.h"
@@ -23,14 +23,19 @@ typedef struct {
   char file[60];
 } Origin;
 
-// Larger than the number of unfinished dispatches can be. An origin's number takes 15 bits of a claim.
-enum { FAULT_ORIGINS = 2 * GPU_MAX_UNFINISHED_COMMANDS, FAULTS_KEPT = 16 };
+enum { FAULTS_KEPT = 16 };
+
+// The records of one batch.
+typedef struct {
+  uint32_t first, count;
+  bool can_fault;
+} FaultSpan;
 
 typedef struct {
   GpuSpan records;
-  bool armed[GPU_MAX_BATCHES];
-  Origin *origins;
-  uint32_t next_origin;
+  Origin *origins; // one for each record
+  FaultSpan spans[GPU_MAX_BATCHES];
+  uint32_t dispatches;
   struct {
     uint64_t batch;
     Error error;
@@ -41,10 +46,11 @@ typedef struct {
 bool fault_log_create(Context *context, Error *error);
 void fault_log_destroy(Context *context);
 
-// Notes a dispatch in the open batch. Returns its number, and the address of the record that it reports to.
+// Notes a dispatch in the open batch. Returns its number there, and the address of the record that it reports
+// to.
 uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record);
 
-// Reads the record of a batch that has just finished.
+// Reads the records of a batch that has just finished.
 void fault_log_examine(Context *context, uint64_t batch);
 
 // Fails with the first fault up to `batch`, and forgets the others, which are most likely its consequences.

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef enum { NUMBER_SIGNED, NUMBER_UNSIGNED, NUMBER_FLOAT, NUMBER_BOOL } NumberKind;
 
@@ -41,6 +42,35 @@ typedef union {
   double real;
 } Number;
 
-Number number_load(const Type *scalar, const void *bytes);
+// Every Vulkan host is little-endian, so a narrow integer is the first bytes of a wide one.
+
+static inline Number number_load(const Type *scalar, const void *bytes) {
+  Number value = {0};
+  if (scalar->number == NUMBER_FLOAT && scalar->size == sizeof(float)) {
+    float narrow;
+    memcpy(&narrow, bytes, sizeof narrow);
+    value.real = narrow;
+    return value;
+  }
+  if (scalar->size == 4) // a constant size compiles to one load
+    memcpy(&value, bytes, 4);
+  else
+    memcpy(&value, bytes, scalar->size);
+  if (scalar->number == NUMBER_SIGNED) {
+    uint64_t sign = (uint64_t)1 << (8 * scalar->size - 1);
+    value.integer = (int64_t)(((uint64_t)value.integer ^ sign) - sign);
+  }
+  return value;
+}
+
 // An integer wraps to the type's width.
-void number_store(const Type *scalar, Number value, void *bytes);
+static inline void number_store(const Type *scalar, Number value, void *bytes) {
+  if (scalar->size != 4) {
+    memcpy(bytes, &value, scalar->size);
+  } else if (scalar->number == NUMBER_FLOAT) {
+    float narrow = (float)value.real;
+    memcpy(bytes, &narrow, 4);
+  } else {
+    memcpy(bytes, &value, 4);
+  }
+}

@@ -47,6 +47,7 @@ builtins.OUTPUTS = {
 ---@class enki.BuiltinValue
 ---@field glsl string in terms of shaders/space.glsl
 ---@field type enki.Type
+---@field is_tile_size? boolean a constant, where the kernel fixes its tile
 ---@field trait? "tiled"|"whole_tiles"
 
 --- The fields of `space`.
@@ -59,7 +60,7 @@ builtins.SPACE = {
   size = { glsl = "enki_size", type = T.ivec3 },
   cell = { glsl = "enki_cell_in_tile(enki_lane)", type = T.ivec3, trait = "tiled" },
   tile = { glsl = "enki_tile_at(enki_group)", type = T.ivec3, trait = "tiled" },
-  tile_size = { glsl = "enki_tile_size", type = T.ivec3, trait = "tiled" },
+  tile_size = { glsl = "enki_tile_size", type = T.ivec3, trait = "tiled", is_tile_size = true },
   cell_index = { glsl = "int(enki_lane)", type = T.int, trait = "tiled" },
   tile_index = { glsl = "int(enki_group)", type = T.int, trait = "tiled" },
 }
@@ -79,7 +80,7 @@ builtins.VARIABLES = {
   gl_LocalInvocationID = { glsl = "uvec3(enki_cell_in_tile(enki_lane))", type = T.uvec3, trait = "tiled" },
   gl_LocalInvocationIndex = { glsl = "enki_lane", type = T.uint, trait = "tiled" },
   gl_WorkGroupID = { glsl = "uvec3(enki_tile_at(enki_group))", type = T.uvec3, trait = "tiled" },
-  gl_WorkGroupSize = { glsl = "uvec3(enki_tile_size)", type = T.uvec3, trait = "tiled" },
+  gl_WorkGroupSize = { glsl = "uvec3(enki_tile_size)", type = T.uvec3, trait = "tiled", is_tile_size = true },
   gl_NumWorkGroups = { glsl = "enki_tile_counts()", type = T.uvec3, trait = "tiled" },
   gl_SubgroupID = { glsl = "enki_subgroup", type = T.uint, trait = "whole_tiles" },
   gl_NumSubgroups = { glsl = "enki_subgroups", type = T.uint, trait = "whole_tiles" },

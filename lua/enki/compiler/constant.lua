@@ -4,13 +4,13 @@ local types = require("enki.types")
 
 local constant = {}
 
---- A scalar, with a bool as 0 or 1; or a vector or an array, as the list part.
+--- A scalar, with a bool as 0 or 1; or a vector, an array or a struct, as the list part.
 ---@class enki.Constant
 ---@field type enki.Type
 ---@field value? number
 ---@field [integer] enki.Constant
 
-local BOOL, INT = types.named.bool, types.named.int
+local BOOL = types.named.bool
 
 ---@param value number|boolean|nil
 ---@param scalar enki.Type
@@ -22,29 +22,14 @@ local function typed(value, scalar)
   if value and scalar.number == "bool" then
     value = value ~= 0 and 1 or 0
   elseif value and scalar.number == "float" then
-    value = scalar.size == 4 and string.unpack("f", string.pack("f", value)) or value + 0.0
+    -- As shaderc does, this works floats out in double precision.
+    value = value + 0.0
   elseif value then
     value = math.tointeger(value < 0 and math.ceil(value) or math.floor(value))
     local format = (scalar.number == "signed" and "<i" or "<I") .. scalar.size
     value = value and string.unpack(format, string.pack("<i8", value))
   end
   return value and { type = scalar, value = value }
-end
-
---- The type that GLSL converts two scalars to.
----@param a enki.Type
----@param b enki.Type
----@return enki.Type
-local function common(a, b)
-  ---@param scalar enki.Type
-  ---@return integer
-  local function rank(scalar)
-    return (scalar.number == "float" and 100 or 0)
-      + 2 * scalar.size
-      + (scalar.number == "unsigned" and 1 or 0)
-  end
-  local wider = rank(a) >= rank(b) and a or b
-  return wider == BOOL and INT or wider
 end
 
 ---@param a integer
@@ -85,16 +70,39 @@ local TESTS = {
   ["^^"] = function(a, b) return (a ~= 0) ~= (b ~= 0) end,
 }
 
+---@param operator string
+---@param left enki.Constant
+---@param right enki.Constant
+---@return enki.Constant?
+local function per_component(operator, left, right)
+  local count, list = math.max(#left, #right), {}
+  for _, side in ipairs({ left, right }) do
+    if not side.value and (side.type.shape ~= "vector" or #side ~= count) then
+      return nil
+    end
+  end
+  for i = 1, count do
+    list[i] = constant.apply(operator, left[i] or left, right[i] or right)
+    if not list[i] then
+      return nil
+    end
+  end
+  list.type = types.vector(list[1].type, count)
+  return list
+end
+
 --- `operator` may also be "min" or "max".
 ---@param operator string
 ---@param left? enki.Constant
 ---@param right? enki.Constant
 ---@return enki.Constant?
 function constant.apply(operator, left, right)
-  if not (left and right and left.value and right.value) then
+  if not left or not right then
     return nil
+  elseif not (left.value and right.value) then
+    return not TESTS[operator] and per_component(operator, left, right) or nil
   end
-  local result = (operator == "<<" or operator == ">>") and left.type or common(left.type, right.type)
+  local result = (operator == "<<" or operator == ">>") and left.type or types.common(left.type, right.type)
   local a, b = typed(left.value, result), typed(right.value, result)
   -- Lua's integers are signed, so the upper half of uint64_t is left to shaderc.
   if not a or not b or result == types.named.uint64_t and (a.value < 0 or b.value < 0) then
@@ -144,25 +152,28 @@ function BY_TAG.choice(node)
   if test and yes and no and yes.value and no.value then
     return constant.convert(
       test.value ~= 0 and yes or no,
-      yes.type == no.type and yes.type or common(yes.type, no.type)
+      yes.type == no.type and yes.type or types.common(yes.type, no.type)
     )
   end
 end
 
 function BY_TAG.construct(node)
-  local of = node.type
-  if of.shape == "scalar" then
-    return #node == 1 and constant.convert(constant.evaluate(node[1]), of) or nil
-  elseif
-    of.shape == "struct"
-    or of.shape == "matrix"
-    or #node ~= of.count and (#node ~= 1 or of.shape == "array")
-  then
-    return nil
+  local of, parts = node.type, {}
+  for _, argument in ipairs(node) do
+    local value = constant.evaluate(argument)
+    if not value then
+      return nil
+    end
+    local spread = of.shape ~= "array" and of.shape ~= "struct" and not value.value and value or { value }
+    table.move(spread, 1, #spread, #parts + 1, parts)
+  end
+  if of.shape == "scalar" or of.shape == "matrix" then
+    return of.shape == "scalar" and constant.convert(parts[1], of) or nil
   end
   local list = { type = of }
   for i = 1, of.count do
-    list[i] = constant.convert(constant.evaluate(node[i] or node[1]), of.element)
+    local part = of.shape == "vector" and #parts == 1 and parts[1] or parts[i]
+    list[i] = constant.convert(part, of.element or of.fields[i].type)
     if not list[i] then
       return nil
     end
@@ -170,16 +181,37 @@ function BY_TAG.construct(node)
   return list
 end
 
+-- stylua: ignore
+local OF_FLOATS = {
+  ceil = math.ceil,
+  floor = math.floor,
+  sqrt = math.sqrt,
+  trunc = math.modf,
+  round = function(x) return x % 1 ~= 0.5 and math.floor(x + 0.5) or nil end,
+  exp2 = function(x) return 2 ^ x end,
+  log2 = function(x) return math.log(x, 2) end,
+}
+
 function BY_TAG.builtin(node)
-  if (node.name == "min" or node.name == "max") and #node == 2 then
-    return constant.apply(node.name, constant.evaluate(node[1]), constant.evaluate(node[2]))
+  local name, first, second = node.name, constant.evaluate(node[1]), constant.evaluate(node[2])
+  if (name == "min" or name == "max") and #node == 2 then
+    return constant.apply(name, first, second)
+  elseif name == "clamp" and #node == 3 then
+    return constant.apply("min", constant.apply("max", first, second), constant.evaluate(node[3]))
+  elseif first and first.value and #node == 1 and (name == "abs" or OF_FLOATS[name]) then
+    local result = name == "abs" and first.type or types.common(first.type, types.named.float)
+    return typed(((OF_FLOATS[name] or math.abs)(first.value)), result)
   end
 end
 
+function BY_TAG.glsl(node)
+  return node.constant
+end
+
 function BY_TAG.access(node)
-  local value = node.variable and node.variable.constant
+  local value = node.variable and node.variable.constant or node.from_value and constant.evaluate(node[1])
   for _, step in ipairs(node.steps) do
-    value = value and step.position and value[step.position + 1]
+    value = value and value[step.position and step.position + 1 or step.field and step.field.number]
   end
   return value or nil
 end

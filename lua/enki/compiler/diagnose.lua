@@ -62,6 +62,9 @@ return function(log, origins)
   if message:find("Recursion detected") then
     return nil, "a function calls itself, and GLSL has no recursion"
   end
+  if message:find("same parameter precision qualifiers") then
+    return origins[tonumber(line)], "GLSL already has this function: delete yours, or rename it"
+  end
   local meaning = MEANINGS[message:match("^'(enki_%a+)' : no matching")]
   local operator = message:match("^'(.)' : +wrong operand types.*float")
     or message:match("^'(.)' : +wrong operand types.*double")

@@ -61,7 +61,7 @@ local function study_parameter(unit, parameter, device, options)
       or combining.parameter_obstacle(parameter, device)
   end
   -- An element this large is loaded in a loop.
-  if parameter.type.size > 256 and parameter.mode ~= "uniform" then
+  if parameter.type.size > types.LARGEST_UNROLLED and parameter.mode ~= "uniform" then
     unit.summary.iterations = math.huge
   end
   unit.traits.needs_locks = unit.traits.needs_locks or parameter.needs_locks

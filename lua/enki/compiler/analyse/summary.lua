@@ -2,6 +2,7 @@
 --- barriers, returns and atomic reads lie.
 local loops = require("enki.compiler.analyse.loops")
 local source = require("enki.compiler.source")
+local spins = require("enki.compiler.analyse.spins")
 local types = require("enki.types")
 
 ---@class enki.Summary
@@ -22,9 +23,16 @@ local GUARD_DEPTH = { access = 2, atomic = 4, push = 4, contains = 4, print = 2,
 -- How deep a node puts its children after the first.
 local BRANCH_DEPTH = { choice = 1, ["if"] = 1, loop = 2, switch = 3, ["&&"] = 1, ["||"] = 1 }
 
-local MOST_ZEROED_AT_ONCE = 64
-
 local summarize
+
+--- A large variable may be zeroed in loops.
+---@param total enki.Summary
+---@param of enki.Type
+local function add_variable(total, of)
+  total.local_bytes = total.local_bytes + of.size
+  total.iterations = total.iterations
+    + (of.size > types.LARGEST_UNROLLED and of.size // of.grain + of.depth or 0)
+end
 
 ---@param returns enki.Token
 local function refuse_return(returns)
@@ -42,6 +50,11 @@ local function summarize_callee(unit, callee)
   if not callee.summary then
     callee.summary = summarize(unit, callee.body)
     local summary = callee.summary
+    for _, parameter in ipairs(callee.parameters) do
+      if parameter.variable.type.size > types.LARGEST_UNROLLED then
+        add_variable(summary, parameter.variable.type)
+      end
+    end
     callee.has_return = summary.returns > 0
     summary.first_return, summary.returns, summary.depth = nil, 0, summary.depth + 1
   end
@@ -74,7 +87,8 @@ local function close_loop(unit, loop, total)
   local counter = loops.counter(loop)
   loop.trips, loop.has_barrier = counter and loops.trips(loop, counter), total.barrier ~= nil
   loop.has_exits = total.breaks + total.continues + total.returns > 0
-  loop.spins = total.reads_atomic and (not counter or total.breaks + total.returns > 0) or false
+  loop.spins = total.reads_atomic and (not counter or total.breaks + total.returns > 0) and spins(loop)
+    or false
   unit.spin = unit.spin or loop.spins and loop.at
   unit.traits.has_open_barrier_loops = unit.traits.has_open_barrier_loops
     or loop.has_barrier and not loop.trips
@@ -97,11 +111,7 @@ local function note_node(unit, node, total)
   elseif tag == "synchronize" and node.waits == "subgroup" then
     unit.traits.has_subgroup_barriers = true
   elseif tag == "declare" and not node.variable.is_const then
-    local _, count = types.innermost(node.variable.type)
-    -- Zeroing a long array in one statement takes some drivers seconds to compile.
-    node.is_zeroed_by_loop = count > MOST_ZEROED_AT_ONCE and (not node[1] or node[1].tag == "zero")
-    total.iterations = total.iterations + (node.is_zeroed_by_loop and count + 1 or 0)
-    total.local_bytes = total.local_bytes + node.variable.type.size
+    add_variable(total, node.variable.type)
   elseif tag == "atomic" then
     if node.operation == "store" and not node.is_discarded then
       source.fail(node.at, "store gives no value", "exchange stores, and gives the value from before")
@@ -184,7 +194,9 @@ return function(unit)
     if global.initializer and not global.is_const then
       absorb(total, summarize(unit, global.initializer), 0)
     end
-    total.local_bytes = total.local_bytes + (global.is_const and 0 or global.type.size)
+    if not global.is_const then
+      add_variable(total, global.type)
+    end
     source.check_limit(global.at, "bytes of local variables", total.local_bytes)
   end
   return total

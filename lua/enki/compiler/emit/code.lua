@@ -1,6 +1,7 @@
 --- The user's own expressions, statements and functions.
 ---@class enki.Emitter
 local Emitter = require("enki.compiler.emit.emitter")
+local Resolver = require("enki.compiler.resolve.resolver")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
 
@@ -69,9 +70,16 @@ local function around(emitter, node, before, text, afterwards)
 end
 
 function EXPRESSIONS.assign(emitter, node)
-  local before, afterwards = {}, {}
-  local target = emitter:target(node[1], before, afterwards)
-  local text = node[2] and ("(%s %s %s)"):format(target, node.operator, emitter:expression(node[2]))
+  local before, copy_in, afterwards = {}, {}, {}
+  local target = emitter:target(node[1], before, copy_in, afterwards)
+  local value = node[2] and emitter:expression(node[2])
+  -- The value may change the target, which must therefore be read after it.
+  if value and #copy_in > 0 and node[2].type then
+    local held = emitter:temporary(node[2].type)
+    before[#before + 1], value = ("%s = %s"):format(held, value), held
+  end
+  before[#before + 1] = copy_in[1]
+  local text = value and ("(%s %s %s)"):format(target, node.operator, value)
     or node.is_postfix and ("(%s%s)"):format(target, node.operator)
     or ("(%s%s)"):format(node.operator, target)
   return around(emitter, node, before, text, afterwards)
@@ -79,13 +87,18 @@ end
 EXPRESSIONS.step = EXPRESSIONS.assign
 
 function EXPRESSIONS.call(emitter, node)
-  local before, afterwards, arguments = {}, {}, {}
+  local afterwards, arguments = {}, {}
   for i, argument in ipairs(node) do
-    arguments[i] = argument.is_written and emitter:target(argument, before, afterwards)
+    local before = {}
+    arguments[i] = argument.is_written and emitter:target(argument, before, before, afterwards)
       or emitter:expression(argument)
+    -- An output must be an lvalue, so what it needs first goes inside its index, and runs in its turn.
+    if #before > 0 then
+      arguments[i] = ("%s[%s]"):format(arguments[i]:match("^[^[]*"), Emitter.after(before, "0"))
+    end
   end
   local text = ("%s(%s)"):format(node.glsl or emitter:type(node.type), table.concat(arguments, ", "))
-  return around(emitter, node, before, text, afterwards)
+  return around(emitter, node, {}, text, afterwards)
 end
 EXPRESSIONS.builtin, EXPRESSIONS.construct = EXPRESSIONS.call, EXPRESSIONS.call
 
@@ -108,6 +121,42 @@ function Emitter:declarator(variable)
     self:type(variable.type),
     variable.glsl
   )
+end
+
+--- Gives nothing for a variable that starts as zero. Array sizes and indices use the compiler's own value for
+--- an integer constant, so every other use gets that value too.
+---@param variable enki.Variable
+---@param initializer? enki.Node|false
+---@return string?
+function Emitter:initial_value(variable, initializer)
+  local known = variable.constant
+  if known and types.is_integer(known.type) then
+    return ("%s(%s)"):format(
+      known.type.name,
+      known.type.size == 8 and ("0x%xul"):format(known.value) or known.value
+    )
+  end
+  return initializer and (initializer.tag ~= "zero" or variable.is_const) and self:expression(initializer)
+    or nil
+end
+
+--- Statements that zero a variable. A long array takes a loop: one statement can take a driver minutes to compile.
+---@param name string
+---@param of enki.Type
+---@return string
+function Emitter:zeroing(name, of)
+  if of.size <= types.LARGEST_UNROLLED then
+    return ("%s = %s;"):format(name, self:zero(of))
+  elseif of.element then
+    local i = self:new_name("i")
+    local each = self:zeroing(("%s[%s]"):format(name, i), of.element)
+    return ("[[dont_unroll]] for (int %s = 0; %s < %d; %s++) { %s }"):format(i, i, of.count, i, each)
+  end
+  local statements = {}
+  for i, field in ipairs(of.fields) do
+    statements[i] = self:zeroing(("%s.%s"):format(name, Resolver.field_name(field.name)), field.type)
+  end
+  return table.concat(statements, " ")
 end
 
 --- Each adds lines through `emitter:line`.
@@ -154,20 +203,11 @@ end
 -- An undefined value could pass a bounds check as one number, and then index as another.
 function STATEMENTS.declare(emitter, node)
   local variable = node.variable
-  local declared = emitter:mark(node.at) .. emitter:declarator(variable)
-  if not node.is_zeroed_by_loop then
-    emitter:line(("%s = %s;"):format(declared, node[1] and emitter:expression(node[1]) or "{}"))
-    return
-  end
-  local innermost, count = types.innermost(variable.type)
-  local element = Emitter.flat_element(variable.glsl, variable.type)
+  local declared, value =
+    emitter:mark(node.at) .. emitter:declarator(variable), emitter:initial_value(variable, node[1])
   emitter:line(
-    ("%s; [[dont_unroll]] for (uint i = 0u; i < %du; i++) %s = %s;"):format(
-      declared,
-      count,
-      element,
-      emitter:zero(innermost)
-    )
+    value and ("%s = %s;"):format(declared, value)
+      or ("%s; %s"):format(declared, emitter:zeroing(variable.glsl, variable.type))
   )
 end
 
@@ -250,7 +290,7 @@ function Emitter:definition(instance)
   local lines = self:body(function()
     for _, parameter in ipairs(instance.parameters) do
       if parameter.direction == "out" then
-        self:line(("%s = %s;"):format(parameter.variable.glsl, self:zero(parameter.variable.type)))
+        self:line(self:zeroing(parameter.variable.glsl, parameter.variable.type))
       end
     end
     STATEMENTS.sequence(self, instance.body)

@@ -99,6 +99,7 @@ function Emitter:add_register(owner, family, component)
     name = name,
     owner = owner.name,
     component = component,
+    cells_loop = self.unit.summary.iterations > 64,
     reduce = can_reduce and FAMILIES[family].reduce,
     Total = device.float64 and "double" or "float",
   }

@@ -169,14 +169,17 @@ function Emitter:globals()
     for i, global in ipairs(self.unit.globals) do
       self.in_constant = global.is_const
       local mark = self:mark(global.at)
-      local value = global.initializer and self:expression(global.initializer) or self:zero(global.type)
+      local value = self:initial_value(global, global.initializer)
       declarations[i] = ("%s%s%s;"):format(
         mark,
         self:declarator(global),
         global.is_const and " = " .. value or ""
       )
       if not global.is_const then
-        self:line(("%s%s = %s;"):format(mark, global.glsl, value))
+        self:line(
+          mark
+            .. (value and ("%s = %s;"):format(global.glsl, value) or self:zeroing(global.glsl, global.type))
+        )
       end
     end
     self.in_constant = false

@@ -7,8 +7,8 @@ local types = require("enki.types")
 
 local T = types.named
 
--- A larger value is not moved as words, and a larger array is moved in a loop.
-local MOST_IN_WORDS, MOST_UNROLLED = 128, 256
+-- A larger value is not moved as words.
+local MOST_IN_WORDS = 128
 
 --- Calls `visit(type, offset, selector)` for each element or field.
 ---@param of enki.Type
@@ -177,7 +177,7 @@ function Emitter:load_body(of, access, unit)
     return lines
   elseif of.shape == "scalar" then
     return { ("return %s(%s);"):format(of.name, self:scalar_at(of == T.bool and T.uint or of, "at", access)) }
-  elseif of.element and of.size > MOST_UNROLLED then
+  elseif of.element and of.size > types.LARGEST_UNROLLED then
     local each = ("value[i] = %s(at + i * %du)"):format(self:loader(of.element, access), of.element.size)
     return {
       self:type(of) .. " value;",
@@ -220,7 +220,7 @@ function Emitter:store_body(of, access, unit)
   elseif of.shape == "scalar" then
     local stored = of == T.bool and T.uint or of
     return { ("%s = %s(value);"):format(self:scalar_at(stored, "at", access), stored.name) }
-  elseif of.element and of.size > MOST_UNROLLED then
+  elseif of.element and of.size > types.LARGEST_UNROLLED then
     return {
       ("for (uint i = 0u; i < %du; i++) %s(at + i * %du, value[i]);"):format(
         of.count,

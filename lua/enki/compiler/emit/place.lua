@@ -247,17 +247,18 @@ end
 
 --- What to assign to: the place's own text if that is all it takes, and otherwise a copy that is written back.
 ---@param node enki.Node the access
----@param before string[] receives what must run first
+---@param before string[] receives what evaluates its indices
+---@param copy_in string[] receives what reads its value
 ---@param afterwards string[] receives what must run last
 ---@return string lvalue
-function Emitter:target(node, before, afterwards)
+function Emitter:target(node, before, copy_in, afterwards)
   local place = self:place(node)
   if self:is_plain(place) then
     return place.text
   end
-  local copy = self:temporary(node.type)
+  local copy = self:temporary(types.array(node.type, 1)) .. "[0]"
   table.move(place.setup, 1, #place.setup, #before + 1, before)
-  before[#before + 1] = not node.is_only_written and ("%s = %s"):format(copy, self:read(place)) or nil
+  copy_in[#copy_in + 1] = not node.is_only_written and ("%s = %s"):format(copy, self:read(place)) or nil
   afterwards[#afterwards + 1] = self:write(place, copy)
   return copy
 end
@@ -272,26 +273,17 @@ function Emitter:declare_shared(variable)
   end
 end
 
---- The innermost element number `i` of an array with any number of dimensions.
----@param name string
----@param of enki.Type
----@return string
-function Emitter.flat_element(name, of)
-  local _, stride = types.innermost(of)
-  while of.shape == "array" do
-    stride = stride // of.count
-    name, of = ("%s[i / %du %% %du]"):format(name, stride, of.count), of.element --[[@as enki.Type]]
-  end
-  return name
-end
-
 ---@param name string
 ---@param of enki.Type
 ---@param value? string for each innermost element; zero by default
 function Emitter:add_shared(name, of, value)
   self:add_text(("shared %s %s;"):format(self:type(of), name))
   local innermost, count = types.innermost(of)
-  local values =
-    { count = count, element = Emitter.flat_element(name, of), value = value or self:zero(innermost) }
+  local element, stride = name, count
+  while of.shape == "array" do
+    stride = stride // of.count
+    element, of = ("%s[i / %du %% %du]"):format(element, stride, of.count), of.element --[[@as enki.Type]]
+  end
+  local values = { count = count, element = element, value = value or self:zero(innermost) }
   self:in_frame("initialize", "%s", template("barrier", "initialize", values))
 end

@@ -7,6 +7,7 @@ local words = require("enki.compiler.words")
 local declaration = {}
 
 local QUALIFIERS = words("const in out inout uniform shared precise highp mediump lowp")
+local MEMORY_QUALIFIERS = words("volatile coherent restrict readonly writeonly")
 -- These are qualifiers only where a type and a name follow, and ordinary names elsewhere.
 local SOFT_QUALIFIERS = words("atomic append")
 
@@ -39,6 +40,13 @@ end
 ---@return table<string, true>
 function declaration.qualifiers(cursor)
   local found = {}
+  if MEMORY_QUALIFIERS[cursor.token.text] and cursor:peek(1).kind == "name" then
+    source.fail(
+      cursor.token,
+      ("enki has no '%s'"):format(cursor.token.text),
+      "cells see each other's writes through barrier(), atomics and their orderings"
+    )
+  end
   while
     QUALIFIERS[cursor.token.text]
     or SOFT_QUALIFIERS[cursor.token.text]

@@ -70,6 +70,13 @@ return function(tokens)
   while cursor.token.kind ~= "end" do
     if cursor.token.text == "layout" and cursor:peek(1).text == "(" then
       source.fail(cursor.token, "this is a shader's layout declaration", NOT_A_SHADER)
+    elseif
+      cursor.token.text == "precision"
+      and cursor:peek(1).text:find("p$")
+      and cursor:peek(3).text == ";"
+    then
+      repeat -- Vulkan computes at full precision whatever this says
+      until cursor:advance().text == ";"
     elseif cursor:accept("kernel") then
       found[#found + 1] = kernel(cursor)
     elseif not cursor:accept(";") then

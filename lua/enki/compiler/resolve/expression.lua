@@ -4,6 +4,7 @@
 local Resolver = require("enki.compiler.resolve.resolver")
 local builtins = require("enki.compiler.builtins")
 local habits = require("enki.compiler.habits")
+local operator_type = require("enki.compiler.resolve.operator")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
 
@@ -38,7 +39,15 @@ end
 ---@return enki.Node
 function Resolver:builtin_value(at, builtin)
   self:note(builtin.trait)
-  return { tag = "glsl", at = at, text = builtin.glsl, type = builtin.type }
+  local node, tile = { tag = "glsl", at = at, text = builtin.glsl, type = builtin.type }, self.unit.tile
+  if tile and builtin.is_tile_size then
+    node.text, node.constant =
+      ("%s(%s)"):format(builtin.type.name, table.concat(tile, ", ")), { type = builtin.type }
+    for axis, size in ipairs(tile) do
+      node.constant[axis] = { type = builtin.type.element, value = size }
+    end
+  end
+  return node
 end
 
 --- A "reference" names a resource and is not a value. For an atomic, its children are the indices so far.
@@ -86,9 +95,12 @@ function BY_TAG.binary(resolver, node)
   for i, child in ipairs(node) do
     resolved[i] = resolver:value(child)
   end
-  if node.tag == "choice" and resolved[2].type == resolved[3].type then
+  if node.tag ~= "choice" then
+    resolved.type = operator_type(resolved)
+  elseif resolved[2].type == resolved[3].type then
     resolved.type = resolved[2].type
-  elseif node.operator == "," then
+  end
+  if node.operator == "," then
     Resolver.discard(resolved[1])
   end
   return resolved

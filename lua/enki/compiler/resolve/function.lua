@@ -20,18 +20,27 @@ function Resolver:formals(node)
   return node.formals
 end
 
+--- An array that a helper cannot reach by name, such as a local one, is passed as a value instead.
+---@param argument enki.Node
+---@return boolean
+local function is_copied(argument)
+  local variable = argument.variable
+  return argument.tag ~= "reference"
+    and not (variable and (variable.is_shared or variable.is_global) and #argument.steps == 0)
+end
+
 --- Whether a parameter that is passed by name can take this argument.
 ---@param formal enki.Formal
 ---@param argument enki.Node
 ---@return boolean
 local function accepts(formal, argument)
-  local resource, variable = argument.tag == "reference" and argument.resource, argument.variable
-  if formal.mode:find("^array") and variable then
-    local is_nameable = (variable.is_shared or variable.is_global) and #argument.steps == 0
-    return is_nameable
-      and variable.type.shape == "array"
-      and variable.type.element == formal.type
-      and (formal.mode == "array_in" or not argument.readonly)
+  local resource, of = argument.tag == "reference" and argument.resource, argument.type
+  if formal.mode:find("^array") and of and of.shape == "array" then
+    -- A copy of memory that other cells use would be written back over their work.
+    local is_private = not (argument.resource or argument.variable and argument.variable.is_shared)
+    return of.element == formal.type
+      and (formal.mode == "array_in" or Resolver.is_writable(argument))
+      and (is_private or not is_copied(argument))
   elseif not resource or resource.type ~= formal.type then
     return false
   elseif Resolver.is_atomic(argument) then
@@ -89,6 +98,13 @@ function Resolver:bind(instance, node, formal, argument)
     indices = {},
     readonly = Resolver.readonly_hint(node, formal),
   }
+  if is_copied(argument) then
+    symbol.variable = self:parameter_variable(node, { type = argument.type })
+    table.insert(
+      instance.parameters,
+      { variable = symbol.variable, direction = formal.mode == "array_in" and "in" or "inout" }
+    )
+  end
   for i = 1, resource and #argument or 0 do
     local index = {
       name = "index",
@@ -139,8 +155,10 @@ function Resolver:instance(node, arguments)
   local bound = {}
   for i, formal in ipairs(self:formals(node)) do
     local argument = arguments[i]
-    bound[#bound + 1] = formal.by_name and ("%s %d"):format(argument.resource or argument.variable, #argument)
-      or nil
+    if formal.by_name then
+      bound[#bound + 1] = is_copied(argument) and argument.type.id
+        or ("%s %d"):format(argument.resource or argument.variable, #argument)
+    end
   end
   local key = table.concat(bound, " ")
   self.instances[node], self.declarations.reached[node] = self.instances[node] or {}, true
@@ -202,7 +220,8 @@ local function mark_outputs(candidates, arguments)
     local outputs, reads = 0, false
     for _, candidate in ipairs(candidates) do
       local formal = candidate.formals[i]
-      outputs, reads = outputs + (formal.mode == "cell_out" and 1 or 0), reads or formal.role ~= "out"
+      local is_output = formal.mode == "cell_out" or formal.mode == "array_out" and is_copied(argument)
+      outputs, reads = outputs + (is_output and 1 or 0), reads or formal.by_name or formal.role ~= "out"
     end
     if outputs == #candidates or outputs > 0 and Resolver.is_writable(argument) then
       Resolver.as_target(argument, reads)
@@ -222,14 +241,19 @@ function Resolver:call_helper(node, overloads, arguments)
   end
   local call = { tag = "call", at = node.at, callees = {} }
   for i, candidate in ipairs(candidates) do
+    -- A cycle through a call that may not be the one meant is left for shaderc to judge.
+    local was_guessing = self.is_guessing
+    self.is_guessing = was_guessing or #candidates > 1 or may_be_builtin
     local instance = self:instance(candidate, arguments)
+    local is_recursion = not instance.body and not self.is_guessing
+    self.is_guessing = was_guessing
     if i > 1 and instance.glsl ~= call.glsl then
       source.fail(
         node.at,
         ("this call could mean more than one '%s'"):format(node.name),
         "give them different names"
       )
-    elseif not instance.body and #candidates == 1 and not may_be_builtin then
+    elseif is_recursion then
       source.fail(node.at, ("'%s' calls itself, and GLSL has no recursion"):format(node.name))
     end
     call.callees[#call.callees + 1] = instance.body and instance
@@ -239,7 +263,7 @@ function Resolver:call_helper(node, overloads, arguments)
   call.type = not call.is_uncertain and call.type or nil
   mark_outputs(candidates, arguments)
   for i, formal in ipairs(candidates[1].formals) do
-    local values = not formal.by_name and { Resolver.as_value(arguments[i]) }
+    local values = (not formal.by_name or is_copied(arguments[i])) and { Resolver.as_value(arguments[i]) }
       or arguments[i].resource and arguments[i]
       or {}
     table.move(values, 1, #values, #call + 1, call)

@@ -71,10 +71,11 @@ local function resolve_kernel(resolver, node)
   local unit = resolver.unit
   unit.name, unit.at = node.name, node.at
   if node.tile then
-    unit.tile = { 1, 1, 1 }
+    local tile = { 1, 1, 1 }
     for axis, size in ipairs(node.tile) do
-      unit.tile[axis] = resolver:positive_constant(size, "a tile's size")
+      tile[axis] = resolver:positive_constant(size, "a tile's size")
     end
+    unit.tile, resolver.declarations.tile = tile, tile
   end
   unit.entry = { glsl = "enki_kernel", at = node.at, parameters = {} }
   resolver:open_scope()
@@ -106,6 +107,7 @@ end
 ---@return enki.Unit?
 function resolve.leftovers(declarations)
   local resolver, first = Resolver.new(declarations), nil
+  resolver.unit.tile = declarations.tile
   for _, node in ipairs(declarations) do
     local is_left = not declarations.reached[node]
     for _, formal in ipairs(is_left and node.tag == "function" and resolver:formals(node) or {}) do

@@ -107,7 +107,7 @@ function Resolver.readonly_hint(node, formal)
 end
 
 ---@param node enki.Node
----@param formal enki.Formal
+---@param formal { type: enki.Type }
 ---@return enki.Variable
 function Resolver:parameter_variable(node, formal)
   local glsl = node.name and Resolver.glsl_name(node.name) or Resolver.glsl_name("unnamed", self:new_id())

@@ -73,6 +73,7 @@ local MOST_NAMES_COMPARED = 3000
 ---@field functions table<string, enki.Node[]>
 ---@field kernels table<string, true>
 ---@field used table<string, enki.Type> from the `use` option
+---@field tile? integer[] the last that a kernel fixed
 ---@field reached table<enki.Node, true> by any kernel so far
 ---@field operations integer resolved for all kernels so far
 

@@ -106,6 +106,20 @@ function Resolver:shared_variable(node)
   return { resource = declared }
 end
 
+--- Only a conversion that GLSL makes by itself, so that shaderc still refuses the others.
+---@param initializer? enki.Node
+---@param of enki.Type
+---@return enki.Constant?
+local function constant_of(initializer, of)
+  local value = constant.evaluate(initializer or false)
+  local converts = value
+    and value.value
+    and value.type.number ~= "bool"
+    and of.number
+    and types.common(value.type, of) == of
+  return value and (value.type == of or converts) and constant.convert(value, of) or nil
+end
+
 ---@param node enki.Node a declarator
 ---@param is_global boolean
 ---@return enki.Symbol, enki.Node? initializer
@@ -138,7 +152,7 @@ function Resolver:variable(node, is_global)
     is_const = qualifiers.const,
     is_global = is_global,
     is_precise = qualifiers.precise,
-    constant = qualifiers.const and constant.convert(constant.evaluate(initializer or false), of) or nil,
+    constant = qualifiers.const and constant_of(initializer, of) or nil,
   }
   return { variable = variable, readonly = qualifiers.const and "it is const" or nil }, initializer
 end

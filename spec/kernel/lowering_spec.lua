@@ -1,0 +1,145 @@
+-- Checks, constants and helpers are rewritten on the way to GLSL. None of that may change what a kernel means.
+local enki = require("enki")
+local support = require("spec.support")
+
+-- The value that `body` leaves in `r`. shaderc cannot fold `one`, so an index made from it is checked.
+local function result(body, above, tile)
+  local source = ("%s kernel %s void k(uniform int one, out int r) { %s }"):format(
+    above or "",
+    tile or "",
+    body
+  )
+  local results = enki.GpuVec.new("int", tile and 8 or 1)
+  enki.kernel(source)(1, results)
+  return results[1]
+end
+
+describe("a checked index", function()
+  local ADVANCE = [[
+    int advance(inout int state) { return state = state * 3 + 1; }
+    int add_next(int value, inout int state) { return value + advance(state); }
+    void put(int value, out int place) { place = value; }
+  ]]
+
+  it("keeps arguments in their order", function()
+    assert.equal(4 + 13, result("int s[2] = {1, 1}; r = add_next(advance(s[one]), s[one]);", ADVANCE))
+    assert.equal(1, result("int a[3], i = one; put(i++, a[i]); r = a[2];", ADVANCE))
+  end)
+
+  it("gives a compound assignment the result that a constant index does", function()
+    local above = "int g[2]; int f() { g[1] = 5; return 1; }"
+    assert.equal(result("g[1] += f(); r = g[1];", above), result("g[one] += f(); r = g[1];", above))
+  end)
+end)
+
+describe("a constant", function()
+  it("has one value, as an index, a size and a number", function()
+    local above = "const float H = 0.1; const int N = int(0.3 / H) + int(0.59 / 0.01);"
+    assert.equal(7, result("int a[99], b[N]; a[N] = 7; r = a[N * one] + b.length() - N;", above))
+  end)
+
+  it("can size an array through built-in functions, vectors and structs", function()
+    local above = [[
+      struct Limits { float low; int most; };
+      const Limits L = Limits(0.5, 9);
+      const ivec2 T = ivec2(4, 2), H = T + 2;
+    ]]
+    local body = "int a[int(ceil(3.0 * 1.5))], b[H.x * H.y], c[clamp(abs(-20), 1, L.most)];"
+    assert.equal(5 + 24 + 9, result(body .. "r = a.length() + b.length() + c.length();", above))
+  end)
+
+  it("can be the size of a fixed tile", function()
+    local above = "shared int s[gl_WorkGroupSize.x], t[2 * space.tile_size.x];"
+    assert.equal(8 + 16, result("r = s.length() + t.length();", above, "tile(8)"))
+  end)
+
+  it("takes no conversion that GLSL refuses", function()
+    support.raises("compile", function()
+      result("const int n = 1.5; r = n;")
+    end, "non-convertible")
+  end)
+end)
+
+describe("a helper", function()
+  it("takes a local array where it asks for one of any size", function()
+    local above = [[
+      int total(in int a[]) { int s = 0; for (int i = 0; i < a.length(); i++) s += a[i]; return s; }
+      void bump(inout int a[], int i) { a[i] += 10; }
+    ]]
+    assert.equal(
+      16 + 5,
+      result("int a[3] = {1, 2, 3}, b[2][2]; bump(a, one); b[1][0] = 5; r = total(a) + total(b[one]);", above)
+    )
+  end)
+
+  it("may call an overload of its own caller", function()
+    local above = [[
+      float noise(vec2 p) { return p.x; }
+      float layered(vec2 p) { return noise(p * 2.0) + noise(abs(p)); }
+      float noise(vec3 p) { return layered(p.xy); }
+    ]]
+    assert.equal(9, result("r = int(layered(vec2(one)) + noise(vec3(2 * one)));", above))
+  end)
+end)
+
+describe("a long array", function()
+  it("starts zeroed as a global, in a struct and as an output", function()
+    local above = "int g[1024]; struct S { int n; int a[1024]; }; void set(out S s, int i) { s.a[i] = 4; }"
+    assert.equal(
+      6,
+      result("S s; set(s, one); g[one] = 2; r = g[one] + g[one + 1] + s.a[one] + s.a[one + 1] + s.n;", above)
+    )
+  end)
+end)
+
+describe("a loop", function()
+  local function explain(body)
+    local kernel =
+      enki.kernel("kernel void k(atomic uint q, atomic uint n, out uint s) { n.inc(); " .. body .. " }")
+    return kernel:explain(
+      8,
+      enki.GpuAtomic.new("uint"),
+      enki.GpuAtomic.new("uint"),
+      enki.GpuVec.new("uint", 8)
+    )
+  end
+
+  it("leaves combining on if no atomic read reaches its exit", function()
+    for _, body in ipairs({
+      "int i = 0; while (i < 4) { s += q.inc(); i++; }",
+      "do { s += q.inc(); } while (false);",
+    }) do
+      assert.matches("uint n: combined", explain(body))
+    end
+  end)
+
+  it("turns combining off if one does, by way of values or branches", function()
+    for _, body in ipairs({
+      "uint a, b; while (b == 0u) { b = a; a = q.load(); }",
+      "bool done; while (!done) { if (q.load() > 0u) done = true; }",
+      "for (int i = 0; i < 9; i++) { uint v = q.load(); if (v > 0u) i = 9; }",
+      "while (true) { uint v = q.load(); if (v > 0u) break; }",
+    }) do
+      assert.matches("uint n: not combined, because the exit", explain(body))
+    end
+  end)
+
+  it("ends after a fault even if its barrier is never reached", function()
+    enki
+      .kernel([=[
+      kernel void k(in int xs[], uniform bool syncs, out int steps) {
+        for (steps = 0; xs[steps] != 7 && steps < 50000; steps++) if (syncs) barrier();
+      }
+    ]=])
+      :run(256, enki.GpuVec.new("int", 4), false, enki.GpuVec.new("int", 256))
+    support.raises("bounds", enki.wait, "index 4")
+  end)
+
+  it("adds many floats in one cell without drifting", function()
+    local total = enki.GpuAtomic.new("float")
+    enki
+      .kernel("kernel void k(atomic float t) { for (int i = 0; i < 30000; i++) t.fetch_add(0.1); }")
+      :run(8, total)
+    assert.near(24000, total:get(), 0.024)
+  end)
+end)
