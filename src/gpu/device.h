@@ -43,6 +43,7 @@ typedef struct {
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
   bool crashes_on_busy_exit;
+  bool breaks_forked_exit;
   bool reconverges; // not a fault, but more than Vulkan promises
 } GpuQuirks;
 

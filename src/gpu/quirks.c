@@ -10,13 +10,19 @@ static long mesa_release(const char *info) {
   return mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
 }
 
-GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
-  if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE)
-    // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
-    // update. Only NVIDIA's driver has been seen to keep to that.
-    return (GpuQuirks){.reconverges = driver->driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+static GpuQuirks nvidia_quirks(void) {
+  return (GpuQuirks){
+      // In a forked child, the driver's exit handler tears down the parent's device, and crashes or hangs.
+      .breaks_forked_exit = true,
+      // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
+      // update. No other driver has been seen to keep to that.
+      .reconverges = true,
+  };
+}
+
+static GpuQuirks lavapipe_quirks(long release) {
   // Faults that Mesa 22 has and 26 does not are assumed of the releases between.
-  bool is_old = mesa_release(driver->driverInfo) < 26;
+  bool is_old = release < 26;
   return (GpuQuirks){
       // All the loops of a subgroup share one budget of iterations, and end silently once it is spent.
       .loop_cap = is_old ? 65535 : 0,
@@ -36,4 +42,15 @@ GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
       // The process crashes if LLVM's statics are destroyed while a dispatch is still being compiled.
       .crashes_on_busy_exit = true,
   };
+}
+
+GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
+  switch (driver->driverID) {
+  case VK_DRIVER_ID_NVIDIA_PROPRIETARY:
+    return nvidia_quirks();
+  case VK_DRIVER_ID_MESA_LLVMPIPE:
+    return lavapipe_quirks(mesa_release(driver->driverInfo));
+  default:
+    return (GpuQuirks){0};
+  }
 }

@@ -5,7 +5,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static Context *open_contexts;
@@ -64,9 +66,30 @@ static bool run_empty_dispatch(Gpu *gpu, Error *error) {
   return ran;
 }
 
+#ifdef __GLIBC__
+static void end_if_forked(int status, void *opener) {
+  if ((intptr_t)opener == getpid())
+    return;
+  fflush(NULL);
+  _exit(status);
+}
+#endif
+
+// Makes a forked child's exit stop short of the handlers registered so far, which include the driver's.
+// Only glibc tells a handler the exit status, and the one driver that needs this needs glibc.
+static bool skip_handlers_when_forked(void) {
+#ifdef __GLIBC__
+  return on_exit(end_if_forked, (void *)(intptr_t)getpid()) == 0; // NOLINT(performance-no-int-to-ptr)
+#else
+  return true;
+#endif
+}
+
 bool exit_watch(Context *context, Error *error) {
   if (context->device->quirks.crashes_on_busy_exit && !run_empty_dispatch(context->gpu, error))
     return false;
+  if (context->device->quirks.breaks_forked_exit && !skip_handlers_when_forked())
+    return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)
     return FAIL_HOST_MEMORY(error);
