@@ -30,8 +30,12 @@ shared uint ${name}_pushed, ${name}_held, ${name}_first;
 
 void ${name}_staged(${T} item) {
   uint slot = atomicAdd(${name}_pushed, 1u);
+@if can_overflow
   if (slot < ${slots}u) ${name}_items[slot] = item;
   else ${name}_direct(item);
+@else
+  ${name}_items[slot] = item;
+@end
 }
 
 // A barrier stands before and after this.

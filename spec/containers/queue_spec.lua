@@ -104,6 +104,21 @@ for _, combine in ipairs({ true, false }) do
       assert.matches(message:find("'a'") and "500" or "1000", message)
     end)
 
+    it("all arrive when every cell makes as many as it can, through helpers", function()
+      local SOURCE = [=[
+        void twice(append int q, int x) { q.push(x); q.push(x + 1); }
+        kernel void once(append int q) { q.push(space.x + 1); }
+        kernel void five_times(append int q) { twice(q, 5 * space.x + 1); twice(q, 5 * space.x + 3); q.push(5 * space.x + 5); }
+      ]=]
+      local once, five_times = enki.kernel(SOURCE, { combine = combine })
+      for kernel, each in pairs({ [once] = 1, [five_times] = 5 }) do
+        local cells = 300001
+        local found = queue("int", cells * each)
+        kernel:run(cells, found)
+        checks.same_entries(support.list(cells * each, math.tointeger), checks.sorted(found:to_table()))
+      end
+    end)
+
     it("to one queue through two parameters all arrive", function()
       local found = queue("int", 6002)
       local SOURCE =

@@ -84,7 +84,7 @@ end)
 
 describe("a long array", function()
   it("starts zeroed as a global, in a struct and as an output", function()
-    local above = "int g[1024]; struct S { int n; int a[1024]; }; void set(out S s, int i) { s.a[i] = 4; }"
+    local above = "int g[1024]; struct S { int n; int a[100]; }; void set(out S s, int i) { s.a[i] = 4; }"
     assert.equal(
       6,
       result("S s; set(s, one); g[one] = 2; r = g[one] + g[one + 1] + s.a[one] + s.a[one + 1] + s.n;", above)

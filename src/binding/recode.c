@@ -20,15 +20,16 @@ static bool fits(const Type *from, Number value, const Type *to, const void *sto
 }
 
 static bool move_scalar(const Move *move, const uint8_t *from, uint8_t *to) {
-  uint8_t ordered[sizeof(Number)];
+  uint64_t bits = 0;
   uint32_t size = move->from->size;
-  for (uint32_t i = 0; i < size; i++)
-    ordered[i] = from[move->swapped ? size - 1 - i : i];
+  memcpy(&bits, from, size);
+  if (move->swapped)
+    bits = __builtin_bswap64(bits) >> 8 * (sizeof bits - size);
   if (move->from == move->to) {
-    memcpy(to, ordered, size);
+    memcpy(to, &bits, size);
     return true;
   }
-  Number value = number_load(move->from, ordered);
+  Number value = number_load(move->from, &bits);
   if (move->from->number == NUMBER_BOOL || move->to->number == NUMBER_BOOL)
     value.integer = value.integer != 0;
   number_store(move->to, value, to);

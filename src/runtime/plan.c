@@ -161,8 +161,8 @@ static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t l
 static Reason plan_stage(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
   const Shape *whole = &planner->plan->shape;
   enum { COUNTERS = 16 };
-  if (!planner->device->is_cpu && planner->call->signature->iterations == 0 &&
-      planner->call->cells < FEWEST_STAGED)
+  if (planner->call->signature->iterations == 0 &&
+      planner->call->cells < (planner->device->is_cpu ? CPU_FILLING_CELLS : FEWEST_STAGED))
     return REASON_TOO_FEW_CELLS;
   // Half of what is left, so that a second queue finds room too.
   uint64_t room = planner->shared_left / 2 / parameter->slot_bytes;

@@ -11,6 +11,7 @@ local types = require("enki.types")
 ---@field deepest enki.Token
 ---@field iterations number of loops, at most; infinite if unknown
 ---@field local_bytes number
+---@field pushes number to all queues, at most; infinite if one is in a loop
 ---@field barrier? enki.Token the last one
 ---@field first_return? enki.Token
 ---@field returns integer how many of each kind of exit can leave it
@@ -66,7 +67,7 @@ end
 ---@param depth integer at which the part lies
 local function absorb(total, part, depth)
   total.weight, total.iterations = total.weight + part.weight, total.iterations + part.iterations
-  total.local_bytes = total.local_bytes + part.local_bytes
+  total.local_bytes, total.pushes = total.local_bytes + part.local_bytes, total.pushes + part.pushes
   if depth + part.depth > total.depth then
     total.depth, total.deepest = depth + part.depth, part.deepest
   end
@@ -94,6 +95,7 @@ local function close_loop(unit, loop, total)
     or loop.has_barrier and not loop.trips
   -- A driver counts the pass that finds the test false, too.
   total.iterations = loop.trips and (loop.trips + 1.0) * (total.iterations + 1) or math.huge
+  total.pushes = total.pushes > 0 and math.huge or 0
   total.breaks, total.continues, total.returns = 0, 0, math.min(total.returns, 1)
 end
 
@@ -110,6 +112,8 @@ local function note_node(unit, node, total)
     total.barrier = node.at
   elseif tag == "synchronize" and node.waits == "subgroup" then
     unit.traits.has_subgroup_barriers = true
+  elseif tag == "push" then
+    total.pushes = total.pushes + 1
   elseif tag == "declare" and not node.variable.is_const then
     add_variable(total, node.variable.type)
   elseif tag == "atomic" then
@@ -159,6 +163,7 @@ function summarize(unit, node)
     deepest = node.at,
     iterations = 0.0,
     local_bytes = 0.0,
+    pushes = 0,
     returns = 0,
     breaks = 0,
     continues = 0,

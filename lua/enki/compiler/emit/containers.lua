@@ -46,11 +46,16 @@ function Emitter:pusher(resource)
     if shape.strategy ~= "stage" then
       return name .. "_direct"
     end
+    -- Where the stage surely holds a step's pushes, it is flushed in time, and needs no way round it.
+    local step_cells = self.shape.threads * self.shape.width * self.shape.unroll
+    local step_pushes = step_cells * self.unit.summary.pushes
+    values.can_overflow = step_pushes > shape.slots
+    local steps = math.max(1, shape.slots // (values.can_overflow and step_cells or step_pushes))
+    self.steps_per_flush = math.min(self.steps_per_flush or steps, steps)
     self:add("queue", "stage", values)
     self:in_frame("initialize", "if (enki_lane == 0u) %s_pushed = 0u;", name)
     self:in_frame("reserve", "%s_reserve();", name)
     self:in_frame("flush", "%s_flush();", name)
-    self.smallest_stage = math.min(self.smallest_stage or math.maxinteger, values.slots)
     return name .. "_staged"
   end)
 end

@@ -213,7 +213,7 @@ function Emitter:frame_values(read_arguments, restarts)
     width = shape.width,
     stages = #frame.flush > 0,
     gathers = #frame.flush + #frame.merge > 0,
-    steps_per_flush = math.max(1, (self.smallest_stage or 0) // (shape.threads * step_cells)),
+    steps_per_flush = self.steps_per_flush,
   }
   if shape.sized_on_device then
     values.read_size = self:scalar_at(T.int64_t, "packUint2x32(uvec2(enki_head.size.xy)) + 16u", "readonly")
