@@ -124,16 +124,26 @@ describe("a loop", function()
     end
   end)
 
-  it("ends after a fault even if its barrier is never reached", function()
-    enki
-      .kernel([=[
-      kernel void k(in int xs[], uniform bool syncs, out int steps) {
-        for (steps = 0; xs[steps] != 7 && steps < 50000; steps++) if (syncs) barrier();
-      }
-    ]=])
-      :run(256, enki.GpuVec.new("int", 4), false, enki.GpuVec.new("int", 256))
-    support.raises("bounds", enki.wait, "index 4")
-  end)
+  for _, body in ipairs({
+    "barrier();",
+    "if (syncs) barrier();",
+    "if (!syncs) continue; barrier();",
+    "for (int i = 0; i < int(syncs); i++) barrier();",
+    "syncs && waited();",
+  }) do
+    it(("ends soon after a fault, with the body `%s`"):format(body), function()
+      local source = [=[
+        bool waited() { barrier(); return true; }
+        kernel tile(32) void k(in int xs[], uniform bool syncs, out int steps) {
+          for (steps = 0; xs[steps] != 7 && steps < 20000; steps++) { %s }
+        }
+      ]=]
+      local steps = enki.GpuVec.new("int", 32)
+      enki.kernel(source:format(body))(enki.GpuVec.new("int", 4), false, steps)
+      support.raises("bounds", enki.wait, "index 4")
+      assert.is_true(steps:max() < 5000)
+    end)
+  end
 
   it("adds many floats in one cell without drifting", function()
     local total = enki.GpuAtomic.new("float")

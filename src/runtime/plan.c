@@ -29,6 +29,7 @@ enum {
   // GPU finish together anyway, and there one workgroup for each place has the least to merge.
   GPU_WAVES = 4,
   CPU_WAVES = 16,
+  LONG_WAVE_CELLS = 128, // for each invocation
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
   // And those allowed for the compare-and-swap loops of one parameter, in one cell.
@@ -236,16 +237,29 @@ static void share_memory(Planner *planner) {
       replicate(planner, &signature->parameters[i], &plan->shape.parameters[i]);
 }
 
+static uint64_t merging_threads(const Planner *planner) {
+  const GpuInfo *device = planner->device;
+  // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
+  bool is_large = planner->shared_left < device->shared_bytes / 2;
+  // Its registers may hold three workgroups of four, and then the fourth runs alone for a whole wave. Of two,
+  // they hold both or one.
+  bool is_long = planner->shared_slots > 0 && step_cells(&planner->plan->shape) > 1 &&
+                 planner->call->cells >= (uint64_t)LONG_WAVE_CELLS * device->resident_threads;
+  return is_large || is_long ? 2 * MERGING_THREADS : MERGING_THREADS;
+}
+
+static uint64_t waves(const Planner *planner) {
+  if (planner->device->is_cpu)
+    return CPU_WAVES;
+  return step_cells(&planner->plan->shape) > 1 ? 1 : GPU_WAVES;
+}
+
 static void size_groups(Planner *planner) {
   const GpuInfo *device = planner->device;
   Plan *plan = planner->plan;
   Shape *shape = &plan->shape;
-  // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
-  if (!device->is_cpu && planner->merges && planner->fills_device) {
-    uint64_t taken = device->shared_bytes - planner->shared_left;
-    shape->threads = (uint16_t)smaller(
-        taken > device->shared_bytes / 2 ? 2 * MERGING_THREADS : MERGING_THREADS, device->max_threads);
-  }
+  if (!device->is_cpu && planner->merges && planner->fills_device)
+    shape->threads = (uint16_t)smaller(merging_threads(planner), device->max_threads);
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
   // Heavy cells pay for their workgroup's slots by themselves, and need every workgroup that they can get.
   bool amortizes = device->is_cpu || step_cells(shape) > 1;
@@ -253,11 +267,8 @@ static void size_groups(Planner *planner) {
       (uint32_t)round_up(larger(chunk, amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0), chunk);
   if (device->is_cpu || planner->merges) {
     uint64_t resident = divide_up(device->resident_threads, shape->threads);
-    plan->max_groups =
-        (uint32_t)larger(resident * (device->is_cpu          ? CPU_WAVES
-                                     : step_cells(shape) > 1 ? 1
-                                                             : GPU_WAVES),
-                         divide_up(planner->call->cells, chunk * larger(1, step_limit(planner))));
+    plan->max_groups = (uint32_t)larger(
+        resident * waves(planner), divide_up(planner->call->cells, chunk * larger(1, step_limit(planner))));
   }
 }
 

@@ -13,6 +13,7 @@ local types = require("enki.types")
 ---@field local_bytes number
 ---@field pushes number to all queues, at most; infinite if one is in a loop
 ---@field barrier? enki.Token the last one
+---@field surely_waits? boolean every path through it that does not jump meets a barrier
 ---@field first_return? enki.Token
 ---@field returns integer how many of each kind of exit can leave it
 ---@field breaks integer
@@ -72,12 +73,13 @@ local function absorb(total, part, depth)
     total.depth, total.deepest = depth + part.depth, part.deepest
   end
   total.barrier, total.first_return = part.barrier or total.barrier, total.first_return or part.first_return
+  total.surely_waits = total.surely_waits or part.surely_waits
   total.returns, total.breaks = total.returns + part.returns, total.breaks + part.breaks
   total.continues = total.continues + part.continues
   total.reads_atomic = total.reads_atomic or part.reads_atomic
 end
 
---- Sets the loop's `trips`, `has_barrier`, `has_exits` and `spins`.
+--- Sets the loop's `trips`, `has_barrier`, `waits_each_turn`, `has_exits` and `spins`.
 ---@param unit enki.Unit
 ---@param loop enki.Node
 ---@param total enki.Summary
@@ -87,6 +89,7 @@ local function close_loop(unit, loop, total)
   end
   local counter = loops.counter(loop)
   loop.trips, loop.has_barrier = counter and loops.trips(loop, counter), total.barrier ~= nil
+  loop.waits_each_turn = total.surely_waits and total.continues == 0
   loop.has_exits = total.breaks + total.continues + total.returns > 0
   loop.spins = total.reads_atomic and (not counter or total.breaks + total.returns > 0) and spins(loop)
     or false
@@ -109,7 +112,7 @@ local function note_node(unit, node, total)
   elseif tag == "jump" then
     total[node.keyword .. "s"] = 1
   elseif tag == "synchronize" and node.waits == "tile" then
-    total.barrier = node.at
+    total.barrier, total.surely_waits = node.at, true
   elseif tag == "synchronize" and node.waits == "subgroup" then
     unit.traits.has_subgroup_barriers = true
   elseif tag == "push" then
@@ -173,6 +176,7 @@ function summarize(unit, node)
   else
     for i, child in ipairs(node) do
       if child then
+        total.surely_waits = total.surely_waits and not branches
         absorb(total, summarize(unit, child), i > 1 and branches or 0)
       end
     end
@@ -186,6 +190,7 @@ function summarize(unit, node)
   elseif node.tag == "switch" then
     total.breaks = 0
   end
+  total.surely_waits = total.surely_waits and not branches and #(node.callees or {}) <= 1
   source.check_limit(node.at, "operations, with calls inlined", total.weight)
   source.check_limit(node.at, "bytes of local variables", total.local_bytes)
   return total

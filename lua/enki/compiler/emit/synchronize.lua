@@ -81,7 +81,8 @@ function Emitter:loop_guard(loop)
     return nil
   elseif loop.has_barrier and self:halts_by_tile() then
     self:barrier()
-    return "enki_tile_may_loop()"
+    -- A test that differs between lanes slows a GPU's whole loop, so it is left out where it can be.
+    return loop.waits_each_turn and "enki_tile_may_loop()" or "enki_may_loop() && enki_tile_may_loop()"
   elseif not loop.spins then
     return "enki_may_loop()"
   end
