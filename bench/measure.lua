@@ -10,17 +10,21 @@ local plain_trials = require("bench.lua.plain_trials")
 local sampling = require("bench.lua.sampling")
 local tsv = require("bench.lib.tsv")
 
----@param job Job
----@return number[] result
----@return number? value
-local function perform(job)
-  if job.runner == "oracle" then
-    return oracle[job.work](job)
+---@param jobs Job[] Of one case. An oracle comes alone.
+---@return number[] values
+---@return number[][] results
+local function perform(jobs)
+  if jobs[1].runner == "oracle" then
+    return {}, { oracle[jobs[1].work](jobs[1]) }
   end
-  local prepare = job.runner == "lua" and plain_trials[job.work]
-    or kernel_trials[job.work]
-    or host_trials[job.work]
-  return sampling.measure(prepare(job), job)
+  local trials = {}
+  for i, job in ipairs(jobs) do
+    local prepare = job.runner == "lua" and plain_trials[job.work]
+      or kernel_trials[job.work]
+      or host_trials[job.work]
+    trials[i] = prepare(job)
+  end
+  return sampling.measure(trials, jobs)
 end
 
 ---@param numbers number[]
@@ -33,16 +37,26 @@ local function exact_text(numbers)
   return table.concat(words, " ")
 end
 
+local cases = {}
 for line in io.lines() do
   local job = tsv.parse(line)
-  local performed, result, value = pcall(perform, job)
-  -- A fault left on the device belongs to this job, not the next.
-  local settled, fault = pcall(enki.wait)
-  if performed and settled then
-    job.result, job.value = exact_text(result), value
-  else
-    job.error = tostring(performed and fault or result)
+  if #cases == 0 or cases[#cases][1].case ~= job.case then
+    cases[#cases + 1] = {}
   end
-  io.stdout:write(tsv.format(job, true)):flush()
+  table.insert(cases[#cases], job)
+end
+
+for _, jobs in ipairs(cases) do
+  local performed, values, results = pcall(perform, jobs)
+  -- A fault left on the device belongs to this case, not the next.
+  local settled, fault = pcall(enki.wait)
+  for i, job in ipairs(jobs) do
+    if performed and settled then
+      job.result, job.value = exact_text(results[i]), values[i]
+    else
+      job.error = tostring(performed and fault or values)
+    end
+    io.stdout:write(tsv.format(job, true)):flush()
+  end
   device_data.free_all()
 end

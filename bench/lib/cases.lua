@@ -35,7 +35,7 @@ cases.profiles = {
   cpu = {
     elements = 1 << 22,
     batch_elements = 1 << 20,
-    budget = 0.3,
+    budget = 0.8,
     peers = { uncombined = true, lua = true },
   },
 }

@@ -1,4 +1,4 @@
---- Turns a trial into a median and a result.
+--- Turns trials into medians and results.
 local enki = require("enki")
 
 ---@alias Meter fun(run: function): number
@@ -71,21 +71,35 @@ local function sample(trial, runs)
   end) / runs
 end
 
----@param trial Trial
----@param job Job
----@return number[] result
----@return number median After a warm-up, and per step.
-function sampling.measure(trial, job)
-  sample(trial, 1)
-  local values, deadline = {}, enki.clock() + job.budget
-  repeat
-    values[#values + 1] = sample(trial, job.batch)
-  until #values == MOST_SAMPLES or enki.clock() > deadline
-  if job.batch > 1 then
+--- The trials take turns, sample by sample, so that a drift in the machine's speed barely moves their ratio.
+---@param trials Trial[]
+---@param jobs Job[] One for each trial.
+---@return number[] medians After a warm-up, and per step.
+---@return number[][] results
+function sampling.measure(trials, jobs)
+  local values, spent, medians, results = {}, {}, {}, {}
+  for i, trial in ipairs(trials) do
     sample(trial, 1)
+    values[i], spent[i] = {}, 0
   end
-  table.sort(values)
-  return trial.result(), (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2 / job.steps
+  for _ = 1, MOST_SAMPLES do
+    for i, trial in ipairs(trials) do
+      if #values[i] == 0 or spent[i] < jobs[i].budget then
+        local start = enki.clock()
+        table.insert(values[i], sample(trial, jobs[i].batch))
+        spent[i] = spent[i] + enki.clock() - start
+      end
+    end
+  end
+  for i, trial in ipairs(trials) do
+    local own = values[i]
+    if jobs[i].batch > 1 then
+      sample(trial, 1)
+    end
+    table.sort(own)
+    medians[i], results[i] = (own[(#own + 1) // 2] + own[#own // 2 + 1]) / 2 / jobs[i].steps, trial.result()
+  end
+  return medians, results
 end
 
 return sampling
