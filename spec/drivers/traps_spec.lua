@@ -77,6 +77,27 @@ describe("long loops", function()
     assert.same({ 40 * cells, { 20 * cells, 20 * cells }, cells }, { total, sums:to_table(), #found })
   end)
 
+  it("fit when a workgroup would like more cells, to pay for its bins", function()
+    local bins = enki.GpuAtomicVec.new("int", 4096)
+    local source = [=[
+      kernel void f(atomic int bins[]) {
+        uint state = uint(space.index);
+        for (int i = 0; i < 1000; i++) state = state * 1664525u + (state >> 7);
+        bins[state % 4096u].inc();
+      }
+    ]=]
+    enki.kernel(source):run(40000, bins)
+    assert.equal(40000, bins:sum())
+  end)
+
+  it("fit when each cell has many pushes to flush", function()
+    local cells, found = 3000000, enki.GpuQueue.new("uint8_t", 36000000)
+    enki
+      .kernel("kernel void f(append uint8_t q) {" .. ("q.push(uint8_t(1));"):rep(12) .. "}")
+      :run(cells, found)
+    assert.equal(12 * cells, found:to_vec():sum())
+  end)
+
   it("that barely fit as written are not cut short by the merge", function()
     local source = [=[
       kernel void f(uniform int steps, atomic double bins[]) {

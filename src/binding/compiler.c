@@ -53,6 +53,7 @@ const Signature *push_signature(lua_State *L, int table) {
   signature->width = field_count(L, table, "width");
   signature->weight = field_count(L, table, "weight");
   signature->iterations = field_integer(L, table, "iterations");
+  signature->updates = field_integer(L, table, "updates");
   signature->parameter_count = count;
   for (uint32_t i = 0; i < count; i++) {
     lua_rawgeti(L, parameters, i + 1);

@@ -32,7 +32,7 @@ enum {
   LONG_WAVE_CELLS = 128, // for each invocation
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
-  // And those allowed for the compare-and-swap loops of one parameter, in one cell.
+  // And those allowed for the compare-and-swap loop of one update.
   RETRY_ITERATIONS = 128,
 };
 
@@ -82,7 +82,7 @@ static uint64_t step_limit(const Planner *planner) {
     bool in_register =
         parameter->mode == MODE_ATOMIC && parameter->slot_bytes > 0 && !call_obstacle(planner->call, i);
     if (parameter->mode == MODE_APPEND || (parameter->retries && !in_register))
-      per_cell += ((uint64_t)signature->iterations + 1) * (parameter->retries ? RETRY_ITERATIONS : 2);
+      per_cell += (uint64_t)signature->updates * (parameter->retries ? RETRY_ITERATIONS : 2);
   }
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
 }
@@ -263,12 +263,16 @@ static void size_groups(Planner *planner) {
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
   // Heavy cells pay for their workgroup's slots by themselves, and need every workgroup that they can get.
   bool amortizes = device->is_cpu || step_cells(shape) > 1;
-  plan->group_cells =
-      (uint32_t)round_up(larger(chunk, amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0), chunk);
+  uint64_t wanted = amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0;
+  // A CPU's workgroups are small, and starting one costs more than a few light cells do.
+  if (device->is_cpu && planner->call->signature->iterations == 0)
+    wanted = larger(wanted, THREADS);
+  uint64_t most_cells = chunk * larger(1, step_limit(planner));
+  plan->group_cells = (uint32_t)smaller(round_up(larger(chunk, wanted), chunk), most_cells);
   if (device->is_cpu || planner->merges) {
     uint64_t resident = divide_up(device->resident_threads, shape->threads);
-    plan->max_groups = (uint32_t)larger(
-        resident * waves(planner), divide_up(planner->call->cells, chunk * larger(1, step_limit(planner))));
+    plan->max_groups =
+        (uint32_t)larger(resident * waves(planner), divide_up(planner->call->cells, most_cells));
   }
 }
 

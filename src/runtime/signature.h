@@ -54,6 +54,7 @@ typedef struct {
   uint32_t width;     // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1
   uint32_t weight;    // the size of the body, with calls inlined
   int64_t iterations; // of loops, in one cell at most; -1 if unknown
+  int64_t updates;    // atomic operations and pushes, in one cell at most
 
   uint32_t parameter_count;
   Parameter parameters[];

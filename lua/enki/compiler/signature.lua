@@ -96,6 +96,7 @@ function signature.build(unit)
     width = unit.width,
     weight = unit.summary.weight,
     iterations = unit.summary.iterations < 2 ^ 31 and unit.summary.iterations or -1,
+    updates = math.min(unit.summary.updates, 2 ^ 31),
   }
 end
 

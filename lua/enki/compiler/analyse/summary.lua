@@ -12,6 +12,7 @@ local types = require("enki.types")
 ---@field iterations number of loops, at most; infinite if unknown
 ---@field local_bytes number
 ---@field pushes number to all queues, at most; infinite if one is in a loop
+---@field updates number atomic operations and pushes, at most; infinite if unknown
 ---@field barrier? enki.Token the last one
 ---@field surely_waits? boolean every path through it that does not jump meets a barrier
 ---@field first_return? enki.Token
@@ -73,7 +74,7 @@ local function absorb(total, part, depth)
     total.depth, total.deepest = depth + part.depth, part.deepest
   end
   total.barrier, total.first_return = part.barrier or total.barrier, total.first_return or part.first_return
-  total.surely_waits = total.surely_waits or part.surely_waits
+  total.updates, total.surely_waits = total.updates + part.updates, total.surely_waits or part.surely_waits
   total.returns, total.breaks = total.returns + part.returns, total.breaks + part.breaks
   total.continues = total.continues + part.continues
   total.reads_atomic = total.reads_atomic or part.reads_atomic
@@ -98,6 +99,7 @@ local function close_loop(unit, loop, total)
     or loop.has_barrier and not loop.trips
   -- A driver counts the pass that finds the test false, too.
   total.iterations = loop.trips and (loop.trips + 1.0) * (total.iterations + 1) or math.huge
+  total.updates = total.updates > 0 and total.updates * ((loop.trips or math.huge) + 1.0) or 0
   total.pushes = total.pushes > 0 and math.huge or 0
   total.breaks, total.continues, total.returns = 0, 0, math.min(total.returns, 1)
 end
@@ -107,6 +109,7 @@ end
 ---@param total enki.Summary
 local function note_node(unit, node, total)
   local tag, resource = node.tag, node.resource
+  total.updates = total.updates + ((tag == "atomic" or tag == "push") and 1 or 0)
   if tag == "return" then
     total.first_return, total.returns = node.at, 1
   elseif tag == "jump" then
@@ -167,6 +170,7 @@ function summarize(unit, node)
     iterations = 0.0,
     local_bytes = 0.0,
     pushes = 0,
+    updates = 0,
     returns = 0,
     breaks = 0,
     continues = 0,
