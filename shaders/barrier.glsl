@@ -20,12 +20,19 @@ bool enki_tile_may_loop() {
   enki_tile_strikes += enki_tile_strikes != 0u ? 1u : 0u;
   return enki_tile_strikes < enki_grace;
 }
+
+// For a loop whose turns can miss its barriers. A faulty cell that keeps missing them has to leave by itself.
+// `last` is the loop's own: the epoch of its last test, and its turns alone since the cell's grace ran out.
+bool enki_may_loop_alone(inout uvec2 last) {
+  last = uvec2(enki_epoch, last.x == enki_epoch && !enki_may_loop() ? last.y + 1u : 0u);
+  if (last.y >= 64u) atomicMax(enki_first_faulty_epoch, ~enki_epoch);
+  return last.y < 64u;
+}
 @end
 
 void enki_barrier() {
 @if halts
   if (enki_strikes != 0u) atomicMax(enki_first_faulty_epoch, ~enki_epoch);
-  enki_strikes = min(enki_strikes, 1u); // so that it leaves by itself only a loop in which it meets none
 @end
 @if orders_buffers
   controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer | gl_StorageSemanticsShared,

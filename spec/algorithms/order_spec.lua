@@ -83,6 +83,29 @@ describe("sort", function()
     assert.same({ 9, -1, 2, 3, 0 }, keys:to_table())
   end)
 
+  for _, field in ipairs({ "float a[784]", "uint8_t a[17]", "double a[3]" }) do
+    it(("moves large values, here of `%s`"):format(field), function()
+      local Row = enki.struct(("struct Row { %s; };"):format(field))
+      local size, count = #enki.GpuVec.new(Row, 1):to_bytes(), 300
+      local keys, rows, order = {}, {}, positions(count)
+      for i = 1, count do
+        keys[i], rows[i] = i * 37 % 101 - 50.5, string.pack("<I2", i):rep(size):sub(1, size)
+      end
+      table.sort(order, function(a, b)
+        return keys[a] < keys[b] or keys[a] == keys[b] and a < b
+      end)
+      local vec, moved = enki.GpuVec.new("float", keys), enki.GpuVec.from_bytes(Row, table.concat(rows))
+      support.raises("borrow", function()
+        moved:view("uint8_t"):slice(1, count):sort(moved)
+      end, "overlap its keys")
+      vec:sort(moved)
+      for i, origin in ipairs(order) do
+        assert.same({ keys[origin], rows[origin] }, { vec[i], moved:slice(i, i):to_bytes() })
+      end
+      assert.equal(0, #enki.GpuVec.new("int", 0):sort(enki.GpuVec.new(Row, 0)))
+    end)
+  end
+
   it("is right on many blocks", function()
     local count_wrong = enki.kernel([=[
       kernel void count_wrong(in uint keys[], in uint origins[], uniform uint mask, atomic uint wrong) {

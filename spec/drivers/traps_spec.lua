@@ -98,6 +98,17 @@ describe("long loops", function()
     assert.equal(12 * cells, found:to_vec():sum())
   end)
 
+  it("fit when each retry of an update runs one", function()
+    local cells, total, n = 1000000, enki.GpuAtomic.new("int"), enki.GpuAtomic.new("int")
+    enki
+      .kernel([=[
+      int plus_bits(int sum, int x) { for (int i = 0; i < 64; i++) sum += int(uint64_t(x) >> i & 1ul); return sum; }
+      kernel void f(uniform int x, atomic int total, atomic int n) { total.fetch_update(plus_bits, x); n.inc(); }
+    ]=])
+      :run(cells, 7, total, n)
+    assert.same({ 3 * cells, cells }, { total:get(), n:get() })
+  end)
+
   it("that barely fit as written are not cut short by the merge", function()
     local source = [=[
       kernel void f(uniform int steps, atomic double bins[]) {

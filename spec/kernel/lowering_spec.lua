@@ -83,6 +83,47 @@ describe("a helper", function()
 end)
 
 describe("a long array", function()
+  local Row = enki.struct("struct Row { uint8_t tag; ivec3 a[100]; int b[2][392]; };")
+
+  it("in a cell's element is read before any of it is written, and keeps what is not assigned", function()
+    local rows = enki.GpuVec.new(Row, 3)
+    local fill, mirror = enki.kernel(
+      [=[
+      kernel void fill(out Row r) { r.tag = uint8_t(space.x); r.a[99].z = 7; for (int i = 0; i < 392; i++) r.b[1][i] = i + space.x; }
+      kernel void mirror(in Row from, out Row to) { for (int i = 0; i < 392; i++) to.b[1][i] = from.b[1][391 - i]; }
+    ]=],
+      { use = { Row } }
+    )
+    fill(rows)
+    mirror(rows, rows)
+    local last = rows:get(3)
+    assert.same({ 2, { 0, 0, 7 }, 0 }, { last.tag, last.a[100], last.b[1][392] })
+    assert.same(
+      support.list(392, function(i)
+        return 394 - i
+      end),
+      last.b[2]
+    )
+  end)
+
+  it("reads as zero in the cells of a tile that lie outside the space", function()
+    local rows, total = enki.GpuVec.new(Row, 8), enki.GpuAtomic.new("int")
+    local set, sum = enki.kernel(
+      [=[
+      kernel void set(out Row r) { r.b[1][391] = 1; }
+      kernel tile(8) void sum(inout Row r, atomic int total) {
+        barrier();
+        total.fetch_add(r.b[1][391] + (space.in_bounds() ? 10 : 0));
+        r.tag = uint8_t(1);
+      }
+    ]=],
+      { use = { Row } }
+    )
+    set(rows)
+    sum:run(3, rows, total)
+    assert.same({ 33, 1, 0 }, { total:get(), rows[3].tag, rows[4].tag })
+  end)
+
   it("starts zeroed as a global, in a struct and as an output", function()
     local above = "int g[1024]; struct S { int n; int a[100]; }; void set(out S s, int i) { s.a[i] = 4; }"
     assert.equal(
@@ -144,6 +185,23 @@ describe("a loop", function()
       assert.is_true(steps:max() < 5000)
     end)
   end
+
+  it("keeps a tile together when one cell's fault uses up an inner loop", function()
+    local turns = enki.GpuVec.new("int", 64)
+    enki.kernel([=[
+      shared int left;
+      kernel tile(64) void k(in int xs[], out int turns) {
+        turns = 0;
+        for (bool more = true; more && turns < 5000; turns++) {
+          if (space.cell_index == 0) left = 3 - turns;
+          for (int s = 0; s < 2; s++) { barrier(); if (s == 0) more = left > 0; }
+          if (space.cell_index == 0) for (int j = 0; xs[j] != -1 && j < 20000; j++) {}
+        }
+      }
+    ]=])(enki.GpuVec.new("int", 3), turns)
+    support.raises("bounds", enki.wait, "index 3")
+    assert.same({ 4, 4 }, { turns:min(), turns:max() })
+  end)
 
   it("adds many floats in one cell without drifting", function()
     local total = enki.GpuAtomic.new("float")

@@ -9,6 +9,8 @@ local types = require("enki.types")
 local DIGITS = 256
 -- A workgroup takes more blocks, which makes the table of counts smaller, once there are this many workgroups.
 local ENOUGH_GROUPS, MOST_BLOCKS = 8192, 16
+-- Values of more bytes than this do not go through the passes.
+local LARGEST_CARRIED = 16
 
 --- The macros that describe a type's bits.
 ---@param element enki.Type
@@ -25,19 +27,14 @@ local function describe_keys(element)
   }
 end
 
+local function refuse_overlap()
+  errors.raise("borrow", "the values that sort moves overlap its keys in memory", "pass a :clone() of them")
+end
+
 ---@param vec enki.GpuVec
+---@param element enki.Type
 ---@param values? enki.GpuVec
----@return enki.GpuVec vec
-return function(vec, values)
-  local element = common.number(vec, "sort")
-  local is_vec = (core.class_of(values) or ""):find("Vec$")
-  if values ~= nil and not (is_vec and #values == #vec) then
-    local given = is_vec and ("one of %d"):format(#values) or errors.describe(values)
-    errors.raise(
-      "argument",
-      ("the values that sort moves must be a vec of %d elements, not %s"):format(#vec, given)
-    )
-  end
+local function sort_in_passes(vec, element, values)
   local define = describe_keys(element)
   define.LANES, define.SUBGROUPS = common.tile()
   define.ROWS, define.VALUE = element.size == 8 and 8 or 16, values and types.resolve(values:type())
@@ -56,7 +53,7 @@ return function(vec, values)
     values
     and not pcall(move_keys.run_unchecked, move_keys, 0, other_keys, 0, 0, counts, keys, other_values, values)
   then
-    errors.raise("borrow", "the values that sort moves overlap its keys in memory", "pass a :clone() of them")
+    refuse_overlap()
   end
   local from, to = { keys, values }, { other_keys, other_values }
   core.flow(function()
@@ -79,5 +76,50 @@ return function(vec, values)
       to[i]:write(from[i])
     end
   end)
+end
+
+--- Sorts a copy of the keys with their positions. One dispatch then writes both of the program's vecs.
+---@param vec enki.GpuVec
+---@param element enki.Type
+---@param values enki.GpuVec
+local function sort_by_origin(vec, element, values)
+  local value = types.resolve(values:type())
+  local piece = types.named["u" .. 8 * value.alignment]
+  local pieces = types.array(piece, value.size // piece.size)
+  local define = {
+    KEY = describe_keys(element).KEY,
+    VALUE = types.struct("Pieces", { { name = "pieces", type = pieces } }),
+    PIECES = pieces.count,
+  }
+  local number, reorder = embedded("algorithms/reorder", define)
+  local keys <close> = vec:view(define.KEY.name)
+  local moved <close> = values:view(define.VALUE)
+  local sorted <close> = keys:clone()
+  local unsorted <close> = moved:clone()
+  local origins <close> = core.uninitialized_vec("int", #vec)
+  if not pcall(reorder.run_unchecked, reorder, 0, sorted, origins, unsorted, keys, moved) then
+    refuse_overlap()
+  end
+  number(origins)
+  sort_in_passes(sorted, element, origins)
+  reorder:run_unchecked(#vec, sorted, origins, unsorted, keys, moved)
+end
+
+---@param vec enki.GpuVec
+---@param values? enki.GpuVec
+---@return enki.GpuVec vec
+return function(vec, values)
+  local element = common.number(vec, "sort")
+  local is_vec = (core.class_of(values) or ""):find("Vec$")
+  if values ~= nil and not (is_vec and #values == #vec) then
+    local given = is_vec and ("one of %d"):format(#values) or errors.describe(values)
+    errors.raise(
+      "argument",
+      ("the values that sort moves must be a vec of %d elements, not %s"):format(#vec, given)
+    )
+  end
+  local has_large_values = values and types.resolve(values:type()).size > LARGEST_CARRIED
+  local sort = has_large_values and sort_by_origin or sort_in_passes
+  sort(vec, element, values --[[@as enki.GpuVec]])
   return vec
 end

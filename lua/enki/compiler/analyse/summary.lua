@@ -133,9 +133,10 @@ local function note_node(unit, node, total)
     resource.is_read, resource.is_written =
       resource.is_read or not node.is_only_written, resource.is_written or node.is_written
   end
-  -- Probing a map and waiting for a lock are loops too.
+  -- Probing a map and waiting for a lock are loops too, and each retry of an update runs its function's loops again.
   local is_lock = tag == "atomic" and resource.whole_value and resource.type.size > 8
-  if resource and resource.key_type or is_lock then
+  local repeats_loops = tag == "atomic" and node.callees and node.callees[1].summary.iterations > 0
+  if resource and resource.key_type or is_lock or repeats_loops then
     total.iterations = math.huge
   end
   total.reads_atomic = total.reads_atomic or tag == "contains" and resource.mode == "map_atomic"

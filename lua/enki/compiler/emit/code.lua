@@ -140,23 +140,37 @@ function Emitter:initial_value(variable, initializer)
     or nil
 end
 
---- Statements that zero a variable. A long array takes a loop: one statement can take a driver minutes to compile.
+--- Statements that cover a variable in small pieces. A long array takes a loop: one statement for all of it can
+--- take a driver minutes to compile.
 ---@param name string
 ---@param of enki.Type
+---@param offset string of the variable, in bytes
+---@param statement fun(piece: string, of: enki.Type, offset: string): string
 ---@return string
-function Emitter:zeroing(name, of)
+function Emitter:piecewise(name, of, offset, statement)
   if of.size <= types.LARGEST_UNROLLED then
-    return ("%s = %s;"):format(name, self:zero(of))
+    return statement(name, of, offset)
   elseif of.element then
     local i = self:new_name("i")
-    local each = self:zeroing(("%s[%s]"):format(name, i), of.element)
-    return ("[[dont_unroll]] for (int %s = 0; %s < %d; %s++) { %s }"):format(i, i, of.count, i, each)
+    local at = ("%s + %s * %du"):format(offset, i, of.element.size)
+    local each = self:piecewise(("%s[%s]"):format(name, i), of.element, at, statement)
+    return ("[[dont_unroll]] for (uint %s = 0u; %s < %du; %s++) { %s }"):format(i, i, of.count, i, each)
   end
   local statements = {}
   for i, field in ipairs(of.fields) do
-    statements[i] = self:zeroing(("%s.%s"):format(name, Resolver.field_name(field.name)), field.type)
+    local piece = ("%s.%s"):format(name, Resolver.field_name(field.name))
+    statements[i] = self:piecewise(piece, field.type, ("%s + %du"):format(offset, field.offset), statement)
   end
   return table.concat(statements, " ")
+end
+
+---@param name string
+---@param of enki.Type
+---@return string statements
+function Emitter:zeroing(name, of)
+  return self:piecewise(name, of, "0u", function(piece, piece_type)
+    return ("%s = %s;"):format(piece, self:zero(piece_type))
+  end)
 end
 
 --- Each adds lines through `emitter:line`.

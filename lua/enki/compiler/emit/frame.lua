@@ -102,6 +102,25 @@ function Emitter:cell_access(parameter)
   return "readonly"
 end
 
+---@param parameter enki.Resource
+---@param index string
+---@return string load, string? store
+function Emitter:large_cell(parameter, index)
+  local name, of, access = parameter.variable.glsl, parameter.type, self:cell_access(parameter)
+  local address = Emitter.element_address(parameter, index)
+  local load = self:piecewise(name, of, address, function(piece, piece_type, at)
+    local value = ("%s(%s)"):format(self:loader(piece_type, access), at)
+    return ("%s = enki_inside ? %s : %s;"):format(piece, value, self:zero(piece_type))
+  end)
+  if parameter.mode ~= "cell_out" then
+    return load
+  end
+  return load,
+    self:piecewise(name, of, address, function(piece, piece_type, at)
+      return ("%s(%s, %s);"):format(self:storer(piece_type, access), at, piece)
+    end)
+end
+
 --- Code for `width` neighbouring cells, from `index` on, held in variables that end in `suffix`.
 ---@param index string
 ---@param width integer
@@ -114,7 +133,9 @@ function Emitter:cells(index, width, suffix)
   end
   for _, parameter in ipairs(self.unit.parameters) do
     local is_cell, name = parameter.mode:find("^cell"), ("enki_%s_%s"):format(suffix, parameter.name)
-    if is_cell then
+    if parameter.is_large then
+      loads[#loads + 1], stores[#stores + 1] = self:large_cell(parameter, index)
+    elseif is_cell then
       local of = width > 1 and types.array(parameter.type, width) or parameter.type
       local is_aligned, access, address =
         width > 1 or self:shape_of(parameter).aligned,
@@ -130,7 +151,7 @@ function Emitter:cells(index, width, suffix)
           and ("%s(%s, %s);"):format(self:storer(of, access, is_aligned), address, name)
         or nil
     end
-    for cell = 1, parameter.variable and width or 0 do
+    for cell = 1, parameter.variable and not parameter.is_large and width or 0 do
       table.insert(
         arguments[cell],
         not is_cell and "enki_uniform_" .. parameter.name
@@ -184,6 +205,9 @@ function Emitter:globals()
     end
     self.in_constant = false
   end)
+  for _, parameter in ipairs(self.unit.parameters) do
+    declarations[#declarations + 1] = parameter.is_large and self:declarator(parameter.variable) .. ";" or nil
+  end
   return declarations, restarts
 end
 

@@ -73,7 +73,7 @@ function Emitter:synchronize(node)
   return Emitter.after(effects, last)
 end
 
---- What must also hold for the loop to go on, unless it is known to end.
+--- What must also hold for the loop to go on, unless it is known to end. It may add a line for before the loop.
 ---@param loop enki.Node
 ---@return string?
 function Emitter:loop_guard(loop)
@@ -82,7 +82,12 @@ function Emitter:loop_guard(loop)
   elseif loop.has_barrier and self:halts_by_tile() then
     self:barrier()
     -- A test that differs between lanes slows a GPU's whole loop, so it is left out where it can be.
-    return loop.waits_each_turn and "enki_tile_may_loop()" or "enki_may_loop() && enki_tile_may_loop()"
+    if loop.waits_each_turn then
+      return "enki_tile_may_loop()"
+    end
+    local last = self:new_name("last")
+    self:line(("uvec2 %s = uvec2(0u);"):format(last))
+    return ("enki_tile_may_loop() && enki_may_loop_alone(%s)"):format(last)
   elseif not loop.spins then
     return "enki_may_loop()"
   end

@@ -82,7 +82,7 @@ local function resolve_kernel(resolver, node)
   for i, written in ipairs(node.parameters) do
     local parameter = resolver:kernel_parameter(written)
     unit.parameters[i], parameter.number = parameter, i
-    if parameter.variable then
+    if parameter.variable and not parameter.is_large then
       table.insert(
         unit.entry.parameters,
         { variable = parameter.variable, direction = parameter.mode == "cell_out" and "inout" or "in" }

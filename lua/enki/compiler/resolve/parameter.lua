@@ -151,6 +151,7 @@ function Resolver:kernel_parameter(node)
   else
     parameter.variable = self:parameter_variable(node, formal)
     parameter.variable.is_per_cell = formal.mode ~= "uniform"
+    parameter.is_large = formal.mode ~= "uniform" and formal.type.size > types.LARGEST_UNROLLED
     symbol.variable = parameter.variable
   end
   self:declare(node.at, symbol)

@@ -32,6 +32,7 @@ local MOST_NAMES_COMPARED = 3000
 ---@field key_type? enki.Type
 ---@field number? integer its position among the parameters
 ---@field variable? enki.Variable for a uniform or a per-cell parameter
+---@field is_large? boolean per cell, and kept at the top level, because GLSL would copy it whole to pass it
 ---@field is_shared? boolean
 ---@field dimensions integer[] of a shared atomic
 ---@field uses enki.Node[] its atomic operations and pushes
