@@ -93,7 +93,7 @@ local function sort_by_origin(vec, element, values)
   }
   local number, reorder = embedded("algorithms/reorder", define)
   local keys <close> = vec:view(define.KEY.name)
-  local moved <close> = values:view(define.VALUE)
+  local moved <close> = values:view(define.VALUE --[[@as enki.Struct]])
   local sorted <close> = keys:clone()
   local unsorted <close> = moved:clone()
   local origins <close> = core.uninitialized_vec("int", #vec)
