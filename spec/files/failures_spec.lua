@@ -111,6 +111,7 @@ end)
 describe("save", function()
   it("leaves the old file whole when writing fails", function()
     local folder <close> = support.folder()
+    local elsewhere <close> = support.folder()
     for _, call in ipairs({ "save(%q)", "save_image(%q, 1000, 1000)" }) do
       local path = support.write_file(folder.path .. "/old.npy", "precious")
       local result = support.run_script(
@@ -118,9 +119,12 @@ describe("save", function()
         local enki = require "enki"
         local v = enki.GpuVec.new("uint", 1000000)
         enki.kernel("kernel void noise(out uint x) { x = space.index * 2654435761u; x ^= x >> 15; x *= x; }")(v)
+        -- Mesa 26 keeps device memory in a file, so the limit comes after a rehearsal has grown that.
         v:%s
-      ]]):format(call:format(path)),
-        "trap '' XFSZ; ulimit -f 256;"
+        assert(os.execute("prlimit --pid $PPID --fsize=262144"))
+        v:%s
+      ]]):format(call:format(elsewhere.path .. "/new.npy"), call:format(path)),
+        "trap '' XFSZ;"
       )
       assert.matches("enki%[file%]: cannot write .*old.npy: File too large", result.err)
       assert.equal("precious", support.read_file(path))
