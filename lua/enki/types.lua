@@ -243,6 +243,17 @@ function types.innermost(of)
   return of, count
 end
 
+--- Appends the lengths of an array's dimensions, outermost first.
+---@param of? enki.Type
+---@param lengths integer[]
+---@return integer[] lengths
+function types.dimensions(of, lengths)
+  while of and of.shape == "array" do
+    lengths[#lengths + 1], of = of.count, of.element
+  end
+  return lengths
+end
+
 --- Drivers lay out shared memory as they like. This is the most that they take: a vec3 may fill a vec4.
 ---@param of enki.Type
 ---@return integer size, integer alignment

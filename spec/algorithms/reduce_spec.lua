@@ -1,5 +1,6 @@
 local data = require("spec.algorithms.data")
 local enki = require("enki")
+local python = require("spec.support.python")
 local support = require("spec.support")
 
 local NAN = 0 / 0
@@ -56,8 +57,7 @@ describe("histogram", function()
       bins,
       range
     )
-    local ran =
-      support.shell((os.getenv("ENKI_PYTHON") or "/usr/bin/python3") .. " -c " .. support.quote(program))
+    local ran = support.shell(python.COMMAND .. " -c " .. support.quote(program))
     assert.equal("", ran.err)
     local counts = {}
     for count in ran.out:gmatch("%d+") do

@@ -106,6 +106,16 @@ describe("a long array", function()
     )
   end)
 
+  it("is read whole from an array, and written whole to one", function()
+    local Pair = enki.struct("struct Pair { uint8_t tag; int a[2][40]; };")
+    local bytes = string.pack("<Bxxx" .. ("i4"):rep(80), 9, table.unpack(support.list(80, math.tointeger)))
+    local from, to = enki.GpuVec.from_bytes(Pair, bytes), enki.GpuVec.new(Pair, 2)
+    enki
+      .kernel("kernel void f(in Pair from[], out Pair to[]) { to[1] = from[0]; }", { use = { Pair } })
+      :run_unchecked(1, from, to)
+    assert.equal(("\0"):rep(#bytes) .. bytes, to:to_bytes())
+  end)
+
   it("reads as zero in the cells of a tile that lie outside the space", function()
     local rows, total = enki.GpuVec.new(Row, 8), enki.GpuAtomic.new("int")
     local set, sum = enki.kernel(

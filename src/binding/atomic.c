@@ -46,9 +46,8 @@ static int atomic_new(lua_State *L) {
   if (!lua_isnil(L, 2))
     value_to_bytes(L, 2, type, value, "the value");
   bool live = check_live_option(L, 3, type);
-  Resource *atomic = push_resource(L, RESOURCE_ATOMIC);
-  *atomic = (Resource){.kind = RESOURCE_ATOMIC, .type = type, .length = 1, .live = live};
-  collect_if_grown(L, type->size);
+  Resource *atomic = push_sized_resource(L, RESOURCE_ATOMIC, type, 1);
+  atomic->live = live;
   Error error;
   OR_RECOVER(L, resource_allocate(enter(L), atomic, value, &error));
   return 1;

@@ -27,10 +27,7 @@ static void set_count(lua_State *L, Resource *queue, uint32_t count) {
 static int queue_new(lua_State *L) {
   const Type *type = check_type(L, 1);
   uint32_t capacity = check_length(L, 2, "the capacity");
-  Resource *queue = push_resource(L, RESOURCE_QUEUE);
-  queue->type = type;
-  queue->length = capacity;
-  collect_if_grown(L, resource_bytes(queue));
+  Resource *queue = push_sized_resource(L, RESOURCE_QUEUE, type, capacity);
   Error error;
   OR_RECOVER(L, queue_allocate(enter(L), queue, &error));
   return 1;

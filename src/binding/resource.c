@@ -14,6 +14,14 @@ Resource *push_resource(lua_State *L, ResourceKind kind) {
   return resource;
 }
 
+Resource *push_sized_resource(lua_State *L, ResourceKind kind, const Type *type, uint32_t length) {
+  Resource *resource = push_resource(L, kind);
+  resource->type = type;
+  resource->length = length;
+  collect_if_grown(L, resource_bytes(resource));
+  return resource;
+}
+
 Context *enter_with(lua_State *L, const Resource *resource) {
   Context *context = enter(L);
   if (!resource->storage)
@@ -45,10 +53,9 @@ const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t of
 }
 
 void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceKind kind) {
-  Resource *clone = push_resource(L, kind);
-  collect_if_grown(L, (uint64_t)length * source->type->size);
+  Resource *clone = push_sized_resource(L, kind, source->type, length);
   Error error;
-  OR_RECOVER(L, resource_clone(enter_with(L, source), source, length, clone, &error));
+  OR_RECOVER(L, resource_clone(enter_with(L, source), source, clone, &error));
 }
 
 Data check_data(lua_State *L, int index, const Type *type) {

@@ -13,6 +13,9 @@ extern const luaL_Reg RESOURCE_METHODS[], RESOURCE_METAMETHODS[];
 // Pushes a resource with no storage yet.
 Resource *push_resource(lua_State *L, ResourceKind kind);
 
+// The same, of `length` elements that the caller is about to allocate. May run the collector.
+Resource *push_sized_resource(lua_State *L, ResourceKind kind, const Type *type, uint32_t length);
+
 // The first argument, which must be of one of the kinds in the bit set, and not freed.
 Resource *check_resource(lua_State *L, unsigned kinds);
 

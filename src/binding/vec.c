@@ -25,10 +25,7 @@ static int create(lua_State *L, ResourceKind kind, bool from_bytes) {
               given == LUA_TSTRING ? "\nhint: a string of bytes goes to from_bytes" : "");
   Data data =
       given == LUA_TNUMBER ? (Data){.length = check_length(L, 2, "the length")} : check_data(L, 2, type);
-  Resource *vec = push_resource(L, kind);
-  vec->type = type;
-  vec->length = data.length;
-  collect_if_grown(L, resource_bytes(vec));
+  Resource *vec = push_sized_resource(L, kind, type, data.length);
   Error error;
   OR_RECOVER(L, resource_allocate(enter(L), vec, data.bytes, &error));
   return 1;
@@ -204,10 +201,7 @@ static int vec_view(lua_State *L) {
 static int uninitialized_vec(lua_State *L) {
   const Type *type = check_type(L, 1);
   uint32_t length = check_length(L, 2, "the length");
-  Resource *vec = push_resource(L, RESOURCE_VEC);
-  vec->type = type;
-  vec->length = length;
-  collect_if_grown(L, resource_bytes(vec));
+  Resource *vec = push_sized_resource(L, RESOURCE_VEC, type, length);
   Error error;
   OR_RECOVER(L, resource_reserve(enter(L), vec, &error));
   return 1;

@@ -29,10 +29,7 @@ bool resource_allocate(Context *context, Resource *resource, const void *bytes, 
   return filled || resource_abandon(context, resource);
 }
 
-bool resource_clone(Context *context, const Resource *source, uint32_t length, Resource *clone,
-                    Error *error) {
-  clone->type = source->type;
-  clone->length = length;
+bool resource_clone(Context *context, const Resource *source, Resource *clone, Error *error) {
   if (!resource_reserve(context, clone, error))
     return false;
   return transfer_copy(context, clone->storage, 0, source->storage, source->offset, resource_bytes(clone),

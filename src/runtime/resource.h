@@ -51,8 +51,8 @@ bool resource_reserve(Context *context, Resource *resource, Error *error);
 // The same, with contents. `bytes` is NULL for zeros.
 bool resource_allocate(Context *context, Resource *resource, const void *bytes, Error *error);
 
-// Makes `clone` a new vec with the first `length` elements of a vec or queue.
-bool resource_clone(Context *context, const Resource *source, uint32_t length, Resource *clone, Error *error);
+// The same, with the first elements of a vec or a queue of its type.
+bool resource_clone(Context *context, const Resource *source, Resource *clone, Error *error);
 
 // Makes `view` share `length` elements of `type`, starting `skipped` bytes into a vec.
 void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint32_t length, Resource *view);

@@ -33,7 +33,6 @@ end
 ---@return table
 local function describe_parameter(unit, parameter)
   local gathers = (parameter.family or parameter.mode == "append") and not parameter.obstacle
-  local is_ordered = unit.traits.has_orderings or unit.traits.has_fences
   return {
     name = parameter.name,
     mode = parameter.mode,
@@ -41,7 +40,7 @@ local function describe_parameter(unit, parameter)
     key_type = parameter.key_type,
     offset = parameter.offset,
     -- Making a key can be seen, by `contains` and by the next key that finds no room.
-    family = not (is_ordered or parameter.key_type) and FAMILIES[parameter.family] or 0,
+    family = not (unit.traits.orders_memory or parameter.key_type) and FAMILIES[parameter.family] or 0,
     slot_bytes = not gathers and 0 or parameter.family and parameter.type.size or types.shared_size(
       parameter.type
     ),
@@ -70,7 +69,7 @@ function signature.build(unit)
     unit.print_offset, offset = offset, offset + 12
   end
   unit.argument_bytes, unit.shared_shadow_bytes = offset, 0
-  local synchronizes = traits.has_orderings or traits.has_fences or traits.has_subgroup_barriers
+  local synchronizes = traits.orders_memory or traits.has_subgroup_barriers
   unit.cell_shadow_bytes = synchronizes and 8 or 0
   for _, shared in ipairs(unit.shared) do
     shared.shadow_offset = unit.shared_shadow_bytes

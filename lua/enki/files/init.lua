@@ -3,8 +3,8 @@ local Reader = require("enki.files.reader")
 local check = require("enki.check")
 local core = require("enki.core")
 local dtype = require("enki.files.dtype")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
-local kernel = require("enki.kernel")
 local npy = require("enki.files.npy")
 local types = require("enki.types")
 
@@ -196,7 +196,7 @@ local function read_transposed(reader, contents, vec)
   local new, item = core.classes.GpuVec.constructors, contents.item.handle or contents.item.name
   local items <close> = vec:view(item)
   local axes <close> = new.new("ivec2", contents.fortran_axes)
-  local scatter = kernel.from_embedded("files/transpose.glsl", { define = { T = item } })
+  local scatter = embedded("files/transpose", { T = contents.item })
   for first, count in chunks(#items, math.max(contents.item.size, contents.stored_size)) do
     local chunk <close> = new.from_bytes(item, read_items(reader, contents, first - 1, count))
     scatter:run_unchecked(count, chunk, first - 1, axes, items)

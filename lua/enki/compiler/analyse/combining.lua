@@ -13,7 +13,7 @@ local combining = {}
 function combining.kernel_obstacle(unit, options)
   if not options.combine then
     return "the kernel was compiled with combine = false"
-  elseif unit.traits.has_orderings or unit.traits.has_fences then
+  elseif unit.traits.orders_memory then
     return "the kernel has an ordering or a fence"
   elseif unit.spin then
     return ("the exit of the loop at %s can depend on an atomic read"):format(source.place(unit.spin))

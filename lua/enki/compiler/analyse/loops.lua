@@ -16,27 +16,18 @@ local function plain_variable(node)
   return node and node.tag == "access" and #node.steps == 0 and node.variable or nil
 end
 
----@param node enki.Node|false
----@param variable enki.Variable
----@return boolean
-local function writes(node, variable)
-  return any(node, function(inner)
-    return inner.is_written and inner.variable == variable
-  end)
-end
-
 --- Whether the expression has one value throughout the loop.
 ---@param node enki.Node|false|nil
----@param loop enki.Node
+---@param written table<enki.Variable, true> by the loop
 ---@return boolean
-local function is_invariant(node, loop)
+local function is_invariant(node, written)
   return not any(node, function(inner)
     local variable = inner.variable
     return inner.callees
       or inner.tag == "atomic"
       or inner.tag == "contains"
       or inner.is_written
-      or variable and not variable.is_const and (variable.is_global or variable.is_shared or loop.written[variable])
+      or variable and not variable.is_const and (variable.is_global or variable.is_shared or written[variable])
       or inner.tag == "access" and inner.resource and inner.resource.mode == "array_out"
   end)
 end
@@ -57,17 +48,17 @@ function loops.counter(loop)
   then
     return nil
   end
-  loop.written = { [counter] = true }
+  local written = {}
   any(body, function(inner)
     if inner.is_written and inner.variable then
-      loop.written[inner.variable] = true
+      written[inner.variable] = true
     end
   end)
-  local is_counted = plain_variable(step[1]) == counter
-    and not writes(body, counter)
-    and is_invariant(test[2], loop)
-    and is_invariant(step[2], loop)
-  return is_counted and counter or nil
+  if plain_variable(step[1]) ~= counter or written[counter] then
+    return nil
+  end
+  written[counter] = true
+  return is_invariant(test[2], written) and is_invariant(step[2], written) and counter or nil
 end
 
 --- How many times a counted loop runs at most, if that is known.

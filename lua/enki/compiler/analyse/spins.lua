@@ -4,17 +4,6 @@ local any = require("enki.compiler.analyse.any")
 -- Values pass from variable to variable at least once in each round. A longer chain is assumed to reach the exit.
 local MOST_ROUNDS = 8
 
----@param node enki.Node
----@return boolean
-local function reads_atomic(node)
-  for _, callee in ipairs(node.callees or {}) do
-    if callee.summary.reads_atomic then
-      return true
-    end
-  end
-  return node.tag == "atomic" and not node.is_discarded or node.tag == "contains"
-end
-
 ---@param loop enki.Node whose body or test reads an atomic
 ---@return boolean
 return function(loop)
@@ -26,7 +15,8 @@ return function(loop)
   ---@return any
   local function is_tainted(node)
     local variable = node.variable
-    return reads_atomic(node)
+    return node.tag == "atomic" and not node.is_discarded
+      or node.tag == "contains"
       or node.callees and #node.callees > 0
       or node.tag == "access" and node.resource and node.resource.mode ~= "array_in"
       or variable

@@ -1,7 +1,6 @@
 --- The user's own expressions, statements and functions.
 ---@class enki.Emitter
 local Emitter = require("enki.compiler.emit.emitter")
-local Resolver = require("enki.compiler.resolve.resolver")
 local source = require("enki.compiler.source")
 local types = require("enki.types")
 
@@ -138,39 +137,6 @@ function Emitter:initial_value(variable, initializer)
   end
   return initializer and (initializer.tag ~= "zero" or variable.is_const) and self:expression(initializer)
     or nil
-end
-
---- Statements that cover a variable in small pieces. A long array takes a loop: one statement for all of it can
---- take a driver minutes to compile.
----@param name string
----@param of enki.Type
----@param offset string of the variable, in bytes
----@param statement fun(piece: string, of: enki.Type, offset: string): string
----@return string
-function Emitter:piecewise(name, of, offset, statement)
-  if of.size <= types.LARGEST_UNROLLED then
-    return statement(name, of, offset)
-  elseif of.element then
-    local i = self:new_name("i")
-    local at = ("%s + %s * %du"):format(offset, i, of.element.size)
-    local each = self:piecewise(("%s[%s]"):format(name, i), of.element, at, statement)
-    return ("[[dont_unroll]] for (uint %s = 0u; %s < %du; %s++) { %s }"):format(i, i, of.count, i, each)
-  end
-  local statements = {}
-  for i, field in ipairs(of.fields) do
-    local piece = ("%s.%s"):format(name, Resolver.field_name(field.name))
-    statements[i] = self:piecewise(piece, field.type, ("%s + %du"):format(offset, field.offset), statement)
-  end
-  return table.concat(statements, " ")
-end
-
----@param name string
----@param of enki.Type
----@return string statements
-function Emitter:zeroing(name, of)
-  return self:piecewise(name, of, "0u", function(piece, piece_type)
-    return ("%s = %s;"):format(piece, self:zero(piece_type))
-  end)
 end
 
 --- Each adds lines through `emitter:line`.

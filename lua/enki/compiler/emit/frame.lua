@@ -112,13 +112,7 @@ function Emitter:large_cell(parameter, index)
     local value = ("%s(%s)"):format(self:loader(piece_type, access), at)
     return ("%s = enki_inside ? %s : %s;"):format(piece, value, self:zero(piece_type))
   end)
-  if parameter.mode ~= "cell_out" then
-    return load
-  end
-  return load,
-    self:piecewise(name, of, address, function(piece, piece_type, at)
-      return ("%s(%s, %s);"):format(self:storer(piece_type, access), at, piece)
-    end)
+  return load, parameter.mode == "cell_out" and self:storing(name, of, address, access) or nil
 end
 
 --- Code for `width` neighbouring cells, from `index` on, held in variables that end in `suffix`.

@@ -160,6 +160,50 @@ function Emitter:unit_at(unit, index, access)
   return lvalue, is_pair and "unpackUint2x32" or "", is_pair and "packUint2x32" or ""
 end
 
+--- Statements that cover a variable in small pieces. A long array takes a loop: one statement for all of it can
+--- take a driver minutes to compile.
+---@param name string
+---@param of enki.Type
+---@param offset string of the variable, in bytes
+---@param statement fun(piece: string, of: enki.Type, offset: string): string
+---@return string
+function Emitter:piecewise(name, of, offset, statement)
+  if of.size <= types.LARGEST_UNROLLED then
+    return statement(name, of, offset)
+  elseif of.element then
+    local i = self:new_name("i")
+    local at = ("%s + %s * %du"):format(offset, i, of.element.size)
+    local each = self:piecewise(("%s[%s]"):format(name, i), of.element, at, statement)
+    return ("[[dont_unroll]] for (uint %s = 0u; %s < %du; %s++) { %s }"):format(i, i, of.count, i, each)
+  end
+  local statements = {}
+  for i, field in ipairs(of.fields) do
+    local piece = ("%s.%s"):format(name, Resolver.field_name(field.name))
+    statements[i] = self:piecewise(piece, field.type, ("%s + %du"):format(offset, field.offset), statement)
+  end
+  return table.concat(statements, " ")
+end
+
+---@param name string
+---@param of enki.Type
+---@return string statements
+function Emitter:zeroing(name, of)
+  return self:piecewise(name, of, "0u", function(piece, piece_type)
+    return ("%s = %s;"):format(piece, self:zero(piece_type))
+  end)
+end
+
+---@param name string
+---@param of enki.Type
+---@param address string
+---@param access string
+---@return string statements
+function Emitter:storing(name, of, address, access)
+  return self:piecewise(name, of, address, function(piece, piece_type, at)
+    return ("%s(%s, %s);"):format(self:storer(piece_type, access), at, piece)
+  end)
+end
+
 ---@param of enki.Type
 ---@param access string
 ---@param unit? enki.Type
@@ -177,13 +221,11 @@ function Emitter:load_body(of, access, unit)
     return lines
   elseif of.shape == "scalar" then
     return { ("return %s(%s);"):format(of.name, self:scalar_at(of == T.bool and T.uint or of, "at", access)) }
-  elseif of.element and of.size > types.LARGEST_UNROLLED then
-    local each = ("value[i] = %s(at + i * %du)"):format(self:loader(of.element, access), of.element.size)
-    return {
-      self:type(of) .. " value;",
-      ("for (uint i = 0u; i < %du; i++) %s;"):format(of.count, each),
-      "return value;",
-    }
+  elseif of.size > types.LARGEST_UNROLLED then
+    local loading = self:piecewise("value", of, "at", function(piece, piece_type, at)
+      return ("%s = %s(%s);"):format(piece, self:loader(piece_type, access), at)
+    end)
+    return { self:type(of) .. " value;", loading, "return value;" }
   end
   local parts = map_parts(of, function(part, offset)
     return ("%s(at + %du)"):format(self:loader(part, access), offset)
@@ -220,14 +262,8 @@ function Emitter:store_body(of, access, unit)
   elseif of.shape == "scalar" then
     local stored = of == T.bool and T.uint or of
     return { ("%s = %s(value);"):format(self:scalar_at(stored, "at", access), stored.name) }
-  elseif of.element and of.size > types.LARGEST_UNROLLED then
-    return {
-      ("for (uint i = 0u; i < %du; i++) %s(at + i * %du, value[i]);"):format(
-        of.count,
-        self:storer(of.element, access),
-        of.element.size
-      ),
-    }
+  elseif of.size > types.LARGEST_UNROLLED then
+    return { self:storing("value", of, "at", access) }
   end
   return map_parts(of, function(part, offset, selector)
     return ("%s(at + %du, value%s);"):format(self:storer(part, access), offset, selector)

@@ -185,7 +185,7 @@ function Emitter:access_of(resource)
   if resource.mode ~= "array_out" then
     return "readonly"
   end
-  local is_exchanged = traits.has_orderings or traits.has_fences or traits.whole_tiles and resource.is_read
+  local is_exchanged = traits.orders_memory or traits.whole_tiles and resource.is_read
   return is_exchanged and "coherent" or ""
 end
 

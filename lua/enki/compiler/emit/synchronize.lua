@@ -19,10 +19,7 @@ end
 ---@return boolean
 function Emitter:needs_rmw_loads()
   local unit = self.unit
-  return self.device.fences_are_barriers
-      and (unit.spin or unit.traits.has_orderings or unit.traits.has_fences)
-      and true
-    or false
+  return self.device.fences_are_barriers and (unit.spin or unit.traits.orders_memory) and true or false
 end
 
 ---@return boolean

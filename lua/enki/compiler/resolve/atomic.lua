@@ -76,7 +76,7 @@ function Resolver:start_atomic(node, name, object, ordering)
   local resource = object.resource
   check_type(node.at, name, resource.type)
   note_style(node.at, name, resource)
-  self:note(next(ordering) and "has_orderings")
+  self:note(next(ordering) and "orders_memory")
   local atomic = {
     tag = "atomic",
     at = node.at,

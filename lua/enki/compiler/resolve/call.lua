@@ -51,7 +51,7 @@ function Resolver:synchronizer(node)
   end
   self:note((waits or node.name:find("^subgroup")) and "whole_tiles" or nil)
   self:note(waits == "tile" and "has_barriers" or nil)
-  self:note(orders and "has_fences")
+  self:note(orders and "orders_memory")
   return { tag = "synchronize", at = node.at, waits = waits, orders = orders }
 end
 
@@ -107,11 +107,7 @@ end
 ---@return enki.Node
 function Resolver:construct(node)
   local made = self:values(node, 1, { tag = "construct", at = node.at })
-  local lengths, inner = { #made }, made[1] and made[1].type
-  while inner and inner.shape == "array" do
-    lengths[#lengths + 1], inner = inner.count, inner.element
-  end
-  made.type = self:type(node, node.dimensions, lengths)
+  made.type = self:type(node, node.dimensions, types.dimensions(made[1] and made[1].type, { #made }))
   return made
 end
 

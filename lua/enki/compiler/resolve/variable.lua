@@ -36,11 +36,7 @@ local function lengths_of(initializer)
   while initializer and initializer.tag == "list" do
     lengths[#lengths + 1], initializer = #initializer, initializer[1]
   end
-  local of = initializer and initializer.type
-  while of and of.shape == "array" do
-    lengths[#lengths + 1], of = of.count, of.element
-  end
-  return lengths
+  return types.dimensions(initializer and initializer.type, lengths)
 end
 
 --- Resolves the values in an initializer, and keeps its braces.
@@ -96,11 +92,8 @@ function Resolver:shared_variable(node)
   if not node.qualifiers.atomic then
     return { variable = declared }
   end
-  declared.dimensions, declared.uses = {}, {}
+  declared.dimensions, declared.uses = types.dimensions(of, {}), {}
   declared.type, declared.count = types.innermost(of)
-  while of.shape == "array" do
-    declared.dimensions[#declared.dimensions + 1], of = of.count, of.element --[[@as enki.Type]]
-  end
   declared.mode = #declared.dimensions > 0 and "atomic_array" or "atomic"
   Resolver.check_atomic_type(node.at, declared.type)
   return { resource = declared }
