@@ -125,8 +125,8 @@ describe("a generated kernel", function()
       local kernel = random_kernel.new()
       local combined, written = enki.kernel(kernel.source), enki.kernel(kernel.source, { combine = false })
       local sizes = { math.random(0, 300) * 2 + 1, math.random(2100, 5000) * 2 + 1 }
-      -- Only this many cells fill a GPU, and so take its widest paths.
-      sizes[3] = ON_GPU and math.random(1150000, 1250000) * 2 + 1 or nil
+      -- Only this many cells fill a GPU, and so take its widest paths. A CPU needs enough to stage pushes.
+      sizes[3] = (ON_GPU and math.random(1150000, 1250000) or math.random(16400, 20000)) * 2 + 1
       for _, cells in ipairs(sizes) do
         local salt, is_aligned = math.random(0, 0xffffffff), math.random(3) > 1
         local inputs = support.list(#kernel.parameters, function(i)

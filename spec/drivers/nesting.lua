@@ -113,7 +113,7 @@ nesting.SHAPES = {
   end,
 }
 
-local CELLS, FEW = 4096, 4
+local CELLS, FEW = 32768, 4
 
 local function tally(reached, fold)
   local slots = { 0, 0, 0, 0 }

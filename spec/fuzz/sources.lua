@@ -101,7 +101,7 @@ local function try_kernel(kernel, text, count)
     -- A loop may be endless, and a GPU may wait for ever at a barrier that not every cell reaches.
     local words = set(text:gsub("[^%w_]", " "))
     if not (words["for"] or words["while"] or IS_GPU and unit.traits.has_barriers) then
-      local cells = ({ 256, 4096 })[math.random(2)]
+      local cells = ({ 256, 32768 })[math.random(2)]
       local run = math.random(4) == 1 and kernel.run_debug or kernel.run_unchecked
       run(kernel, space_for(unit, cells), arguments_for(unit, cells, true))
       count("ran")

@@ -23,7 +23,7 @@ enum {
   CACHE_SLOTS = 4096,
   SMALLEST_CACHE = 256,
   STAGE_SLOTS = 2048,
-  // With fewer pushes than this, a GPU spends longer at the stage's barriers than it would taking turns.
+  // With fewer pushes than this, the stage's barriers cost more than taking turns at the queue.
   FEWEST_STAGED = 32768,
   // Several workgroups for each place that the device has even out their finishing times. Light cells on a
   // GPU finish together anyway, and there one workgroup for each place has the least to merge.
@@ -162,8 +162,7 @@ static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t l
 static Reason plan_stage(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
   const Shape *whole = &planner->plan->shape;
   enum { COUNTERS = 16 };
-  if (planner->call->signature->iterations == 0 &&
-      planner->call->cells < (planner->device->is_cpu ? CPU_FILLING_CELLS : FEWEST_STAGED))
+  if (planner->call->signature->iterations == 0 && planner->call->cells < FEWEST_STAGED)
     return REASON_TOO_FEW_CELLS;
   // Half of what is left, so that a second queue finds room too.
   uint64_t room = planner->shared_left / 2 / parameter->slot_bytes;
