@@ -73,7 +73,7 @@ need_spec_programs() {
   [[ -e $ENKI_NATIVE/built && -z $(find "$root/spec/native" -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
   (
     ! command -v flock >/dev/null || flock 8
-    cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim discrete keep_loaded host
+    cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim pose keep_loaded host
   ) 8>"$build/lock" </dev/null >"$build/log" 2>&1 || {
     cat "$build/log" >&2
     give_up "the specs' programs failed to build"

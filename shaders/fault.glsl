@@ -107,7 +107,7 @@ void enki_report(uint site, int64_t index, int count, uint dropped) {
   uint holder = atomicLoad(record.claim, gl_ScopeDevice, 0, 0);
   if (holder == 0u) holder = atomicCompSwap(record.claim, 0u, claim);
   if (holder == 0u) {
-    atomicExchange(enki_FaultRecord(packUint2x32(enki_head.fault_record) - enki_head.origin * 64u).batch_has_faulted, 1u);
+    atomicExchange(enki_FaultRecord(packUint2x32(enki_head.fault_record) - (enki_head.origin & 1023u) * 64u).batch_has_faulted, 1u);
     record.index = index;
     record.count = count;
 @if tiled

@@ -64,7 +64,7 @@ bool enki_is_rival(uint64_t stamp) {
   enki_reach = max(enki_reach, atomicOr(enki_tile_reach, 0u));
 @end
   uint lane = (uint(stamp) - 1u) % enki_threads;
-  uint distance = !enki_in_my_tile(stamp) ? 3u : lane / gl_SubgroupSize != enki_lane / gl_SubgroupSize ? 2u : 1u;
+  uint distance = !enki_in_my_tile(stamp) ? 3u : lane / enki_subgroup_size != enki_lane / enki_subgroup_size ? 2u : 1u;
   enki_Releases theirs = enki_releases_of((uint(stamp) - 1u) / enki_threads);
   bool has_released =
       enki_is_before(uint(stamp >> 32) & enki_last_release, atomicOr(theirs.by_cell[lane], 0u), enki_last_release) ||

@@ -3,14 +3,15 @@
 @section position
 const uint enki_threads = ${threads}u;
 #define enki_lane gl_LocalInvocationIndex
-#define enki_group (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
-#define enki_groups (gl_NumWorkGroups.x * gl_NumWorkGroups.y)
+// A long dispatch comes in parts, each with the same number of workgroups: see src/runtime/signature.h.
+#define enki_part_groups (gl_NumWorkGroups.x * gl_NumWorkGroups.y)
+#define enki_group ((enki_head.origin >> 10 & 1023u) * enki_part_groups + gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
+#define enki_groups (((enki_head.origin >> 20) + 1u) * enki_part_groups)
+const uint enki_subgroup_size = ${subgroup_size}u, enki_subgroups = (enki_threads - 1u) / enki_subgroup_size + 1u;
 @if is_cpu
-#define enki_subgroup (enki_lane / gl_SubgroupSize)
-#define enki_subgroups ((enki_threads + gl_SubgroupSize - 1u) / gl_SubgroupSize)
+#define enki_subgroup (enki_lane / enki_subgroup_size)
 @else
 #define enki_subgroup gl_SubgroupID
-#define enki_subgroups gl_NumSubgroups
 @end
 
 ivec3 enki_size;

@@ -1,5 +1,5 @@
 #version 460
-// Reads the size of a space that is held on the device, once, and works out the workgroups that cover it.
+// Reads the size of a space that is held on the device, once, and works out the workgroups of each part.
 // At least one runs, so that the kernel can report a size that is not legal.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -13,7 +13,7 @@ layout(buffer_reference, buffer_reference_align = 8) writeonly buffer Record {
 layout(push_constant) uniform Arguments {
   Words source;
   Record record;
-  uint source_size, source_is_signed, group_cells, max_groups;
+  uint source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 };
 
 void main() {
@@ -22,6 +22,7 @@ void main() {
   if (source_size == 8u) size = int64_t(packUint2x32(uvec2(low, source.at[1])));
   uint cells = size > 0 && size <= 0x7fffffff ? uint(size) : 1u;
   uint groups = min((cells - 1u) / group_cells + 1u, max_groups);
+  groups = max((groups - 1u) / parts + 1u, min(groups, wave_groups));
   uint rows = (groups - 1u) / 65535u + 1u;
   record.groups = uvec3((groups - 1u) / rows + 1u, rows, 1u);
   record.size = size;

@@ -2,12 +2,13 @@
 find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a REQUIRED)
 
 add_library(shim MODULE shim_lua.c shim_vulkan.c)
-target_include_directories(shim SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})
-add_library(discrete MODULE discrete.c)
-target_include_directories(discrete SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})
+file(GLOB pose_sources CONFIGURE_DEPENDS pose/*.c)
+add_library(pose MODULE ${pose_sources})
+file(GENERATE OUTPUT pose.json CONTENT
+     [[{"file_format_version": "1.0.0", "ICD": {"api_version": "1.3.0", "library_path": "./pose.so"}}]])
 add_library(keep_loaded MODULE keep_loaded.c)
 # These are preloaded ahead of the sanitizer, and so cannot use it.
-set_target_properties(shim discrete keep_loaded PROPERTIES PREFIX "" COMPILE_OPTIONS "" LINK_OPTIONS "")
+set_target_properties(shim pose keep_loaded PROPERTIES PREFIX "" COMPILE_OPTIONS "" LINK_OPTIONS "")
 # Lazy, because it is also preloaded into programs that have no Lua.
 target_link_options(shim PRIVATE -Wl,-z,lazy)
 
@@ -15,10 +16,10 @@ add_executable(host host.c)
 set_target_properties(host PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(host PRIVATE -Wl,--whole-archive "${LUA_STATIC_LIBRARY}" -Wl,--no-whole-archive m)
 
-foreach(program shim discrete keep_loaded host)
+foreach(program shim pose keep_loaded host)
   set_target_properties(${program} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
   target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
   target_compile_options(${program} PRIVATE -Wall -Wextra)
-  target_include_directories(${program} SYSTEM PRIVATE "${LUA_INCLUDE_DIR}")
+  target_include_directories(${program} SYSTEM PRIVATE "${LUA_INCLUDE_DIR}" ${Vulkan_INCLUDE_DIRS})
   target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()

@@ -1,9 +1,9 @@
 // The Vulkan side of the shim: functions that stand in front of the loader's.
+#include "hide.h"
 #include "shim.h"
 
 #include <dlfcn.h>
 #include <signal.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -227,36 +227,9 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDevicePr
   snprintf(properties->deviceName, sizeof properties->deviceName, "Listed Device %c", 'A' + index);
 }
 
-#define CORE(field)                                                                                          \
-  {                                                                                                          \
-#field, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,                                                    \
-        offsetof(VkPhysicalDeviceFeatures2, features.field)                                                  \
-  }
-#define V12(field)                                                                                           \
-  {                                                                                                          \
-#field, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,                                           \
-        offsetof(VkPhysicalDeviceVulkan12Features, field)                                                    \
-  }
-
-static const struct {
-  const char *name;
-  VkStructureType structure;
-  size_t offset;
-} FEATURES[] = {CORE(shaderFloat64),
-                CORE(shaderInt16),
-                CORE(shaderInt64),
-                V12(shaderInt8),
-                V12(shaderBufferInt64Atomics),
-                V12(shaderSharedInt64Atomics),
-                V12(bufferDeviceAddress),
-                V12(shaderSubgroupExtendedTypes)};
-
 void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features) {
   REAL(vkGetPhysicalDeviceFeatures2)(physical, features);
-  for (VkBaseOutStructure *part = (VkBaseOutStructure *)features; part; part = part->pNext)
-    for (size_t i = 0; i < sizeof FEATURES / sizeof FEATURES[0]; i++)
-      if (part->sType == FEATURES[i].structure && strcmp(FEATURES[i].name, shim.hidden_feature) == 0)
-        memset((char *)part + FEATURES[i].offset, 0, sizeof(VkBool32));
+  hide_feature(features, shim.hidden_feature);
 }
 
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {

@@ -92,7 +92,7 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
       return 0;
     Plan plan;
     plan_choose(context->device, &call, &plan);
-    const Variant *variant = kernel_find(kernel, &plan.shape);
+    Variant *variant = kernel_find(kernel, &plan.shape);
     if (!variant)
       compile_variant(L, call.signature, &plan);
     else if (dispatch_record(context, kernel, variant, &call, &plan, &origin, &error))
@@ -100,7 +100,7 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
     else
       recover(L, &error, &attempts);
   }
-  OR_RAISE(L, context->flow_depth > 0 || gpu_submit(context->gpu, &error));
+  OR_RAISE(L, context_launch(context, &error));
   return 0;
 }
 

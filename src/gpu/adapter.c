@@ -7,10 +7,21 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PORTABILITY_SUBSET "VK_KHR_portability_subset"
+static const char *const EXTENSION_NAMES[EXTENSION_COUNT] = {
+    [EXTENSION_FLOAT_ATOMICS] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
+    [EXTENSION_SUBGROUP_SIZES] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME,
+    [EXTENSION_PORTABILITY] = "VK_KHR_portability_subset",
+    [EXTENSION_MAINTENANCE_4] = VK_KHR_MAINTENANCE_4_EXTENSION_NAME,
+    [EXTENSION_NVIDIA_COUNTS] = VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME,
+    [EXTENSION_AMD_COUNTS] = VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME,
+};
 
-// Enough to fill a large GPU whose driver does not count its multiprocessors.
-enum { GUESSED_RESIDENT_THREADS = 64 * 2048 };
+// For a driver that does not count its multiprocessors: enough to fill a large GPU, and what a small one holds.
+enum { GUESSED_RESIDENT_THREADS = 64 * 2048, GUESSED_WAVE_THREADS = 16384 };
+
+// A GPU that can run subgroups this narrow gives each lane fewer registers in wider ones. At Intel's reported
+// 32, the sort spills hundreds.
+enum { PREFERRED_LANES = 16 };
 
 const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_FLOAT64] = "float64",
@@ -30,6 +41,7 @@ const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_SUBGROUP_CLUSTERED] = "subgroup_clustered",
     [FEATURE_SUBGROUP_QUAD] = "subgroup_quad",
     [FEATURE_SUBGROUP_EXTENDED_TYPES] = "subgroup_extended_types",
+    [FEATURE_FENCES] = "fences",
     [FEATURE_TIMESTAMPS] = "timestamps",
     [FEATURE_LIVE_ATOMICS] = "live_atomics",
     [FEATURE_SHARED_ATOMICS] = "shared_atomics",
@@ -40,38 +52,34 @@ typedef struct {
   VkPhysicalDeviceVulkan11Features v11;
   VkPhysicalDeviceVulkan12Features v12;
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats;
+  VkPhysicalDeviceSubgroupSizeControlFeaturesEXT sizes;
 } Features;
 
 static void link_features(const Adapter *adapter, Features *features) {
   *features = (Features){
       .core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features->v11},
       .v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features->v12},
-      .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-              .pNext = adapter->has_float_atomics ? &features->floats : NULL},
+      .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
       .floats = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
+      .sizes = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT},
   };
+  features->floats.pNext = adapter->has[EXTENSION_SUBGROUP_SIZES] ? &features->sizes : NULL;
+  features->v12.pNext = adapter->has[EXTENSION_FLOAT_ATOMICS] ? &features->floats : features->floats.pNext;
 }
 
-typedef struct {
-  bool nvidia_counts, amd_counts;
-} CoreCounts;
-
-static CoreCounts find_extensions(Adapter *adapter) {
-  CoreCounts counts = {0};
-  uint32_t count = 0;
-  vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, NULL);
+// A list that cannot be read must not pass for an empty one: it holds limits that enki has to keep to.
+static bool find_extensions(Adapter *adapter) {
+  uint32_t count;
+  if (vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, NULL) < 0)
+    return false;
   VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
-  if (!extensions || vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions) < 0)
-    count = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    const char *name = extensions[i].extensionName;
-    adapter->has_float_atomics |= strcmp(name, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME) == 0;
-    adapter->is_portability_subset |= strcmp(name, PORTABILITY_SUBSET) == 0;
-    counts.nvidia_counts |= strcmp(name, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME) == 0;
-    counts.amd_counts |= strcmp(name, VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME) == 0;
-  }
+  bool listed =
+      extensions && vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions) >= 0;
+  for (uint32_t i = 0; listed && i < count; i++)
+    for (Extension known = 0; known < EXTENSION_COUNT; known++)
+      adapter->has[known] |= strcmp(extensions[i].extensionName, EXTENSION_NAMES[known]) == 0;
   free(extensions);
-  return counts;
+  return listed;
 }
 
 static void query_property(const Adapter *adapter, void *property) {
@@ -80,23 +88,24 @@ static void query_property(const Adapter *adapter, void *property) {
   vkGetPhysicalDeviceProperties2(adapter->handle, &all);
 }
 
-static uint32_t resident_threads(const Adapter *adapter, CoreCounts counts) {
+// 0 if the driver does not say.
+static uint32_t count_threads(const Adapter *adapter) {
   if (adapter->info.is_cpu)
     return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) * adapter->info.subgroup_size;
-  if (counts.nvidia_counts) {
+  if (adapter->has[EXTENSION_NVIDIA_COUNTS]) {
     VkPhysicalDeviceShaderSMBuiltinsPropertiesNV sm = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
     query_property(adapter, &sm);
     return sm.shaderSMCount * sm.shaderWarpsPerSM * adapter->info.subgroup_size;
   }
-  if (counts.amd_counts) {
+  if (adapter->has[EXTENSION_AMD_COUNTS]) {
     VkPhysicalDeviceShaderCorePropertiesAMD core = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
     query_property(adapter, &core);
     return core.shaderEngineCount * core.shaderArraysPerEngineCount * core.computeUnitsPerShaderArray *
            core.simdPerComputeUnit * core.wavefrontsPerSimd * core.wavefrontSize;
   }
-  return GUESSED_RESIDENT_THREADS;
+  return 0;
 }
 
 // Prefers a family without graphics: its round trip is a few microseconds shorter.
@@ -111,36 +120,51 @@ static bool find_queue_family(Adapter *adapter) {
       continue;
     found = true;
     adapter->queue_family = i;
-    adapter->info.features[FEATURE_TIMESTAMPS] = families[i].timestampValidBits > 0;
+    adapter->timestamp_bits = families[i].timestampValidBits;
+    adapter->info.features[FEATURE_TIMESTAMPS] = adapter->timestamp_bits > 0;
     if (!(flags & VK_QUEUE_GRAPHICS_BIT))
       break;
   }
   return found;
 }
 
-int adapter_memory_type(const Adapter *adapter, uint32_t allowed, VkMemoryPropertyFlags flags) {
-  for (uint32_t i = 0; i < adapter->memory.memoryTypeCount; i++)
-    if ((allowed >> i & 1) && (adapter->memory.memoryTypes[i].propertyFlags & flags) == flags)
-      return (int)i;
-  return -1;
+static uint64_t largest_buffer(const Adapter *adapter, uint64_t largest_allocation) {
+  VkPhysicalDeviceMaintenance4PropertiesKHR limits = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES_KHR, .maxBufferSize = UINT64_MAX};
+  if (adapter->has[EXTENSION_MAINTENANCE_4])
+    query_property(adapter, &limits);
+  return smaller(limits.maxBufferSize,
+                 adapter->info.quirks.exceeds_allocation_limit ? UINT64_MAX : largest_allocation);
 }
 
-static void describe_memory(Adapter *adapter) {
+// A driver that has several sizes of subgroup picks one for each pipeline, whatever it reports, unless the
+// pipeline asks.
+static void choose_subgroups(Adapter *adapter, const VkPhysicalDeviceSubgroupSizeControlFeaturesEXT *can) {
+  if (!adapter->has[EXTENSION_SUBGROUP_SIZES])
+    return;
   GpuInfo *info = &adapter->info;
-  vkGetPhysicalDeviceMemoryProperties(adapter->handle, &adapter->memory);
-  int local = adapter_memory_type(adapter, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  uint64_t heap = adapter->memory.memoryHeaps[adapter->memory.memoryTypes[local].heapIndex].size;
-  // A CPU driver's heap size bounds one allocation, not their sum. NVIDIA reports a largest allocation of
-  // 4 GiB and serves larger ones, which Vulkan allows, so a GPU is left to refuse for itself.
-  info->max_allocation = info->is_cpu ? smaller(info->max_allocation, heap) : heap;
-  info->memory_bytes =
-      info->is_cpu ? (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) : heap;
-  // A GPU's running kernel sees a host store only in its own memory, and updates from both sides get lost.
-  info->features[FEATURE_LIVE_ATOMICS] =
-      adapter_memory_type(adapter, UINT32_MAX,
-                          VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                              VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) >= 0;
-  info->features[FEATURE_SHARED_ATOMICS] = info->is_cpu;
+  VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
+  query_property(adapter, &sizes);
+  info->has_steady_subgroups = adapter->fills_subgroups = can->computeFullSubgroups;
+  adapter->requires_subgroup_size = can->subgroupSizeControl &&
+                                    sizes.minSubgroupSize < sizes.maxSubgroupSize &&
+                                    sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+  if (!adapter->requires_subgroup_size)
+    return;
+  if (sizes.minSubgroupSize <= PREFERRED_LANES)
+    info->subgroup_size = (uint32_t)smaller(info->subgroup_size, PREFERRED_LANES);
+  info->max_threads =
+      (uint32_t)smaller(info->max_threads, (uint64_t)sizes.maxComputeWorkgroupSubgroups * info->subgroup_size);
+}
+
+static void describe_floats(Adapter *adapter, const VkPhysicalDeviceFloatControlsProperties *floats) {
+  adapter->info.quirks.assumes_finite |=
+      !floats->shaderSignedZeroInfNanPreserveFloat32 ||
+      (adapter->info.features[FEATURE_FLOAT64] && !floats->shaderSignedZeroInfNanPreserveFloat64);
+  // Some devices have one setting for all widths.
+  adapter->keeps_subnormals = floats->shaderDenormPreserveFloat16 && floats->shaderDenormPreserveFloat32 &&
+                              floats->shaderDenormPreserveFloat64;
 }
 
 static bool describe_features(Adapter *adapter, VkSubgroupFeatureFlags subgroup) {
@@ -167,6 +191,8 @@ static bool describe_features(Adapter *adapter, VkSubgroupFeatureFlags subgroup)
   has[FEATURE_SUBGROUP_CLUSTERED] = subgroup & VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
   has[FEATURE_SUBGROUP_QUAD] = subgroup & VK_SUBGROUP_FEATURE_QUAD_BIT;
   has[FEATURE_SUBGROUP_EXTENDED_TYPES] = all.v12.shaderSubgroupExtendedTypes;
+  has[FEATURE_FENCES] = !adapter->info.quirks.lacks_fences;
+  choose_subgroups(adapter, &all.sizes);
   return all.core.features.shaderInt64 && all.v12.bufferDeviceAddress && all.v12.timelineSemaphore &&
          all.v12.scalarBlockLayout;
 }
@@ -186,8 +212,13 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   vkGetPhysicalDeviceProperties(handle, &base);
   if (base.apiVersion < VK_API_VERSION_1_2)
     return false;
-  *adapter = (Adapter){.handle = handle, .rank = rank_of(base.deviceType)};
-  VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  *adapter = (Adapter){.handle = handle,
+                       .rank = rank_of(base.deviceType),
+                       .is_discrete = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
+  VkPhysicalDeviceFloatControlsProperties floats = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+  VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                                             .pNext = &floats};
   VkPhysicalDeviceVulkan11Properties v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                                             .pNext = &driver};
   query_property(adapter, &v11);
@@ -196,17 +227,23 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   snprintf(info->name, sizeof info->name, "%s", base.deviceName);
   snprintf(info->driver, sizeof info->driver, "%s", driver.driverInfo);
   info->is_cpu = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  info->quirks = quirks_of(&driver);
+  info->quirks = quirks_of(&base, &driver);
   info->subgroup_size = v11.subgroupSize;
   info->max_threads =
       (uint32_t)smaller(base.limits.maxComputeWorkGroupInvocations, base.limits.maxComputeWorkGroupSize[0]);
   info->shared_bytes = base.limits.maxComputeSharedMemorySize;
   info->push_bytes = (uint32_t)smaller(base.limits.maxPushConstantsSize, 256);
-  info->max_allocation = v11.maxMemoryAllocationSize;
   info->seconds_per_tick = 1e-9 * base.limits.timestampPeriod;
-  info->resident_threads = resident_threads(adapter, find_extensions(adapter));
-  describe_memory(adapter);
-  return find_queue_family(adapter) && describe_features(adapter, v11.subgroupSupportedOperations);
+  if (!find_extensions(adapter) || !find_queue_family(adapter) ||
+      !describe_features(adapter, v11.subgroupSupportedOperations))
+    return false;
+  adapter->asked_lanes = info->subgroup_size;
+  uint32_t threads = count_threads(adapter);
+  info->resident_threads = threads ? threads : GUESSED_RESIDENT_THREADS;
+  info->wave_threads = info->is_cpu ? 0 : threads ? threads : GUESSED_WAVE_THREADS;
+  describe_floats(adapter, &floats);
+  memory_describe(adapter, largest_buffer(adapter, v11.maxMemoryAllocationSize));
+  return true;
 }
 
 VkResult adapter_open(const Adapter *adapter, VkDevice *device) {
@@ -227,13 +264,14 @@ VkResult adapter_open(const Adapter *adapter, VkDevice *device) {
       has[FEATURE_SHARED_FLOAT_ATOMIC_ADD];
   on.floats.shaderSharedFloat64AtomicAdd = on.floats.shaderSharedFloat64Atomics =
       has[FEATURE_SHARED_DOUBLE_ATOMIC_ADD];
+  on.sizes.computeFullSubgroups = adapter->fills_subgroups;
+  on.sizes.subgroupSizeControl = adapter->requires_subgroup_size;
 
-  const char *extensions[2];
+  const char *extensions[EXTENSION_COUNT];
   uint32_t extension_count = 0;
-  if (adapter->has_float_atomics)
-    extensions[extension_count++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
-  if (adapter->is_portability_subset)
-    extensions[extension_count++] = PORTABILITY_SUBSET;
+  for (Extension extension = 0; extension < EXTENSION_MAINTENANCE_4; extension++)
+    if (adapter->has[extension])
+      extensions[extension_count++] = EXTENSION_NAMES[extension];
   const float priority = 1;
   VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                    .queueFamilyIndex = adapter->queue_family,

@@ -4,10 +4,16 @@
 #include "gpu/device.h"
 
 typedef enum {
-  MEMORY_DEVICE, // fastest for kernels; mapped only where the host reads it at full speed too
-  MEMORY_MAPPED, // always mapped, and on the device where it can be: for a few words that both sides use
-  MEMORY_HOST,   // always mapped and cached: for staging
+  MEMORY_DEVICE,   // fastest for kernels; mapped only where the host reads it at full speed too
+  MEMORY_SMALL,    // the same, but mapped wherever it can be: that spares a few words their copy
+  MEMORY_LIVE,     // always mapped and on the device, so that a running kernel sees the host's stores
+  MEMORY_MAPPED,   // always mapped, and on the device where it can be: for records that both sides use
+  MEMORY_UPLOAD,   // always mapped: for the host to write
+  MEMORY_DOWNLOAD, // always mapped, and cached where it can be: for the host to read, after gpu_refresh
 } MemoryKind;
+
+// GpuInfo's max_allocation is a multiple of this, so a size may be rounded up to it.
+enum { GPU_BUFFER_GRAIN = 2 << 20 };
 
 typedef struct GpuBuffer GpuBuffer;
 
@@ -24,8 +30,11 @@ static inline GpuSpan span_at(GpuSpan span, uint64_t offset) {
                    span.host ? span.host + offset : span.host};
 }
 
-// The contents start undefined.
+// Tries each type of memory that suits the kind, until one has room. The contents start undefined.
 bool gpu_buffer_create(Gpu *gpu, MemoryKind kind, uint64_t size, GpuSpan *span, Error *error);
+
+// Lets the host read what finished work wrote to these bytes.
+bool gpu_refresh(Gpu *gpu, GpuSpan span, uint64_t size, Error *error);
 
 // No unfinished work may use it. NULL is ignored.
 void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer);

@@ -15,6 +15,7 @@ static void watch_forks(void) {
   pthread_atfork(NULL, NULL, note_fork);
 }
 
+// A call that fails leaves its handle undefined, so each is made in a local and kept only after this.
 bool vulkan_ok(Gpu *gpu, VkResult result, const char *action, Error *error) {
   if (result >= 0)
     return true;
@@ -36,8 +37,11 @@ static bool create_layout(Gpu *gpu, Error *error) {
   VkPipelineLayoutCreateInfo create = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &range};
-  return vulkan_ok(gpu, vkCreatePipelineLayout(gpu->device, &create, NULL, &gpu->layout),
-                   "opening the device", error);
+  VkPipelineLayout layout;
+  if (!vulkan_ok(gpu, vkCreatePipelineLayout(gpu->device, &create, NULL, &layout), "opening the device", error))
+    return false;
+  gpu->layout = layout;
+  return true;
 }
 
 static bool open_device(Gpu *gpu, const char *wanted, Error *error) {
@@ -48,7 +52,7 @@ static bool open_device(Gpu *gpu, const char *wanted, Error *error) {
     return false;
   gpu->device = device;
   vkGetDeviceQueue(device, gpu->adapter.queue_family, 0, &gpu->queue);
-  return create_layout(gpu, error) && stream_create(gpu, error);
+  return create_layout(gpu, error) && stream_create(gpu, error) && probe_device(gpu, error);
 }
 
 Gpu *gpu_open(const char *wanted, Error *error) {

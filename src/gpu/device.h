@@ -26,6 +26,7 @@ typedef enum {
   FEATURE_SUBGROUP_CLUSTERED,
   FEATURE_SUBGROUP_QUAD,
   FEATURE_SUBGROUP_EXTENDED_TYPES,
+  FEATURE_FENCES, // that order memory without waiting for other invocations
   FEATURE_TIMESTAMPS,
   FEATURE_LIVE_ATOMICS,   // the host and a running kernel see each other's stores
   FEATURE_SHARED_ATOMICS, // and can both update one word without losing updates
@@ -42,9 +43,12 @@ typedef struct {
   bool unmasked_loads;
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
-  bool crashes_on_busy_exit;
   bool breaks_forked_exit;
-  bool reconverges; // not a fault, but more than Vulkan promises
+  bool lacks_fences;
+  bool assumes_finite;
+  // These two are not faults, but more than Vulkan promises.
+  bool reconverges;
+  bool exceeds_allocation_limit;
 } GpuQuirks;
 
 enum { GPU_NAME_SIZE = 256, GPU_MAX_DEVICES = 32 };
@@ -57,8 +61,10 @@ typedef struct {
   bool features[FEATURE_COUNT];
   GpuQuirks quirks;
   uint32_t subgroup_size;
+  bool has_steady_subgroups; // every pipeline is sure to get full subgroups of that size
   uint32_t max_threads;      // in one workgroup
   uint32_t resident_threads; // that the whole device runs at once; a guess where the driver does not say
+  uint32_t wave_threads;     // the same, but guessed low; 0 for a device that no watchdog times
   uint32_t shared_bytes;
   uint32_t push_bytes;
   uint64_t memory_bytes;
@@ -66,7 +72,8 @@ typedef struct {
   double seconds_per_tick;
 } GpuInfo;
 
-// Describes every usable device. Having no driver is not an error here: the count is 0.
+// Describes every usable device, as its driver reports it. Having no driver is not an error here: the count
+// is 0.
 bool gpu_list(GpuInfo devices[GPU_MAX_DEVICES], uint32_t *count, Error *error);
 
 // `wanted` is NULL for the best device, or "cpu", "gpu", an index, or part of a name.

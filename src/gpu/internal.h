@@ -8,16 +8,47 @@
 #include <stdatomic.h>
 #include <vulkan/vulkan.h>
 
+// The optional extensions. enki turns on those before EXTENSION_MAINTENANCE_4, and only reads the others.
+typedef enum {
+  EXTENSION_FLOAT_ATOMICS,
+  EXTENSION_SUBGROUP_SIZES,
+  EXTENSION_PORTABILITY,
+  EXTENSION_MAINTENANCE_4,
+  EXTENSION_NVIDIA_COUNTS,
+  EXTENSION_AMD_COUNTS,
+  EXTENSION_COUNT,
+} Extension;
+
 // A physical device, with the optional features that enki turns on for it.
 typedef struct {
   VkPhysicalDevice handle;
   GpuInfo info;
   int rank; // the highest is the default device
   uint32_t queue_family;
-  bool has_float_atomics;
-  bool is_portability_subset;
+  bool has[EXTENSION_COUNT];
+  bool is_discrete;
+  uint32_t asked_lanes;        // the size of subgroup that pipelines ask for
+  bool fills_subgroups;        // they can ask for full ones
+  bool requires_subgroup_size; // they must name the size, because the driver has several
+  bool keeps_subnormals;       // if a shader asks
+  uint32_t timestamp_bits;
   VkPhysicalDeviceMemoryProperties memory;
 } Adapter;
+
+enum { BATCH_TIMESTAMPS = 64 };
+
+// The timestamps of one batch.
+typedef struct {
+  VkQueryPool queries; // made on first use
+  uint32_t count;
+  uint64_t *targets[BATCH_TIMESTAMPS];
+} Timestamps;
+
+// The latest timestamp, widened to 64 bits, and the host's time when its batch was submitted.
+typedef struct {
+  uint64_t ticks;
+  double submitted_at;
+} DeviceClock;
 
 typedef struct Batch Batch;
 
@@ -30,6 +61,7 @@ typedef struct {
   _Atomic uint64_t submitted;      // the exit handler reads it from any thread
   uint64_t completed;
   uint32_t unfinished_commands;
+  DeviceClock clock;
   bool (*interrupted)(void *);
   void *interrupted_data;
 } Stream;
@@ -48,6 +80,8 @@ struct Gpu {
 struct GpuBuffer {
   VkBuffer handle;
   VkDeviceMemory memory;
+  uint64_t size;
+  bool is_stale; // its mapping shows the device's writes only once it has been invalidated
 };
 
 struct GpuPipeline {
@@ -65,10 +99,25 @@ bool adapter_choose(VkInstance instance, const char *wanted, Adapter *chosen, Er
 bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter);
 VkResult adapter_open(const Adapter *adapter, VkDevice *device);
 
-// The first memory type among `allowed` that has all of `flags`, or -1.
-int adapter_memory_type(const Adapter *adapter, uint32_t allowed, VkMemoryPropertyFlags flags);
+// Fills in the adapter's heaps and what follows from them. `largest` is the driver's bound on one buffer.
+void memory_describe(Adapter *adapter, uint64_t largest);
 
-GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver);
+// The memory types for a buffer, among `allowed`, in the order to try them. Returns how many there are.
+uint32_t memory_choices(const Adapter *adapter, MemoryKind kind, uint32_t allowed, uint64_t size,
+                        uint32_t types[VK_MAX_MEMORY_TYPES]);
+
+// Whether a buffer of this kind gets a mapping, in memory of this type.
+bool memory_is_mapped(MemoryKind kind, VkMemoryPropertyFlags flags);
+
+GpuQuirks quirks_of(const VkPhysicalDeviceProperties *device, const VkPhysicalDeviceDriverProperties *driver);
+
+// Runs a small kernel on a device that has just opened, and corrects its description by what happens.
+bool probe_device(Gpu *gpu, Error *error);
+
+bool timestamps_record(Gpu *gpu, Timestamps *timestamps, VkCommandBuffer commands, uint64_t *ticks,
+                       Error *error);
+// Their batch has finished.
+bool timestamps_read(Gpu *gpu, const Timestamps *timestamps, double submitted_at, Error *error);
 
 bool stream_create(Gpu *gpu, Error *error);
 void stream_destroy(Gpu *gpu);

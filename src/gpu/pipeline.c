@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-static VkResult create(Gpu *gpu, const Spirv *spirv, GpuPipeline *pipeline) {
+static VkResult create(Gpu *gpu, Spirv *spirv, GpuPipeline *pipeline) {
+  const Adapter *adapter = &gpu->adapter;
+  if (!spirv_keep_floats(spirv, !adapter->info.quirks.assumes_finite, adapter->keeps_subnormals))
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
   VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                    .codeSize = spirv->count * sizeof *spirv->words,
                                    .pCode = spirv->words};
@@ -19,6 +22,15 @@ static VkResult create(Gpu *gpu, const Spirv *spirv, GpuPipeline *pipeline) {
                                                 .module = module,
                                                 .pName = "main"},
                                       .layout = gpu->layout};
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT size = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
+      .requiredSubgroupSize = adapter->asked_lanes};
+  // Other shaders cannot tell, so for them the driver stays free to pick the fastest size.
+  if (spirv_uses_subgroups(spirv)) {
+    info.stage.pNext = adapter->requires_subgroup_size ? &size : NULL;
+    if (adapter->fills_subgroups && spirv_threads(spirv) % adapter->asked_lanes == 0)
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
+  }
   result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
   vkDestroyShaderModule(gpu->device, module, NULL);
   return result;

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 enum { SMALLEST_SLOT = 64, MOST_SLOTS = 1024 };
-#define SLAB_BYTES (16 * MIB)
+// Slabs grow with the pool, so that a block of each size class does not hold many times its size.
+#define SMALLEST_SLAB (2 * MIB)
+#define LARGEST_SLAB (16 * MIB)
 
 struct Slab {
   Slab *previous, *next; // in `with_room`, unless the slab is full
@@ -18,7 +20,7 @@ struct Slab {
 
 // Eight classes to each doubling waste an eighth at most; a block with a slab to itself wastes under 2 MiB.
 static uint64_t size_class(uint64_t size) {
-  uint64_t step = smaller((uint64_t)1 << log2_down(size / 8), 2 * MIB);
+  uint64_t step = smaller((uint64_t)1 << log2_down(size / 8), GPU_BUFFER_GRAIN);
   return round_up(larger(size, 1), larger(step, SMALLEST_SLOT));
 }
 
@@ -65,10 +67,11 @@ void gpu_pool_trim(GpuPool *pool) {
 }
 
 static Slab *create_slab(GpuPool *pool, MemoryKind kind, uint64_t slot_size, Error *error) {
-  uint32_t slots =
-      (uint32_t)larger(1, smaller(smaller(SLAB_BYTES, pool->limit / 16) / slot_size, MOST_SLOTS));
-  if (pool->reserved + slots * slot_size > pool->limit)
-    gpu_pool_trim(pool);
+  uint64_t wanted = smaller(larger(SMALLEST_SLAB, pool->taken / 32), smaller(LARGEST_SLAB, pool->limit / 16));
+  uint32_t slots = (uint32_t)larger(1, smaller(wanted / slot_size, MOST_SLOTS));
+  // The idle slabs were of no use for this block. A program whose sizes keep changing would pile them up.
+  bool is_over = pool->reserved + slots * slot_size > pool->limit;
+  trim_to(pool, is_over ? 0 : larger(LARGEST_SLAB, pool->taken + slot_size));
   Slab *slab = malloc(sizeof *slab + slots * sizeof slab->free_slots[0]);
   if (!slab) {
     (void)FAIL_HOST_MEMORY(error);
@@ -87,11 +90,20 @@ static Slab *create_slab(GpuPool *pool, MemoryKind kind, uint64_t slot_size, Err
   return slab;
 }
 
-bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *block, Error *error) {
-  uint64_t slot_size = size_class(size);
+static Slab *find_slab(const GpuPool *pool, MemoryKind kind, uint64_t slot_size) {
   Slab *slab = pool->with_room[log2_down(slot_size)];
   while (slab && (slab->slot_size != slot_size || slab->kind != kind))
     slab = slab->next;
+  return slab;
+}
+
+bool gpu_pool_has_room(const GpuPool *pool, MemoryKind kind, uint64_t size) {
+  return find_slab(pool, kind, size_class(size)) != NULL;
+}
+
+bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *block, Error *error) {
+  uint64_t slot_size = size_class(size);
+  Slab *slab = find_slab(pool, kind, slot_size);
   if (!slab)
     slab = create_slab(pool, kind, slot_size, error);
   if (!slab)
@@ -99,6 +111,7 @@ bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *bloc
   if (slab->free_count == slab->slots)
     pool->idle -= slab_bytes(slab);
   *block = (GpuBlock){span_at(slab->span, slab->free_slots[--slab->free_count] * slot_size), slab};
+  pool->taken += slot_size;
   if (slab->free_count == 0)
     unlink_slab(pool, slab);
   return true;
@@ -106,6 +119,7 @@ bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *bloc
 
 void gpu_pool_give(GpuPool *pool, const GpuBlock *block) {
   Slab *slab = block->slab;
+  pool->taken -= slab->slot_size;
   if (slab->free_count == 0)
     link_slab(pool, slab);
   slab->free_slots[slab->free_count++] = (uint16_t)(block->span.offset / slab->slot_size);

@@ -17,6 +17,8 @@ static GpuQuirks nvidia_quirks(void) {
       // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
       // update. No other driver has been seen to keep to that.
       .reconverges = true,
+      // It reports a largest allocation of 4 GiB and serves larger ones, which Vulkan allows.
+      .exceeds_allocation_limit = true,
   };
 }
 
@@ -24,8 +26,9 @@ static GpuQuirks lavapipe_quirks(long release) {
   // Faults that Mesa 22 has and 26 does not are assumed of the releases between.
   bool is_old = release < 26;
   return (GpuQuirks){
-      // All the loops of a subgroup share one budget of iterations, and end silently once it is spent.
-      .loop_cap = is_old ? 65535 : 0,
+      // All the loops of a subgroup share one budget of iterations, and end silently once it is spent. Mesa 22
+      // has this and 25 does not; probe.c lifts it wherever a longer loop runs to its end.
+      .loop_cap = 65535,
       // Control flow nested this deep computes wrong values.
       .nesting_cap = 80,
       // Device and workgroup fences (Mesa 22) and subgroupBarrier (Mesa 26) run as barrier(), which abandons
@@ -39,17 +42,30 @@ static GpuQuirks lavapipe_quirks(long release) {
       .mistypes_atomic_operands = is_old,
       // Compiling a read of a constant array at a variable index takes time cubic in its length.
       .slow_constant_tables = is_old,
-      // The process crashes if LLVM's statics are destroyed while a dispatch is still being compiled.
-      .crashes_on_busy_exit = true,
   };
 }
 
-GpuQuirks quirks_of(const VkPhysicalDeviceDriverProperties *driver) {
+// From MoltenVK's source; no Mac has run this. Its driverVersion is decimal, 10400 for 1.4.0, and the fifth
+// byte of its cache's identifier is the major version of macOS.
+static GpuQuirks moltenvk_quirks(const VkPhysicalDeviceProperties *device) {
+  bool is_old = device->driverVersion < 10400;
+  return (GpuQuirks){
+      // Metal has had fences since 3.2, in macOS 15. Without them, each becomes a barrier of the workgroup,
+      // which is undefined in a lock's divergent code and orders nothing between workgroups.
+      .lacks_fences = is_old || device->pipelineCacheUUID[4] < 15,
+      // Metal's fast math stays on although a shader asks to keep NaN, so `isnan` can fold to false.
+      .assumes_finite = is_old,
+  };
+}
+
+GpuQuirks quirks_of(const VkPhysicalDeviceProperties *device, const VkPhysicalDeviceDriverProperties *driver) {
   switch (driver->driverID) {
   case VK_DRIVER_ID_NVIDIA_PROPRIETARY:
     return nvidia_quirks();
   case VK_DRIVER_ID_MESA_LLVMPIPE:
     return lavapipe_quirks(mesa_release(driver->driverInfo));
+  case VK_DRIVER_ID_MOLTENVK:
+    return moltenvk_quirks(device);
   default:
     return (GpuQuirks){0};
   }

@@ -67,49 +67,19 @@ static void run_on_large_stack(Job *job) {
   pthread_attr_destroy(&attributes);
 }
 
-// SPIR-V's numbers for the capabilities that need an optional feature.
-static const struct {
-  uint32_t capability;
-  Feature feature;
-} NEEDS[] = {
-    {10, FEATURE_FLOAT64},
-    {12, FEATURE_INT64_ATOMICS},
-    {22, FEATURE_INT16},
-    {39, FEATURE_INT8},
-    {62, FEATURE_SUBGROUP_VOTE},
-    {63, FEATURE_SUBGROUP_ARITHMETIC},
-    {64, FEATURE_SUBGROUP_BALLOT},
-    {65, FEATURE_SUBGROUP_SHUFFLE},
-    {66, FEATURE_SUBGROUP_SHUFFLE_RELATIVE},
-    {67, FEATURE_SUBGROUP_CLUSTERED},
-    {68, FEATURE_SUBGROUP_QUAD},
-    {4433, FEATURE_INT16},
-    {4448, FEATURE_INT8},
-};
-
-static bool check_capabilities(const uint32_t *words, size_t count, const GpuInfo *device, Error *error) {
-  enum { HEADER_WORDS = 5, OP_CAPABILITY = 2 << 16 | 17 };
-  for (size_t at = HEADER_WORDS; at + 1 < count && words[at] == OP_CAPABILITY; at += 2)
-    for (size_t i = 0; i < COUNT_OF(NEEDS); i++)
-      if (NEEDS[i].capability == words[at + 1] && !device->features[NEEDS[i].feature])
-        return FAIL(error, ERROR_LIMIT, "this kernel needs %s, which %s lacks",
-                    FEATURE_NAMES[NEEDS[i].feature], device->name);
-  return true;
-}
-
 static bool take_result(shaderc_compilation_result_t result, const GpuInfo *device, Spirv *spirv,
                         Error *error) {
   if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
     return FAIL(error, ERROR_COMPILE, "%s", shaderc_result_get_error_message(result));
   size_t size = shaderc_result_get_length(result);
-  const uint32_t *words = (const uint32_t *)(const void *)shaderc_result_get_bytes(result);
-  if (!check_capabilities(words, size / sizeof *words, device, error))
-    return false;
-  *spirv = (Spirv){malloc(size), size / sizeof *words};
+  *spirv = (Spirv){malloc(size), size / sizeof *spirv->words};
   if (!spirv->words)
     return FAIL_HOST_MEMORY(error);
-  memcpy(spirv->words, words, size);
-  return true;
+  memcpy(spirv->words, shaderc_result_get_bytes(result), size);
+  if (spirv_check_features(spirv, device, error))
+    return true;
+  free(spirv->words);
+  return false;
 }
 
 bool shader_compile(const char *glsl, const GpuInfo *device, Spirv *spirv, Error *error) {

@@ -1,14 +1,7 @@
 // GLSL to SPIR-V, through shaderc.
 #pragma once
 
-#include "gpu/device.h"
-
-#include <stddef.h>
-
-typedef struct {
-  uint32_t *words; // the caller frees them
-  size_t count;
-} Spirv;
+#include "gpu/spirv.h"
 
 // Starts shaderc's one-time set-up in the background, where it overlaps with opening a device.
 void shader_warm_up(void);

@@ -5,28 +5,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BATCH_TIMESTAMPS = 64 };
-
 // Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
 static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
 // How long Ctrl-C can go unnoticed.
 static const double SLEEP_SECONDS = 0.05;
 
-// Drivers have been known to keep transfer sizes in 32 bits.
-#define LARGEST_TRANSFER GIB
+// What a GPU's memory moves in a second at least, for each thread that the GPU holds.
+static const double BYTES_PER_THREAD = 1e6;
 
 struct Batch {
   Batch *next_spare;
-  VkCommandBuffer commands;
+  VkCommandBuffer commands; // the last of `parts`
+  double expected_seconds;  // of that part
   const GpuPipeline *bound;
   uint32_t command_count;
   bool wants_barrier;     // before the next command, which decides how wide it must be
   bool has_transfers;     // since the last wide barrier
   bool owes_wide_barrier; // a narrow one has stood in for it, which only direct dispatches respect
   bool ended;             // but not submitted, because that failed
-  VkQueryPool queries;
-  uint32_t timestamp_count;
-  uint64_t *timestamps[BATCH_TIMESTAMPS];
+  bool is_damaged;        // a part could not be recorded
+  Timestamps timestamps;
+  double submitted_at;
+  uint32_t part_count, parts_submitted;
+  VkCommandBuffer parts[GPU_BATCH_COMMANDS]; // a spare batch keeps only the first
 };
 
 bool stream_create(Gpu *gpu, Error *error) {
@@ -36,10 +37,15 @@ bool stream_create(Gpu *gpu, Error *error) {
   VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                     .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
-  VkResult result = vkCreateCommandPool(gpu->device, &pool, NULL, &gpu->stream.pool);
-  if (result >= 0)
-    result = vkCreateSemaphore(gpu->device, &semaphore, NULL, &gpu->stream.timeline);
-  return vulkan_ok(gpu, result, "opening the device", error);
+  VkCommandPool commands;
+  VkSemaphore timeline;
+  if (!vulkan_ok(gpu, vkCreateCommandPool(gpu->device, &pool, NULL, &commands), "opening the device", error))
+    return false;
+  gpu->stream.pool = commands;
+  if (!vulkan_ok(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &timeline), "opening the device", error))
+    return false;
+  gpu->stream.timeline = timeline;
+  return true;
 }
 
 static void keep_spare(Stream *stream, Batch *batch) {
@@ -55,7 +61,7 @@ void stream_destroy(Gpu *gpu) {
     keep_spare(stream, stream->open);
   for (Batch *batch = stream->spare, *next; batch; batch = next) {
     next = batch->next_spare;
-    vkDestroyQueryPool(gpu->device, batch->queries, NULL);
+    vkDestroyQueryPool(gpu->device, batch->timestamps.queries, NULL);
     free(batch);
   }
   vkDestroyCommandPool(gpu->device, stream->pool, NULL);
@@ -75,24 +81,14 @@ uint64_t gpu_completed(const Gpu *gpu) {
   return gpu->stream.completed;
 }
 
-static bool read_timestamps(Gpu *gpu, const Batch *batch, Error *error) {
-  uint64_t ticks[BATCH_TIMESTAMPS];
-  VkResult result =
-      vkGetQueryPoolResults(gpu->device, batch->queries, 0, batch->timestamp_count, sizeof ticks, ticks,
-                            sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-  if (!vulkan_ok(gpu, result, "reading timestamps", error))
-    return false;
-  for (uint32_t i = 0; i < batch->timestamp_count; i++)
-    *batch->timestamps[i] = ticks[i];
-  return true;
-}
-
 static bool finish_through(Gpu *gpu, uint64_t last, Error *error) {
   Stream *stream = &gpu->stream;
   for (; stream->completed < last; stream->completed++) {
     Batch *batch = stream->running[(stream->completed + 1) % GPU_MAX_BATCHES];
-    if (batch->timestamp_count > 0 && !read_timestamps(gpu, batch, error))
+    if (batch->timestamps.count > 0 && !timestamps_read(gpu, &batch->timestamps, batch->submitted_at, error))
       return false;
+    if (batch->part_count > 1)
+      vkFreeCommandBuffers(gpu->device, stream->pool, batch->part_count - 1, batch->parts + 1);
     stream->unfinished_commands -= batch->command_count;
     keep_spare(stream, batch);
   }
@@ -146,6 +142,10 @@ void gpu_drain(const Gpu *gpu) {
   sleep_until(gpu, gpu->stream.submitted, UINT64_MAX);
 }
 
+void gpu_wait_idle(Gpu *gpu) {
+  vkDeviceWaitIdle(gpu->device);
+}
+
 // A narrow barrier orders only kernels, and is the quicker for it.
 typedef enum { BARRIER_NARROW, BARRIER_WIDE, BARRIER_TO_HOST } BarrierKind;
 
@@ -180,6 +180,65 @@ static VkCommandBuffer start_command(Gpu *gpu, bool is_transfer) {
   return batch->commands;
 }
 
+static VkResult allocate_commands(const Gpu *gpu, VkCommandBuffer *commands) {
+  VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = gpu->stream.pool,
+                                          .commandBufferCount = 1};
+  return vkAllocateCommandBuffers(gpu->device, &allocate, commands);
+}
+
+// The next of `parts` has been allocated.
+static VkResult begin_part(Batch *batch) {
+  VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  VkResult result = vkBeginCommandBuffer(batch->parts[batch->part_count], &begin);
+  if (result >= 0) {
+    batch->commands = batch->parts[batch->part_count++];
+    batch->bound = NULL;
+    batch->expected_seconds = 0;
+  }
+  return result;
+}
+
+// If the driver has no memory for another part, this one grows longer.
+static void start_next_part(Gpu *gpu, Batch *batch) {
+  VkCommandBuffer last = batch->commands, *next = &batch->parts[batch->part_count];
+  if (batch->part_count == COUNT_OF(batch->parts) || allocate_commands(gpu, next) < 0)
+    return;
+  if (begin_part(batch) < 0)
+    vkFreeCommandBuffers(gpu->device, gpu->stream.pool, 1, next);
+  else
+    batch->is_damaged |= vkEndCommandBuffer(last) < 0;
+}
+
+void gpu_expect(Gpu *gpu, double seconds) {
+  Batch *batch = gpu->stream.open;
+  if (batch->expected_seconds > 0 && batch->expected_seconds + seconds > GPU_PART_SECONDS)
+    start_next_part(gpu, batch);
+  batch->expected_seconds += seconds;
+}
+
+void gpu_expect_transfer(Gpu *gpu, uint64_t size) {
+  if (gpu->adapter.info.wave_threads > 0)
+    gpu_expect(gpu, (double)size / BYTES_PER_THREAD / gpu->adapter.info.wave_threads);
+}
+
+// One call for each part, because a driver may join the parts of one call into one job. Barriers and the last
+// part's signal cover everything submitted before them.
+static VkResult submit_part(const Gpu *gpu, const Batch *batch, uint64_t number) {
+  bool is_last = batch->parts_submitted + 1 == batch->part_count;
+  VkTimelineSemaphoreSubmitInfo timeline = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                            .signalSemaphoreValueCount = is_last,
+                                            .pSignalSemaphoreValues = &number};
+  VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                         .pNext = &timeline,
+                         .commandBufferCount = 1,
+                         .pCommandBuffers = &batch->parts[batch->parts_submitted],
+                         .signalSemaphoreCount = is_last,
+                         .pSignalSemaphores = &gpu->stream.timeline};
+  return vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE);
+}
+
 bool gpu_submit(Gpu *gpu, Error *error) {
   Stream *stream = &gpu->stream;
   Batch *batch = stream->open;
@@ -189,22 +248,15 @@ bool gpu_submit(Gpu *gpu, Error *error) {
     record_barrier(batch, BARRIER_TO_HOST);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
     // wrote.
-    if (vkEndCommandBuffer(batch->commands) < 0)
+    if (vkEndCommandBuffer(batch->commands) < 0 || batch->is_damaged)
       return vulkan_ok(gpu, VK_ERROR_DEVICE_LOST, "recording work", error);
     batch->ended = true;
   }
   uint64_t number = stream->submitted + 1;
-  VkTimelineSemaphoreSubmitInfo timeline = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                            .signalSemaphoreValueCount = 1,
-                                            .pSignalSemaphoreValues = &number};
-  VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                         .pNext = &timeline,
-                         .commandBufferCount = 1,
-                         .pCommandBuffers = &batch->commands,
-                         .signalSemaphoreCount = 1,
-                         .pSignalSemaphores = &stream->timeline};
-  if (!vulkan_ok(gpu, vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE), "submitting work", error))
-    return false;
+  batch->submitted_at = batch->timestamps.count > 0 ? monotonic_seconds() : 0;
+  for (; batch->parts_submitted < batch->part_count; batch->parts_submitted++)
+    if (!vulkan_ok(gpu, submit_part(gpu, batch, number), "submitting work", error))
+      return false;
   stream->running[number % GPU_MAX_BATCHES] = batch;
   stream->submitted = number;
   stream->open = NULL;
@@ -215,11 +267,7 @@ static bool add_spare(Gpu *gpu, Error *error) {
   Batch *batch = calloc(1, sizeof *batch);
   if (!batch)
     return FAIL_HOST_MEMORY(error);
-  VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                          .commandPool = gpu->stream.pool,
-                                          .commandBufferCount = 1};
-  if (!vulkan_ok(gpu, vkAllocateCommandBuffers(gpu->device, &allocate, &batch->commands), "recording work",
-                 error)) {
+  if (!vulkan_ok(gpu, allocate_commands(gpu, batch->parts), "recording work", error)) {
     free(batch);
     return false;
   }
@@ -238,14 +286,12 @@ static bool open_batch(Gpu *gpu, Error *error) {
   if (!stream->spare && !add_spare(gpu, error))
     return false;
   Batch *batch = stream->spare;
-  VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  if (!vulkan_ok(gpu, vkBeginCommandBuffer(batch->commands, &begin), "recording work", error))
+  batch->part_count = batch->parts_submitted = 0;
+  if (!vulkan_ok(gpu, begin_part(batch), "recording work", error))
     return false;
   stream->spare = batch->next_spare;
   stream->open = batch;
-  batch->bound = NULL;
-  batch->command_count = batch->timestamp_count = 0;
+  batch->command_count = batch->timestamps.count = 0;
   batch->ended = false;
   return true;
 }
@@ -254,7 +300,7 @@ bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   Stream *stream = &gpu->stream;
   const Batch *open = stream->open;
   bool full = open && (open->ended || open->command_count + commands > GPU_BATCH_COMMANDS ||
-                       open->timestamp_count == BATCH_TIMESTAMPS);
+                       open->timestamps.count + 2 > BATCH_TIMESTAMPS);
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 
@@ -263,14 +309,17 @@ void gpu_record_barrier(Gpu *gpu) {
 }
 
 void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word) {
-  for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER)
-    vkCmdFillBuffer(start_command(gpu, true), to.buffer->handle, to.offset + done,
-                    smaller(size - done, LARGEST_TRANSFER), word);
+  for (uint64_t done = 0; done < size; done += GPU_LARGEST_TRANSFER) {
+    uint64_t piece = smaller(size - done, GPU_LARGEST_TRANSFER);
+    gpu_expect_transfer(gpu, piece);
+    vkCmdFillBuffer(start_command(gpu, true), to.buffer->handle, to.offset + done, piece, word);
+  }
 }
 
 void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
-  for (uint64_t done = 0; done < size; done += LARGEST_TRANSFER) {
-    VkBufferCopy region = {from.offset + done, to.offset + done, smaller(size - done, LARGEST_TRANSFER)};
+  for (uint64_t done = 0; done < size; done += GPU_LARGEST_TRANSFER) {
+    VkBufferCopy region = {from.offset + done, to.offset + done, smaller(size - done, GPU_LARGEST_TRANSFER)};
+    gpu_expect_transfer(gpu, region.size);
     vkCmdCopyBuffer(start_command(gpu, true), from.buffer->handle, to.buffer->handle, 1, &region);
   }
 }
@@ -298,16 +347,5 @@ void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {
   Batch *batch = gpu->stream.open;
-  VkQueryPoolCreateInfo create = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                  .queryCount = BATCH_TIMESTAMPS};
-  if (!batch->queries && !vulkan_ok(gpu, vkCreateQueryPool(gpu->device, &create, NULL, &batch->queries),
-                                    "marking the time", error))
-    return false;
-  if (batch->timestamp_count == 0)
-    vkCmdResetQueryPool(batch->commands, batch->queries, 0, BATCH_TIMESTAMPS);
-  vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch->queries,
-                      batch->timestamp_count);
-  batch->timestamps[batch->timestamp_count++] = ticks;
-  return true;
+  return timestamps_record(gpu, &batch->timestamps, batch->commands, ticks, error);
 }

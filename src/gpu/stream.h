@@ -13,6 +13,13 @@ enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COMMANDS = 16384 };
 // A batch this large is submitted, so that the device works while the host records the next.
 enum { GPU_BATCH_COMMANDS = 1024 };
 
+// A system resets a GPU whose submission runs too long: on Linux with Intel's i915, after 640 ms. So a batch is
+// submitted in parts, each expected to take this long at most.
+#define GPU_PART_SECONDS 0.05
+
+// In one command. Drivers have been known to keep transfer sizes in 32 bits.
+enum { GPU_LARGEST_TRANSFER = 1 << 30 };
+
 // Called during long waits; returning true ends the wait with ERROR_INTERRUPTED.
 void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data);
 
@@ -26,6 +33,10 @@ uint64_t gpu_last_batch(const Gpu *gpu);
 // The last batch known to have finished. Only gpu_poll, gpu_wait and gpu_make_room advance it.
 uint64_t gpu_completed(const Gpu *gpu);
 
+// Says how long the next command may take, which can start a new part. Fills and copies do this themselves.
+void gpu_expect(Gpu *gpu, double seconds);
+void gpu_expect_transfer(Gpu *gpu, uint64_t size);
+
 // Later commands wait for earlier ones, and see their writes.
 void gpu_record_barrier(Gpu *gpu);
 // `to` and `size` are multiples of 4.
@@ -38,7 +49,8 @@ void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 // `groups` holds the three counts when the command runs.
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups);
-// `*ticks` is written when the batch is seen to have finished, and must live until then.
+// `*ticks` is written when the batch is seen to have finished, and must live until then. gpu_make_room leaves
+// room for two, and only a batch's first can fail.
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error);
 
 // The most that Vulkan guarantees in one dimension.
@@ -54,5 +66,8 @@ typedef enum { WAIT_INTERRUPTIBLE, WAIT_TO_THE_END } WaitMode;
 // Returns true also when `seconds`, which may be infinite, run out first: see gpu_completed.
 bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *error);
 
-// Waits for all submitted work. Changes nothing, so any thread may call it.
+// Waits for all submitted batches. Changes nothing, so any thread may call it.
 void gpu_drain(const Gpu *gpu);
+
+// Also waits for the first parts of a batch whose submission failed.
+void gpu_wait_idle(Gpu *gpu);

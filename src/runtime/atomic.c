@@ -22,13 +22,9 @@ const AtomicTraits ATOMIC_TRAITS[ATOMIC_OPERATIONS] = {
     [ATOMIC_DEC] = {"dec", 0, FOR_INTEGERS},
 };
 
-static const Type *component_of(const Type *type) {
-  return type->is_vector ? type->element : type;
-}
-
 bool atomic_check_type(AtomicOperation operation, const Type *type, Error *error) {
   const AtomicTraits *traits = &ATOMIC_TRAITS[operation];
-  const Type *component = component_of(type);
+  const Type *component = type_component(type);
   if (!type->can_be_atomic)
     return FAIL(error, ERROR_ARGUMENT, "%s cannot be atomic: it has 8- or 16-bit parts, or is over %d bytes",
                 type->name, TYPE_MAX_ATOMIC_SIZE);
@@ -89,7 +85,7 @@ static void next_value(const Type *type, const AtomicCall *call, uint8_t *next) 
   } else if (ATOMIC_TRAITS[call->operation].types == FOR_ANY) {
     memcpy(next, call->operands[0], type->size);
   } else {
-    const Type *scalar = component_of(type);
+    const Type *scalar = type_component(type);
     for (uint32_t at = 0; at < type->size; at += scalar->size) {
       Number old = number_load(scalar, call->old + at), operand = number_load(scalar, call->operands[0] + at);
       number_store(scalar, combine(call->operation, scalar, old, operand), next + at);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static void destroy_device(Context *context) {
-  gpu_drain(context->gpu);
+  gpu_wait_idle(context->gpu);
   owned_destroy_all(context);
   gpu_pool_trim(&context->resources);
   gpu_pool_trim(&context->scratch);
@@ -82,6 +82,10 @@ bool context_prepare(Context *context, uint32_t commands, Error *error) {
   bool ready = gpu_make_room(context->gpu, commands, error);
   retire(context);
   return ready;
+}
+
+bool context_launch(Context *context, Error *error) {
+  return context->flow_depth > 0 || gpu_submit(context->gpu, error) || error->kind == ERROR_MEMORY;
 }
 
 bool context_poll(Context *context, Error *error) {

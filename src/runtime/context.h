@@ -28,6 +28,7 @@ struct Context {
   GpuPool resources, scratch;
   uint64_t used_bytes; // by resources that the program can reach
   uint64_t held_bytes; // by those, and by dropped ones that work still uses
+  uint64_t peak_bytes; // the most that was used at once, since no dropped ones were left
   uint64_t scratch_bytes;
   Owned referenced, released;
 
@@ -54,6 +55,10 @@ void context_close(Context *context);
 
 // Makes room to record commands: see gpu_make_room.
 bool context_prepare(Context *context, uint32_t commands, Error *error);
+
+// Submits what a call has recorded, unless a flow will. Having been recorded, the call has taken effect, so a
+// driver with no memory does not fail it: the work goes with the next submission, and a wait raises instead.
+bool context_launch(Context *context, Error *error);
 
 // Notices finished work, without waiting.
 bool context_poll(Context *context, Error *error);

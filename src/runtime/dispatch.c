@@ -11,10 +11,13 @@ enum { LOCK_COUNT = 65536 };
 // What shaders/runtime/size.glsl reads and writes.
 typedef struct {
   uint64_t source, record;
-  uint32_t source_size, source_is_signed, group_cells, max_groups;
+  uint32_t source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 } SizerArguments;
 
 enum { SIZE_RECORD_BYTES = 24 };
+
+_Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART && MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
+ (int)MOST_PARTS <= GPU_BATCH_COMMANDS, "the numbers fit their bits of the origin, and the parts one batch");
 
 // The scratch memory that a dispatch can need: a size record, a shadow, spilled arguments, and a snapshot
 // for each uniform that comes from a live atomic.
@@ -112,7 +115,7 @@ static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *
 }
 
 // Records a tiny kernel that reads the size once, and works out the workgroups for it.
-static Storage *measure_space(Recording *recording, const Plan *plan) {
+static Storage *measure_space(Recording *recording, const Plan *plan, const Parts *parts) {
   Context *context = recording->context;
   const Resource *source = recording->call->sized_by;
   const GpuPipeline *sizer = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
@@ -125,7 +128,9 @@ static Storage *measure_space(Recording *recording, const Plan *plan) {
                               .source_size = queue ? sizeof(uint32_t) : source->type->size,
                               .source_is_signed = !queue && source->type->number == NUMBER_SIGNED,
                               .group_cells = plan->group_cells,
-                              .max_groups = plan->groups};
+                              .max_groups = parts->groups,
+.parts = parts->count,
+.wave_groups = parts->wave_groups};
   const Access accesses[] = {
       {.storage = source->storage, .range = {0, arguments.source_size}, .kind = ACCESS_READ},
       {.storage = record, .range = {0, record->size}, .kind = ACCESS_WRITE}};
@@ -162,7 +167,30 @@ static bool spill(Recording *recording, uint64_t *address) {
                         recording->error);
 }
 
-static bool record(Recording *recording, Kernel *kernel, const Variant *variant, const Plan *plan,
+// `header` starts the push constants. `measured` holds the workgroups of a part, if the device sizes the space.
+static void record_parts(Context *context, const GpuPipeline *pipeline, ArgumentHeader *header,
+                         uint32_t push_size, const Parts *parts, const Storage *measured) {
+  Gpu *gpu = context->gpu;
+  Timing *timing = parts->timing;
+  Error ignored;
+  if (timing && !gpu_record_timestamp(gpu, &timing->ticks[0], &ignored))
+    timing = NULL;
+  // A run that overlapped with earlier work would seem shorter than it is.
+  if (timing)
+    gpu_record_barrier(gpu);
+  header->origin |= (parts->count - 1) << ORIGIN_LAST_PART;
+  for (uint32_t part = 0; part < parts->count; part++, header->origin += 1 << ORIGIN_PART) {
+    gpu_expect(gpu, parts->seconds);
+    if (measured)
+      gpu_record_indirect(gpu, pipeline, header, push_size, measured->block.span);
+    else
+      gpu_record_dispatch(gpu, pipeline, header, push_size, (uint32_t)divide_up(parts->groups, parts->count));
+  }
+  if (timing && gpu_record_timestamp(gpu, &timing->ticks[1], &ignored))
+    timing->batch = gpu_last_batch(gpu);
+}
+
+static bool record(Recording *recording, Kernel *kernel, Variant *variant, const Plan *plan,
                    Origin *origin) {
   Context *context = recording->context;
   Call *call = recording->call;
@@ -176,16 +204,17 @@ static bool record(Recording *recording, Kernel *kernel, const Variant *variant,
       (signature->print_offset && !bind_printer(recording, kernel, variant)) ||
       (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)))
     return false;
+  Parts parts = pace_split(context->device, call, plan, &variant->pace, gpu_completed(context->gpu));
   Storage *measured = NULL;
   if (call->sized_by) {
-    measured = measure_space(recording, plan);
+    measured = measure_space(recording, plan, &parts);
     if (!measured)
       return false;
     memcpy(header.size, &measured->block.span.address, sizeof(uint64_t));
   }
   bool spills = signature->argument_bytes > context->device->push_bytes;
   SpilledBlock spilled;
-  if ((spills && !spill(recording, &spilled.parameters)) || !context_prepare(context, 1, recording->error))
+  if ((spills && !spill(recording, &spilled.parameters)) || !context_prepare(context, parts.count, recording->error))
     return false;
 
   origin->sites = variant->sites;
@@ -200,15 +229,11 @@ static bool record(Recording *recording, Kernel *kernel, const Variant *variant,
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
-  uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
-  if (measured)
-    gpu_record_indirect(context->gpu, variant->pipeline, push, push_size, measured->block.span);
-  else
-    gpu_record_dispatch(context->gpu, variant->pipeline, push, push_size, plan->groups);
+  record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts, measured);
   return true;
 }
 
-bool dispatch_record(Context *context, Kernel *kernel, const Variant *variant, Call *call, const Plan *plan,
+bool dispatch_record(Context *context, Kernel *kernel, Variant *variant, Call *call, const Plan *plan,
                      Origin *origin, Error *error) {
   Recording recording; // the arrays are large, and are filled as they are counted
   recording.context = context;

@@ -4,5 +4,5 @@
 
 // Records a call that has passed call_check. A failure leaves the program's data as it was.
 // `origin` has its file and line set.
-bool dispatch_record(Context *context, Kernel *kernel, const Variant *variant, Call *call, const Plan *plan,
+bool dispatch_record(Context *context, Kernel *kernel, Variant *variant, Call *call, const Plan *plan,
                      Origin *origin, Error *error);

@@ -1,8 +1,5 @@
 #include "runtime/exit.h"
 
-#include "gpu/pipeline.h"
-
-#include <math.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -51,21 +48,6 @@ static void finish_all(void) {
   unlock();
 }
 
-// Exit handlers run last first. A driver that registers its own during its first dispatch would be torn down
-// before ours had waited, so that dispatch is made before ours is registered.
-static bool run_empty_dispatch(Gpu *gpu, Error *error) {
-  GpuPipeline *pipeline = gpu_pipeline_create(gpu, "#version 460\nvoid main() {}", error);
-  bool ran = pipeline && gpu_make_room(gpu, 1, error);
-  if (ran) {
-    const uint32_t unused = 0;
-    gpu_record_dispatch(gpu, pipeline, &unused, sizeof unused, 1);
-    ran = gpu_wait(gpu, gpu_last_batch(gpu), INFINITY, WAIT_TO_THE_END, error);
-  }
-  gpu_drain(gpu);
-  gpu_pipeline_destroy(gpu, pipeline);
-  return ran;
-}
-
 #ifdef __GLIBC__
 static void end_if_forked(int status, void *opener) {
   if ((intptr_t)opener == getpid())
@@ -86,8 +68,6 @@ static bool skip_handlers_when_forked(void) {
 }
 
 bool exit_watch(Context *context, Error *error) {
-  if (context->device->quirks.crashes_on_busy_exit && !run_empty_dispatch(context->gpu, error))
-    return false;
   if (context->device->quirks.breaks_forked_exit && !skip_handlers_when_forked())
     return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.

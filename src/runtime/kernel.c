@@ -26,9 +26,9 @@ Kernel *kernel_create(Context *context, const Signature *signature, Error *error
   return kernel;
 }
 
-const Variant *kernel_find(Kernel *kernel, const Shape *shape) {
+Variant *kernel_find(Kernel *kernel, const Shape *shape) {
   size_t size = shape_size(kernel->signature);
-  const Variant *variant = kernel->variants;
+  Variant *variant = kernel->variants;
   while (variant && memcmp(&variant->shape, shape, size) != 0)
     variant = variant->next;
   return variant;

@@ -1,7 +1,7 @@
 // A kernel: its signature, and the pipelines compiled for the shapes that it has run in.
 #pragma once
 
-#include "runtime/plan.h"
+#include "runtime/pace.h"
 
 typedef struct Variant Variant;
 
@@ -9,6 +9,7 @@ struct Variant {
   Variant *next;
   Shape shape;
   GpuPipeline *pipeline;
+  Pace pace;
   uint32_t site_count;
   Site sites[];
 };
@@ -23,7 +24,7 @@ typedef struct {
 Kernel *kernel_create(Context *context, const Signature *signature, Error *error);
 
 // NULL if the shape has not been compiled.
-const Variant *kernel_find(Kernel *kernel, const Shape *shape);
+Variant *kernel_find(Kernel *kernel, const Shape *shape);
 
 // Copies the sites.
 bool kernel_compile(Context *context, Kernel *kernel, const Shape *shape, const char *glsl, const Site *sites,

@@ -24,7 +24,7 @@ bool resource_reserve(Context *context, Resource *resource, Error *error) {
 bool resource_allocate(Context *context, Resource *resource, const void *bytes, Error *error) {
   if (!resource_reserve(context, resource, error))
     return false;
-  bool filled = bytes ? transfer_write(context, resource->storage, 0, resource_bytes(resource), bytes, error)
+  bool filled = bytes ? transfer_initialize(context, resource->storage, bytes, error)
                       : transfer_zero(context, resource->storage, error);
   return filled || resource_abandon(context, resource);
 }

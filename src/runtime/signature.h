@@ -38,6 +38,10 @@ typedef struct {
   uint32_t origin;
 } ArgumentHeader;
 
+// The origin has three numbers of ten bits: the dispatch's in its batch, then this part's and the last part's
+// (see pace.h). Its top bit is 0.
+enum { ORIGIN_PART = 10, ORIGIN_LAST_PART = 20 };
+
 typedef struct {
   char name[MAX_NAME_SIZE];
   uint32_t argument_bytes;

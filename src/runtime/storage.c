@@ -8,8 +8,10 @@
 // Mapped device memory spares a readback its copy, but the host reads it too slowly for more than this.
 enum { LARGEST_MAPPED = 256 };
 
-// Dropped memory is reusable only after its batch has run, so this much of it submits the open batch.
-#define DROPPED_BYTES_TO_SUBMIT (64 * MIB)
+// Memory that was dropped while work still used it may always come to this.
+#define LEAST_DROPPED_ALLOWANCE (16 * MIB)
+// Blocks below this size never wait for it: the bound on unfinished commands keeps them few enough.
+#define SMALLEST_HELD_BACK (4 * KIB)
 
 // Staged uploads and the shadows of run_debug pile up no further than this.
 #define MOST_UNFINISHED_SCRATCH (64 * MIB)
@@ -24,7 +26,8 @@ static void destroy(Context *context, Owned *owned) {
 
 static Storage *take(Context *context, GpuPool *pool, MemoryKind kind, uint64_t size, Error *error) {
   if (size > context->device->max_allocation) {
-    error_set(error, context->device->is_cpu ? ERROR_LIMIT : ERROR_MEMORY,
+    bool fills_device = !context->device->is_cpu && size > context->device->memory_bytes;
+    error_set(error, fills_device ? ERROR_MEMORY : ERROR_LIMIT,
               "%" PRIu64 " bytes are more than %s holds in one allocation (%" PRIu64 ")", size,
               context->device->name, context->device->max_allocation);
     return NULL;
@@ -44,15 +47,35 @@ static Storage *take(Context *context, GpuPool *pool, MemoryKind kind, uint64_t 
   return storage;
 }
 
+static uint64_t dropped_bytes(const Context *context) {
+  return context->held_bytes - context->used_bytes;
+}
+
+// A program that makes and drops vecs faster than the device uses them waits for their memory, and so takes
+// only a small multiple of what it has had alive at once.
+static bool hold_back(Context *context, MemoryKind kind, uint64_t size, Error *error) {
+  context->peak_bytes = larger(dropped_bytes(context) > 0 ? context->peak_bytes : 0, context->used_bytes + size);
+  if (dropped_bytes(context) == 0)
+    return true;
+  if (!context_poll(context, error))
+    return false;
+  uint64_t allowance =
+      larger(LEAST_DROPPED_ALLOWANCE, smaller(2 * context->peak_bytes, context->device->memory_bytes / 16));
+  while (size >= SMALLEST_HELD_BACK && !gpu_pool_has_room(&context->resources, kind, size)) {
+    // The device starts on the first half of the allowance while the host records the second.
+    if (dropped_bytes(context) <= allowance)
+      return dropped_bytes(context) < allowance / 2 || gpu_submit(context->gpu, error);
+    if (!context_settle(context, context->released.next->last_batch, WAIT_INTERRUPTIBLE, error))
+      return false;
+  }
+  return true;
+}
+
 Storage *storage_create(Context *context, uint64_t size, bool live, Error *error) {
-  uint64_t dropped = context->held_bytes - context->used_bytes;
-  if (dropped >= DROPPED_BYTES_TO_SUBMIT && !gpu_submit(context->gpu, error))
-    return NULL;
-  // A program that makes and drops vecs faster than the device uses them is held back, not left to fill it.
-  if (size >= MIB && dropped > context->device->memory_bytes / 32 &&
-      !context_settle(context, context->released.next->last_batch, WAIT_INTERRUPTIBLE, error))
-    return NULL;
-  if (dropped > 0 && !context_poll(context, error))
+  MemoryKind kind = MEMORY_DEVICE;
+  if (size <= LARGEST_MAPPED && context->device->features[FEATURE_LIVE_ATOMICS])
+    kind = live ? MEMORY_LIVE : MEMORY_SMALL;
+  if (!hold_back(context, kind, size, error))
     return NULL;
   uint64_t limit = context->resources.limit;
   if (size > limit - context->held_bytes) {
@@ -63,8 +86,7 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
               size, context->held_bytes, limit);
     return NULL;
   }
-  bool mapped = live || (size <= LARGEST_MAPPED && context->device->features[FEATURE_LIVE_ATOMICS]);
-  Storage *storage = take(context, &context->resources, mapped ? MEMORY_MAPPED : MEMORY_DEVICE, size, error);
+  Storage *storage = take(context, &context->resources, kind, size, error);
   if (storage) {
     storage->is_resource = true;
     context->used_bytes += size;

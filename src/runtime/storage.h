@@ -28,7 +28,7 @@ struct Storage {
   ReadWindow *window; // see transfer.c
 };
 
-// For a resource. The contents start undefined. `live` memory is mapped whatever the cost.
+// For a resource. The contents start undefined. `live` memory is mapped if the device has live atomics.
 Storage *storage_create(Context *context, uint64_t size, bool live, Error *error);
 
 // For enki's own use. Waits if much of it is still in use.

@@ -35,26 +35,28 @@ static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Stora
   const GpuPipeline *copier = is_large && (to_offset | from_offset) % 16 == 0
                                   ? builtin_get(context->gpu, &context->builtins, BUILTIN_COPY, error)
                                   : NULL;
-  if (!context_prepare(context, 2, error))
+  if (!context_prepare(context, 2 + (uint32_t)(size / GPU_LARGEST_TRANSFER), error))
     return false;
   const Access accesses[] = {
       {.storage = to, .range = {to_offset, to_offset + size}, .kind = ACCESS_WRITE},
       {.storage = from, .range = {from_offset, from_offset + size}, .kind = ACCESS_READ}};
   hazard_order(context, accesses, COUNT_OF(accesses));
   uint64_t words = copier ? size - size % 16 : 0;
-  if (copier) {
-    const uint64_t arguments[] = {target.address, source.address, words};
+  for (uint64_t done = 0; done < words; done += GPU_LARGEST_TRANSFER) {
+    uint64_t piece = smaller(words - done, GPU_LARGEST_TRANSFER);
+    const uint64_t arguments[] = {target.address + done, source.address + done, piece};
+    gpu_expect_transfer(context->gpu, piece);
     gpu_record_dispatch(context->gpu, copier, arguments, sizeof arguments,
-                        (uint32_t)divide_up(words, 4 * KIB));
+                        (uint32_t)divide_up(piece, 4 * KIB));
   }
   if (words < size)
     gpu_record_copy(context->gpu, span_at(target, words), span_at(source, words), size - words);
   return true;
 }
 
-static bool take_stages(Context *context, uint64_t size, Storage *stages[2], Error *error) {
-  stages[0] = storage_scratch(context, MEMORY_HOST, smaller(size, CHUNK), error);
-  stages[1] = stages[0] && size > CHUNK ? storage_scratch(context, MEMORY_HOST, CHUNK, error) : NULL;
+static bool take_stages(Context *context, MemoryKind kind, uint64_t size, Storage *stages[2], Error *error) {
+  stages[0] = storage_scratch(context, kind, smaller(size, CHUNK), error);
+  stages[1] = stages[0] && size > CHUNK ? storage_scratch(context, kind, CHUNK, error) : NULL;
   return stages[size > CHUNK] != NULL;
 }
 
@@ -72,14 +74,15 @@ static bool start_download(Context *context, Storage *stage, Storage *from, uint
 static bool read_staged(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                         Error *error) {
   Storage *stages[2];
-  bool ok = take_stages(context, size, stages, error) &&
+  bool ok = take_stages(context, MEMORY_DOWNLOAD, size, stages, error) &&
             start_download(context, stages[0], from, offset, size, error);
   for (uint64_t done = 0; ok && done < size; done += CHUNK) {
     uint64_t next = done + CHUNK;
     Storage *stage = stages[done / CHUNK % 2];
     ok = (next >= size ||
           start_download(context, stages[next / CHUNK % 2], from, offset + next, size - next, error)) &&
-         context_wait_for(context, stage->owned.last_batch, INFINITY, error);
+         context_wait_for(context, stage->owned.last_batch, INFINITY, error) &&
+         gpu_refresh(context->gpu, stage->block.span, smaller(size - done, CHUNK), error);
     if (ok)
       memcpy((uint8_t *)bytes + done, stage->block.span.host, smaller(size - done, CHUNK));
   }
@@ -127,31 +130,38 @@ static bool host_may_write(const Context *context, const Storage *storage) {
   return storage->block.span.host && storage->owned.last_batch <= context->retired_batch;
 }
 
-static bool upload(Context *context, Storage *to, uint64_t offset, Storage *stage, const uint8_t *bytes,
-                   uint64_t size, Error *error) {
-  memcpy(stage->block.span.host, bytes, size);
-  return record_copy(context, to, offset, stage, 0, size, error);
-}
-
-static bool write_in_chunks(Context *context, Storage *to, uint64_t offset, uint64_t size,
-                            const uint8_t *bytes, Error *error) {
+static bool write_in_chunks(Context *context, Storage *to, const uint8_t *bytes, Error *error) {
   Storage *stages[2];
-  bool ok = take_stages(context, size, stages, error);
-  for (uint64_t done = 0; ok && done < size; done += CHUNK) {
+  bool ok = take_stages(context, MEMORY_UPLOAD, to->size, stages, error);
+  for (uint64_t done = 0; ok && done < to->size; done += CHUNK) {
     Storage *stage = stages[done / CHUNK % 2];
-    ok = context_settle(context, stage->owned.last_batch, WAIT_TO_THE_END, error) &&
-         upload(context, to, offset + done, stage, bytes + done, smaller(size - done, CHUNK), error) &&
-         gpu_submit(context->gpu, error);
+    uint64_t size = smaller(to->size - done, CHUNK);
+    ok = context_settle(context, stage->owned.last_batch, WAIT_INTERRUPTIBLE, error);
+    if (ok)
+      memcpy(stage->block.span.host, bytes + done, size);
+    ok = ok && record_copy(context, to, done, stage, 0, size, error) && gpu_submit(context->gpu, error);
   }
   release_stages(context, stages);
   return ok;
+}
+
+// Chunks go in several submissions, any of which can fail. So they gather in scratch memory, and one copy
+// then replaces the old bytes. Where the device has no room for that, the host's memory is the stage.
+static Storage *stage_whole(Context *context, uint64_t size, const void *bytes, Error *error) {
+  bool is_large = size > LARGEST_SINGLE_STAGE;
+  Storage *stage = is_large ? storage_scratch(context, MEMORY_DEVICE, size, error) : NULL;
+  if (!stage && (!is_large || error->kind == ERROR_MEMORY))
+    stage = storage_scratch(context, MEMORY_UPLOAD, size, error);
+  if (!stage || transfer_initialize(context, stage, bytes, error))
+    return stage;
+  storage_release(context, stage);
+  return NULL;
 }
 
 bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
                     Error *error) {
   if (size == 0)
     return true;
-  // The wait that Ctrl-C can end comes first, so that it never leaves half a write.
   if (size > LARGEST_SINGLE_STAGE && !host_may_write(context, to) &&
       !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
     return false;
@@ -159,18 +169,23 @@ bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t siz
     memcpy(storage_at(to, offset).host, bytes, size);
     return true;
   }
-  if (size > LARGEST_SINGLE_STAGE)
-    return write_in_chunks(context, to, offset, size, bytes, error);
-  Storage *stage = storage_scratch(context, MEMORY_HOST, size, error);
-  bool ok = stage && upload(context, to, offset, stage, bytes, size, error);
+  Storage *stage = stage_whole(context, size, bytes, error);
+  bool ok = stage && record_copy(context, to, offset, stage, 0, size, error);
   storage_release(context, stage);
   return ok;
 }
 
+bool transfer_initialize(Context *context, Storage *to, const void *bytes, Error *error) {
+  if (to->size > LARGEST_SINGLE_STAGE && !host_may_write(context, to))
+    return write_in_chunks(context, to, bytes, error);
+  return transfer_write(context, to, 0, to->size, bytes, error);
+}
+
 static bool fill_words(Context *context, Storage *to, uint64_t offset, uint64_t size, uint32_t word,
                        Error *error) {
-  if (word == 0 && host_may_write(context, to)) {
+  if (host_may_write(context, to) && (word == 0 || size == sizeof word)) {
     memset(storage_at(to, offset).host, 0, size);
+    memcpy(storage_at(to, offset).host, &word, sizeof word);
     return true;
   }
   if (!context_prepare(context, 1, error))

@@ -1,4 +1,5 @@
-// Bytes to, from and within device memory, all in program order. Callers check the ranges.
+// Bytes to, from and within device memory, all in program order. Callers check the ranges. An operation that
+// fails has written nothing.
 #pragma once
 
 #include "runtime/storage.h"
@@ -14,6 +15,9 @@ bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t si
 // `bytes` may be reused on return. Only a write of over 32 MiB waits for earlier work.
 bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
                     Error *error);
+
+// The same for all of a new storage, which a failure may leave partly written. That spares a copy.
+bool transfer_initialize(Context *context, Storage *to, const void *bytes, Error *error);
 
 // `size` is a multiple of `pattern_size`.
 bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *pattern,

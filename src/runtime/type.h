@@ -36,6 +36,11 @@ static inline bool type_is_wide_integer(const Type *type) {
          (type->number == NUMBER_SIGNED || type->number == NUMBER_UNSIGNED);
 }
 
+// The scalar of a vector, and any other type itself.
+static inline const Type *type_component(const Type *type) {
+  return type->is_vector ? type->element : type;
+}
+
 // A value of any scalar type. Integers are sign- or zero-extended.
 typedef union {
   int64_t integer;

@@ -84,7 +84,7 @@ builtins.VARIABLES = {
   gl_NumWorkGroups = { glsl = "enki_tile_counts()", type = T.uvec3, trait = "tiled" },
   gl_SubgroupID = { glsl = "enki_subgroup", type = T.uint, trait = "whole_tiles" },
   gl_NumSubgroups = { glsl = "enki_subgroups", type = T.uint, trait = "whole_tiles" },
-  gl_SubgroupSize = { glsl = "gl_SubgroupSize", type = T.uint, trait = "whole_tiles" },
+  gl_SubgroupSize = { glsl = "enki_subgroup_size", type = T.uint, trait = "whole_tiles" },
   gl_SubgroupInvocationID = { glsl = "gl_SubgroupInvocationID", type = T.uint, trait = "whole_tiles" },
 }
 for relation in pairs(words("Eq Ge Gt Le Lt")) do

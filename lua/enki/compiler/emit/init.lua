@@ -97,6 +97,7 @@ return function(unit, shape, device)
     template("space", "position", {
       threads = shape.threads,
       is_cpu = values.is_cpu,
+      subgroup_size = device.subgroup_size,
       dimensions = shape.dimensions,
       tiled = values.tiled,
       tile = table.concat(shape.tile, ", "),

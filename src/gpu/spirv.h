@@ -1,0 +1,23 @@
+// What enki reads from a compiled shader, and what it adds.
+#pragma once
+
+#include "gpu/device.h"
+
+#include <stddef.h>
+
+typedef struct {
+  uint32_t *words; // the owner frees them
+  size_t count;
+} Spirv;
+
+// Fails with ERROR_LIMIT if the code needs a feature that `device` lacks.
+bool spirv_check_features(const Spirv *spirv, const GpuInfo *device, Error *error);
+
+bool spirv_uses_subgroups(const Spirv *spirv);
+
+// The workgroup's extent along x.
+uint32_t spirv_threads(const Spirv *spirv);
+
+// Tells the driver to keep NaN, infinities and signed zeros, or subnormals, which it is otherwise free to
+// lose. Returns false if the host has no memory for that.
+bool spirv_keep_floats(Spirv *spirv, bool specials, bool subnormals);

@@ -1,0 +1,36 @@
+// Keeps long work clear of the system's watchdog. A dispatch that may take long is recorded as several parts,
+// each a run of its workgroups, which go to the device in submissions of their own.
+//
+// A kernel's source bounds its time unless it has an open loop or a retry. Beyond that, only its earlier runs
+// tell. Until one has been timed, every wave of workgroups is a part.
+#pragma once
+
+#include "gpu/stream.h"
+#include "runtime/plan.h"
+
+// A run of one pipeline, with arguments of one magnitude.
+typedef struct {
+  uint64_t key;        // of those magnitudes; 0 if the entry is unused
+  double wave_seconds; // 0 until the first run has finished
+  double started_at;   // on the host's clock
+  uint64_t batch;      // of a run that is being timed, or 0
+  uint64_t ticks[2];
+  double waves;
+} Timing;
+
+typedef struct {
+  Timing timings[8];
+} Pace;
+
+enum { MOST_PARTS = 1 << 10 };
+
+typedef struct {
+  uint32_t count;
+  uint32_t groups;      // in all the parts, which is at least the plan's number
+  uint32_t wave_groups; // a part is not worth fewer
+  double seconds;       // that each part may take
+  Timing *timing;       // whose `ticks` and `batch` this run is to fill, or NULL
+} Parts;
+
+// `completed` is the last batch that has finished.
+Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, uint64_t completed);
