@@ -81,9 +81,7 @@ void main() {
   enki_size = ${size};
 @end
   uint cells = uint(enki_size.x * enki_size.y * enki_size.z);
-@if check_lengths
-  ${check_lengths}
-@end
+  ${first_checks}
 @if tiled
   uvec3 tiles = enki_tile_counts();
   bool has_work = enki_group < tiles.x * tiles.y * tiles.z;

@@ -52,6 +52,26 @@ uint64_t enki_at(uvec2 start, uint index, uint size) {
   return packUint2x32(start) + uint64_t(index) * size;
 }
 
+@section specials
+@if tests_bits
+// This driver takes every float to be finite, so only the bits can tell.
+#define enki_special(name, test, B, T, bits, U, infinity) \
+  B name(T x) { return test(bits(x) << 1, U(infinity) << 1); }
+#define enki_specials(B, F, D, U, W, above, same) \
+  enki_special(enki_isnan, above, B, F, floatBitsToUint, U, 0x7f800000u) \
+  enki_special(enki_isinf, same, B, F, floatBitsToUint, U, 0x7f800000u) \
+  enki_special(enki_isnan, above, B, D, doubleBitsToUint64, W, 0x7ff0000000000000ul) \
+  enki_special(enki_isinf, same, B, D, doubleBitsToUint64, W, 0x7ff0000000000000ul)
+#define enki_above(a, b) (a > b)
+#define enki_same(a, b) (a == b)
+enki_specials(bool, float, double, uint, uint64_t, enki_above, enki_same)
+enki_specials(bvec2, vec2, dvec2, uvec2, u64vec2, greaterThan, equal)
+enki_specials(bvec3, vec3, dvec3, uvec3, u64vec3, greaterThan, equal)
+enki_specials(bvec4, vec4, dvec4, uvec4, u64vec4, greaterThan, equal)
+#define isnan enki_isnan
+#define isinf enki_isinf
+@end
+
 @section reference
 layout(buffer_reference, scalar, buffer_reference_align = ${alignment}) ${access} buffer ${name} { ${T} value; };
 

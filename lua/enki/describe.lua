@@ -1,5 +1,5 @@
---- tostring for resources and kernels. It reads only a few elements, never raises, and leaves a pending fault
---- for the next real wait.
+--- tostring for resources and kernels. It reads only a few elements, and never raises. It shows a pending
+--- fault, and leaves it for the next real wait.
 local core = require("enki.core")
 local explain = require("enki.explain")
 local types = require("enki.types")
@@ -77,6 +77,7 @@ end
 
 function BY_CLASS.GpuVec(vec)
   local of = types.resolve(vec:type())
+  core.wait()
   return ("<%s>[%d] %s"):format(
     of.name,
     #vec,
@@ -113,9 +114,17 @@ function BY_CLASS.GpuAtomicMap(map)
   table.sort(keys)
   local parts = {}
   for i = 1, math.min(#keys, MOST_SHOWN) do
-    parts[i] = ("[%d] = %s"):format(keys[i], describe.value(entries[keys[i]], of))
+    parts[i] = ("[%s] = %s"):format(describe.value(keys[i], types.named[key_name]), describe.value(entries[keys[i]], of))
   end
   return ("<%s, %s>[%d of %d] %s"):format(key_name, of.name, #map, map:capacity(), show_some(parts, #map))
+end
+
+--- Values that follow a fault may not be what the program meant, so they are never shown without it.
+---@param text string
+---@return string
+function describe.with_fault(text)
+  local fault = core.pending_fault()
+  return fault and ("%s\npending fault: %s"):format(text, fault) or text
 end
 
 ---@param resource any
@@ -129,7 +138,7 @@ function describe.resource(resource)
       text:find("has been freed") and "freed" or text:match("enki%[%a+%]: ([^\n]*)") or text
     )
   end
-  return class .. text
+  return describe.with_fault(class .. text)
 end
 
 ---@param record table

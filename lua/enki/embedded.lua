@@ -6,7 +6,7 @@ local kernel = require("enki.kernel")
 local MOST_CACHED = 256
 local cache, cached = {}, 0
 
---- An error around the user's expression would point into enki's own source, so it shows the expression instead.
+--- An error would point into enki's own source, so it shows the user's expression or the missing feature instead.
 ---@param name string
 ---@param define table
 ---@param expression? string
@@ -24,6 +24,10 @@ local function compile(name, define, expression)
       or wants_type and 'give the type of the result, as in v:map("x", "float")'
     problem = problem:gsub("but found '[;)]'$", "but the expression ends")
     errors.raise("compile", ("%s\n      | %s"):format(problem, expression), hint or nil)
+  end
+  local missing = message:match("enki%[limit%]: [^\n]- (needs [%w_]+, which [^\n]* lacks)")
+  if missing then
+    errors.raise("limit", "this call " .. missing)
   end
   error(results[1], 0)
 end

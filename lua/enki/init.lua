@@ -8,6 +8,7 @@ local explain = require("enki.explain")
 local files = require("enki.files")
 local guard_against_mistakes = require("enki.mistakes")
 local kernel = require("enki.kernel")
+local refuse_surplus = require("enki.surplus")
 local types = require("enki.types")
 
 core.connect(kernel.HOME, types.resolve, describe.value)
@@ -52,6 +53,10 @@ local enki = {
 local classes = core.classes
 classes.Kernel.methods.explain, classes.Kernel.methods.glsl = explain.explain, explain.glsl
 classes.Kernel.metatable.__tostring = describe.kernel
+local show_flow = classes.Flow.metatable.__tostring
+classes.Flow.metatable.__tostring = function(flow)
+  return describe.with_fault(show_flow(flow))
+end
 classes.Flow.methods.progress = require("enki.pictures.progress")
 
 local output = {
@@ -77,6 +82,7 @@ for name, class in pairs(classes) do
     enki[name] = class.constructors
   end
 end
+refuse_surplus(enki, classes)
 guard_against_mistakes(classes)
 
 getmetatable(errors.strict(enki, "enki", "member")).__tostring = function()

@@ -120,7 +120,7 @@ function kernel.from_file(path, options)
   return compile(file --[[@as enki.File]], read_options("enki.load", options, KERNEL_OPTIONS))
 end
 
---- Compiles a file of shaders/, whose includes come from there too.
+--- Compiles a file of shaders/, whose includes are relative to that folder.
 ---@param path string
 ---@param options? enki.KernelOptions
 ---@param expression? string the user's own text, for `#include "expression"`
@@ -128,9 +128,9 @@ end
 function kernel.from_embedded(path, options, expression)
   local read = read_options(path, options, KERNEL_OPTIONS)
   function read.read(name)
-    local own = name:find("/expression$") and expression
+    local own = name == "expression" and expression
     local text, shown = own or core.shader(name), not own and "enki/" .. name or nil
-    return text and { text = text, path = shown, lines_before = 0, folder = source.folder_of(name) }, name
+    return text and { text = text, path = shown, lines_before = 0, folder = "" }, name
   end
   return compile(assert(read.read(path)), read)
 end

@@ -1,18 +1,27 @@
-// Defined by the caller: ELEMENT, and the EDGE type that NumPy would compare it in.
+// `edges` holds the least element of each bin, and then the greatest of the last: see src/runtime/histogram.h.
+// They alone decide. Arithmetic only guesses where among them to search, to within 2^(STEPS - 1) - 1 bins.
+// Defined by the caller: what keys.glsl takes, STEPS, and REAL, the type of the guess, unless there is none.
+#include "algorithms/keys.glsl"
 
-// The same arithmetic as numpy.linspace, so that a value on an edge falls on the same side.
-kernel void place_edges(out EDGE edge, uniform double low, uniform double high, uniform double width) {
-  precise double position = double(space.index) * width + low;
-  edge = EDGE(space.index == space.size.x - 1 ? high : position);
-}
-
-// The edges decide; the scale only gives a guess that is at most one bin off.
-kernel void histogram(in ELEMENT element, in EDGE edges[], uniform double scale, atomic uint bins[]) {
-  EDGE x = EDGE(element);
-  int last = bins.length() - 1;
-  if (isnan(x) || x < edges[0] || x > edges[last + 1]) return;
-  int bin = int(min((double(x) - double(edges[0])) * scale, double(last)));
-  if (x < edges[bin]) bin--;
-  else if (bin < last && x >= edges[bin + 1]) bin++;
+kernel void histogram(in KEY bits, in KEY edges[],
+#ifdef REAL
+                      uniform REAL scale, uniform REAL offset,
+#endif
+                      atomic uint bins[]) {
+  int last = edges.length() - 2, bin = 0;
+  WORD order = order_of(bits), first = edges[0];
+  if (order < order_of(first) || order > order_of(edges[last + 1])) return;
+#ifdef REAL
+#ifdef INFINITY
+  precise REAL distance = FROM_BITS(bits) - FROM_BITS(first);
+#else
+  REAL distance = REAL(order - order_of(first));
+#endif
+  bin = max(min(int(distance * scale + offset), last) - ((1 << STEPS - 1) - 1), 0);
+#endif
+  [[unroll]] for (int step = STEPS - 1; step >= 0; step--) {
+    int next = bin + min(1 << step, last - bin);
+    bin = order_of(edges[next]) <= order ? next : bin;
+  }
   bins[bin].inc();
 }

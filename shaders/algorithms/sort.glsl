@@ -1,23 +1,22 @@
 // One pass of a stable radix sort, on 8 bits. Each workgroup owns a run of blocks. It counts their digits; the
 // caller scans the counts; and then it moves the keys, so that no workgroup waits for another.
-// Defined by the caller: KEY (unsigned, whatever the bits mean), WORD (32 bits or more, to hold one), SIGN (the
-// top bit, for signed keys and floats), INFINITY (for floats), LAST_KEY (the bits that sort last), VALUE (if
-// values move too), LANES, SUBGROUPS and ROWS.
+// Defined by the caller: what keys.glsl takes, VALUE (if values move too), LANES, SUBGROUPS and ROWS.
+#include "algorithms/keys.glsl"
 #define SUM uint
-#include "tile_prefix.glsl"
+#include "algorithms/tile_prefix.glsl"
+
+// The bits that sort last.
+#ifdef SIGN
+const WORD LAST_KEY = SIGN - 1u;
+#else
+const WORD LAST_KEY = ~WORD(0);
+#endif
 
 const int THREADS = LANES * SUBGROUPS, BLOCK = THREADS * ROWS, DIGITS = 256;
 const int DIGITS_EACH = DIGITS / THREADS;
 
-// As NumPy sorts floats: the two zeros are equal, and every NaN comes last.
 uint digit_of(WORD key, int shift) {
-#if defined(INFINITY)
-  WORD magnitude = key & ~SIGN;
-  key = magnitude > INFINITY ? ~WORD(0) : key > SIGN ? SIGN - magnitude : SIGN + magnitude;
-#elif defined(SIGN)
-  key ^= SIGN;
-#endif
-  return uint(key >> shift) & 255u;
+  return uint(order_of(key) >> shift) & 255u;
 }
 
 shared atomic uint tally[DIGITS];

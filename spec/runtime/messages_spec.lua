@@ -41,11 +41,21 @@ describe("tostring", function()
     assert.equal("Flow(finished)", tostring(flow))
   end)
 
-  it("neither raises a pending fault nor swallows it", function()
+  it("shows a pending fault with the values, and leaves it to be raised", function()
     local data = enki.GpuVec.new("int", { 5 })
-    enki.kernel("kernel void f(in int xs[], out int x) { x = xs[space.index + 9]; }")(data:clone(), data)
+    local flow = enki.flow(function()
+      enki.kernel("kernel void f(in int xs[], out int x) { x = xs[space.index + 9]; }")(data:clone(), data)
+    end)
+    local shown = { tostring(data) }
+    for _, object in ipairs({ map, flow, enki.GpuAtomic.new("int"), enki.GpuQueue.new("int", 1), data:slice(2) }) do
+      shown[#shown + 1] = tostring(object)
+    end
+    local message = raises("bounds", enki.wait, "xs")
+    assert.equal("GpuVec<int>[1] {0}\npending fault: " .. message, shown[1])
+    for _, text in ipairs(shown) do
+      assert.equal(message, text:match("\npending fault: (.*)"))
+    end
     assert.equal("GpuVec<int>[1] {0}", tostring(data))
-    raises("bounds", enki.wait, "xs")
   end)
 end)
 

@@ -10,6 +10,7 @@ void read_space(lua_State *L, int index, Call *call) {
   const Resource *resource = ANY_RESOURCE >> class & 1 ? lua_touserdata(L, index) : NULL;
   call->space = (Space){.size = {0, 1, 1}, .dimensions = 1};
   call->sized_by = NULL;
+  call->same_lengths = false;
   if (resource)
     enter_with(L, resource);
   if (lua_type(L, index) == LUA_TNUMBER)

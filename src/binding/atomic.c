@@ -79,17 +79,26 @@ static int operate(lua_State *L) {
   OR_RAISE(L, atomic_check_type(call.operation, resource->type, &error));
   bool indexed = resource->kind == RESOURCE_ATOMIC_VEC;
   int first = indexed ? 3 : 2;
-  if (lua_gettop(L) != first - 1 + traits->operand_count)
+  if (lua_gettop(L) < first - 1 + traits->operand_count)
     raise_new(L, ERROR_ARGUMENT, "%s on a %s takes %s%d value%s", traits->name,
               RESOURCE_NAMES[resource->kind], indexed ? "an index and " : "", traits->operand_count,
               traits->operand_count == 1 ? "" : "s");
   uint32_t index = indexed ? check_index(L, 2, resource) : 0;
   for (int i = 0; i < traits->operand_count; i++)
     value_to_bytes(L, first + i, resource->type, call.operands[i], "the operand");
+  // A table for the old value takes Lua's memory, which must not run out once that value has been replaced.
+  AtomicCall seen = {.operation = ATOMIC_LOAD};
+  bool looks_first = resource->type->shape != SHAPE_SCALAR && !resource->live &&
+                     call.operation != ATOMIC_LOAD && call.operation != ATOMIC_STORE;
+  if (looks_first) {
+    OR_RECOVER(L, atomic_run(enter_with(L, resource), resource, index, &seen, &error));
+    push_value(L, resource->type, seen.old);
+  }
   OR_RECOVER(L, atomic_run(enter_with(L, resource), resource, index, &call, &error));
   if (call.operation == ATOMIC_STORE)
     return 0;
-  push_value(L, resource->type, call.old);
+  if (!looks_first || memcmp(seen.old, call.old, resource->type->size) != 0)
+    push_value(L, resource->type, call.old);
   return 1;
 }
 

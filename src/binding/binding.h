@@ -54,3 +54,5 @@ void open_flow(lua_State *L);
 void open_replace(lua_State *L);
 void open_recode(lua_State *L);
 void open_picture(lua_State *L);
+void open_histogram(lua_State *L);
+void open_surplus(lua_State *L);

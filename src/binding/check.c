@@ -36,8 +36,3 @@ uint32_t check_length(lua_State *L, int index, const char *what) {
     raise_new(L, ERROR_ARGUMENT, "%s must not be negative, but is %lld", what, (long long)length);
   return (uint32_t)length;
 }
-
-void refuse_more_than(lua_State *L, int count, const char *message) {
-  if (!lua_isnoneornil(L, count + 1))
-    raise_new(L, ERROR_ARGUMENT, "%s", message);
-}

@@ -11,6 +11,3 @@ lua_Integer check_whole(lua_State *L, int index, const char *what);
 
 // A whole number from 0 to MAX_LENGTH.
 uint32_t check_length(lua_State *L, int index, const char *what);
-
-// Lua ignores surplus arguments. This refuses them where a caller is likely to think that they count.
-void refuse_more_than(lua_State *L, int count, const char *message);

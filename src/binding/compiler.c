@@ -25,6 +25,7 @@ static void read_parameter(lua_State *L, int table, Parameter *parameter) {
   parameter->shadow_bytes = field_count(L, table, "shadow_bytes");
   parameter->per_component = field_flag(L, table, "per_component");
   parameter->whole_value = field_flag(L, table, "whole_value");
+  parameter->is_result = field_flag(L, table, "is_result");
   parameter->retries = field_flag(L, table, "retries");
 }
 
@@ -69,6 +70,7 @@ void push_plan(lua_State *L, const Signature *signature, const Plan *plan) {
   set_text(L, "kind", PLANS[shape->kind]);
   set_integer(L, "dimensions", shape->dimensions);
   set_flag(L, "sized_on_device", shape->sized_on_device);
+  set_flag(L, "same_lengths", shape->same_lengths);
   set_flag(L, "many_cells", shape->many_cells);
   set_integer(L, "width", shape->width);
   set_integer(L, "unroll", shape->unroll);

@@ -1,5 +1,4 @@
 // The functions about the device as a whole.
-#include "binding/check.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
 #include "gpu/shader.h"
@@ -34,6 +33,8 @@ static int target(lua_State *L) {
   set_integer(L, "push_bytes", info->push_bytes);
   set_integer(L, "loop_cap", info->quirks.loop_cap);
   set_integer(L, "nesting_cap", info->quirks.nesting_cap);
+  set_flag(L, "steady_subgroups", info->has_steady_subgroups);
+  set_flag(L, "assumes_finite", info->quirks.assumes_finite);
   set_flag(L, "fences_are_barriers", info->quirks.fences_are_barriers);
   set_flag(L, "mistypes_atomic_operands", info->quirks.mistypes_atomic_operands);
   set_flag(L, "reconverges", info->quirks.reconverges);
@@ -43,15 +44,14 @@ static int target(lua_State *L) {
 }
 
 static int devices(lua_State *L) {
-  if (module_of(L)->context.gpu)
-    enter(L);
+  const GpuInfo *open = module_of(L)->context.gpu ? enter(L)->device : NULL;
   GpuInfo found[GPU_MAX_DEVICES];
   uint32_t count;
   Error error;
   OR_RAISE(L, gpu_list(found, &count, &error));
   lua_newtable(L);
   for (uint32_t i = 0; i < count; i++) {
-    push_device(L, &found[i]);
+    push_device(L, open && open->index == found[i].index ? open : &found[i]);
     lua_rawseti(L, -2, i + 1);
   }
   return 1;
@@ -87,7 +87,6 @@ static int memory(lua_State *L) {
 }
 
 static int wait_for_all(lua_State *L) {
-  refuse_more_than(L, 0, "enki.wait takes no time limit\nhint: flow:wait(seconds) does");
   Error error;
   if (module_of(L)->context.gpu)
     OR_RAISE(L, context_wait(enter(L), &error));
@@ -104,6 +103,16 @@ static int quietly(lua_State *L) {
   lua_pushboolean(L, status == LUA_OK);
   lua_insert(L, -2);
   return 2;
+}
+
+// Returns the message of the fault that the next wait will raise, if the host has seen one.
+static int pending_fault(lua_State *L) {
+  const FaultLog *log = &module_of(L)->context.faults;
+  if (log->pending_count == 0)
+    return 0;
+  Error fault = log->pending[0].error;
+  push_error(L, &fault);
+  return 1;
 }
 
 // Returns nothing for valid GLSL; otherwise the kind of error, and the message or shaderc's log.
@@ -124,6 +133,6 @@ void open_device(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {
       {"device", device},   {"target", target},         {"devices", devices},
       {"init", init},       {"memory", memory},         {"wait", wait_for_all},
-      {"quietly", quietly}, {"check_glsl", check_glsl}, {NULL, NULL}};
+      {"quietly", quietly}, {"pending_fault", pending_fault}, {"check_glsl", check_glsl}, {NULL, NULL}};
   add_functions(L, FUNCTIONS);
 }

@@ -78,6 +78,8 @@ static int build(lua_State *L) {
   open_replace(L);
   open_recode(L);
   open_picture(L);
+  open_histogram(L);
+  open_surplus(L);
   return 1;
 }
 

@@ -7,6 +7,7 @@
 #include "binding/resource.h"
 #include "binding/type.h"
 #include "binding/value.h"
+#include "runtime/transfer.h"
 
 static Resource *check_queue(lua_State *L) {
   return check_resource(L, 1 << RESOURCE_QUEUE);
@@ -44,7 +45,6 @@ static int capacity(lua_State *L) {
 }
 
 static int push(lua_State *L) {
-  refuse_more_than(L, 2, "push takes one item");
   lua_settop(L, 2);
   Resource *queue = check_queue(L);
   void *item = lua_newuserdatauv(L, queue->type->size, 0);
@@ -59,6 +59,8 @@ static int write_items(lua_State *L) {
   Data data = check_data(L, 2, queue->type);
   Error error;
   OR_RAISE(L, queue_check_room(queue, data.length, &error));
+  // With room for both, the count cannot fail to follow the items.
+  OR_RECOVER(L, context_prepare(enter(L), TRANSFER_STEPS, &error));
   write_data(L, queue, 0, &data);
   set_count(L, queue, data.length);
   lua_settop(L, 1);

@@ -26,8 +26,19 @@ bool interrupt_pending(void *module) {
          sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
 }
 
-void raise_error(lua_State *L, const Error *error) {
+void push_error(lua_State *L, const Error *error) {
   lua_Debug caller;
+  if (error->place[0])
+    lua_pushfstring(L, "%s: ", error->place);
+  else if (find_caller(L, &caller))
+    lua_pushfstring(L, "%s:%d: ", caller.short_src, caller.currentline);
+  else
+    lua_pushliteral(L, "");
+  lua_pushfstring(L, "enki[%s]: %s", ERROR_KIND_NAMES[error->kind], error->message);
+  lua_concat(L, 2);
+}
+
+void raise_error(lua_State *L, const Error *error) {
   luaL_checkstack(L, 4, NULL);
   if (error->kind == ERROR_INTERRUPTED) {
     // This error stands for the hook's own, which would never come inside a coroutine. Under `quietly` it
@@ -36,14 +47,7 @@ void raise_error(lua_State *L, const Error *error) {
       lua_sethook(module_of(L)->main_thread, NULL, 0, 0);
     lua_pushstring(L, error->message);
   } else {
-    if (error->place[0])
-      lua_pushfstring(L, "%s: ", error->place);
-    else if (find_caller(L, &caller))
-      lua_pushfstring(L, "%s:%d: ", caller.short_src, caller.currentline);
-    else
-      lua_pushliteral(L, "");
-    lua_pushfstring(L, "enki[%s]: %s", ERROR_KIND_NAMES[error->kind], error->message);
-    lua_concat(L, 2);
+    push_error(L, error);
   }
   lua_error(L);
   abort(); // lua_error does not return, though it is not declared so

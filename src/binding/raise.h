@@ -6,6 +6,9 @@
 // The innermost Lua line that is not enki's own. Allocates nothing.
 bool find_caller(lua_State *L, lua_Debug *frame);
 
+// Pushes the message.
+void push_error(lua_State *L, const Error *error);
+
 _Noreturn void raise_error(lua_State *L, const Error *error);
 __attribute__((format(printf, 3, 4))) _Noreturn void raise_new(lua_State *L, ErrorKind kind,
                                                                const char *format, ...);

@@ -8,9 +8,6 @@
 static int create(lua_State *L, int dimensions) {
   static const char *const NAMES[] = {"the width", "the height", "the depth"};
   Space space = {.size = {1, 1, 1}, .dimensions = dimensions};
-  if (lua_gettop(L) > dimensions)
-    raise_new(L, ERROR_ARGUMENT, "this kind of space takes %d size%s, not %d", dimensions,
-              dimensions == 1 ? "" : "s", lua_gettop(L));
   for (int axis = 0; axis < dimensions; axis++)
     space.size[axis] = check_length(L, axis + 1, NAMES[axis]);
   if (smaller((uint64_t)space.size[0] * space.size[1], UINT32_MAX) * space.size[2] > MAX_LENGTH)

@@ -11,10 +11,6 @@
 
 static int create(lua_State *L, ResourceKind kind, bool from_bytes) {
   const Type *type = kind == RESOURCE_ATOMIC_VEC ? check_atomic_type(L, 1) : check_type(L, 1);
-  if (!from_bytes)
-    refuse_more_than(
-        L, 2,
-        "a new vec takes a type, then a length or a table\nhint: for one value throughout, add :fill(x)");
   lua_settop(L, 2);
   int given = lua_type(L, 2);
   if (from_bytes && given != LUA_TSTRING)
@@ -119,7 +115,6 @@ static int vec_length(lua_State *L) {
 }
 
 static int vec_to_table(lua_State *L) {
-  refuse_more_than(L, 1, "to_table takes no range\nhint: use v:slice(i, j):to_table()");
   const Resource *vec = check_resource(L, ANY_VEC);
   push_list(L, vec->type, vec->length, push_download(L, vec, vec->offset, resource_bytes(vec)));
   return 1;
@@ -144,7 +139,6 @@ static int vec_write(lua_State *L) {
 }
 
 static int vec_fill(lua_State *L) {
-  refuse_more_than(L, 2, "fill takes one value\nhint: to fill a part, use v:slice(i, j):fill(x)");
   lua_settop(L, 2);
   const Resource *vec = check_resource(L, ANY_VEC);
   uint8_t small[TYPE_MAX_ATOMIC_SIZE];

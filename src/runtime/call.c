@@ -57,36 +57,45 @@ static bool check_argument(const Call *call, uint32_t i, Error *error) {
   return true;
 }
 
+// -1 for a queue whose count only the device knows.
+static int64_t known_length(const Resource *argument) {
+  return argument->kind == RESOURCE_QUEUE ? argument->known_count : argument->length;
+}
+
 bool call_infer_space(Call *call, Error *error) {
   const Signature *signature = call->signature;
-  const Parameter *first = NULL;
-  call->space = (Space){.size = {0, 1, 1}, .dimensions = 1};
-  call->sized_by = NULL;
+  const Parameter *parameters = signature->parameters;
+  int64_t leader = -1; // the first queue, or else the first vec
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
-    const Parameter *parameter = &signature->parameters[i];
-    const Resource *argument = call->arguments[i];
-    if (!mode_is_per_cell(parameter->mode))
+    if (!mode_is_per_cell(parameters[i].mode))
       continue;
     if (!check_argument(call, i, error))
       return false;
-    if (argument->kind == RESOURCE_QUEUE) {
-      call->sized_by = call->sized_by ? call->sized_by : argument;
-    } else if (!first) {
-      first = parameter;
-      call->space.size[0] = argument->length;
-    } else if (argument->length != call->space.size[0]) {
+    if (leader < 0 || (call->arguments[i]->kind == RESOURCE_QUEUE && resource_is_vec(call->arguments[leader])))
+      leader = i;
+  }
+  if (leader < 0)
+    return FAIL(error, ERROR_ARGUMENT,
+                "%s has no per-cell parameter to take a length from\nhint: give the space, as in %s:run(n, ...)",
+                signature->name, signature->name);
+  const Resource *source = call->arguments[leader];
+  call->sized_by = resource_is_vec(source) ? NULL : source;
+  call->space = (Space){.size = {call->sized_by ? 0 : source->length, 1, 1}, .dimensions = 1};
+  call->same_lengths = false;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    if (!mode_is_per_cell(parameters[i].mode) || call->arguments[i] == source)
+      continue;
+    int64_t wanted = known_length(source), length = known_length(call->arguments[i]);
+    bool may_be_longer = call->sized_by && parameters[i].is_result;
+    call->same_lengths |= call->sized_by && !may_be_longer;
+    if (wanted >= 0 && length >= 0 && (may_be_longer ? length < wanted : length != wanted))
       return FAIL(error, ERROR_ARGUMENT,
                   "%s: '%s' has %u elements and '%s' has %u, so there is no common length\n"
                   "hint: give the space yourself, as in %s:run(n, ...)",
-                  signature->name, first->name, call->space.size[0], parameter->name, argument->length,
-                  signature->name);
-    }
+                  signature->name, parameters[leader].name, (uint32_t)wanted, parameters[i].name,
+                  (uint32_t)length, signature->name);
   }
-  return first || call->sized_by ||
-         FAIL(
-             error, ERROR_ARGUMENT,
-             "%s has no per-cell parameter to take a length from\nhint: give the space, as in %s:run(n, ...)",
-             signature->name, signature->name);
+  return true;
 }
 
 static bool check_tile(const GpuInfo *device, Call *call, Error *error) {

@@ -17,6 +17,7 @@ typedef struct {
   RunMode mode;
   Space space;
   const Resource *sized_by;            // a queue or an integer atomic, which replaces space.size[0]
+  bool same_lengths; // the kernel must check that other per-cell arguments are as long as that queue
   Resource *arguments[MAX_PARAMETERS]; // NULL for a uniform whose value is in the block
 
   // Set by call_check.
@@ -30,7 +31,8 @@ typedef struct {
 // The resources that a parameter takes, in words.
 const char *call_expected(const Parameter *parameter);
 
-// Sets the space to the common length of the per-cell arguments.
+// Sets the space to the common length of the per-cell arguments. Beside a queue, an `out` vec may be longer:
+// it is room for the results of however many items there are.
 bool call_infer_space(Call *call, Error *error);
 
 // Changes nothing but `call`.

@@ -175,9 +175,6 @@ static void record_parts(Context *context, const GpuPipeline *pipeline, Argument
   Error ignored;
   if (timing && !gpu_record_timestamp(gpu, &timing->ticks[0], &ignored))
     timing = NULL;
-  // A run that overlapped with earlier work would seem shorter than it is.
-  if (timing)
-    gpu_record_barrier(gpu);
   header->origin |= (parts->count - 1) << ORIGIN_LAST_PART;
   for (uint32_t part = 0; part < parts->count; part++, header->origin += 1 << ORIGIN_PART) {
     gpu_expect(gpu, parts->seconds);
@@ -222,8 +219,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
   origin->dimensions = call->space.dimensions;
   header.origin = fault_log_arm(context, origin, &header.fault_record);
   void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);
-  // Output keeps program order too.
-  if (signature->print_offset)
+  // Output keeps program order too. And a run that overlapped with earlier work would be timed too short.
+  if (signature->print_offset || parts.timing)
     hazard_fence(context);
   hazard_order(context, recording->accesses, recording->access_count);
   kernel->owned.last_batch = gpu_last_batch(context->gpu);

@@ -306,6 +306,7 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   shape->kind = call->mode == RUN_DEBUG ? PLAN_DEBUG : PLAN_PLAIN;
   shape->dimensions = (uint8_t)call->space.dimensions;
   shape->sized_on_device = call->sized_by != NULL;
+  shape->same_lengths = call->same_lengths;
   shape->width = shape->unroll = 1;
   shape->threads = (uint16_t)smaller(THREADS, device->max_threads);
   for (uint32_t i = 0; i < signature->parameter_count; i++) {

@@ -32,6 +32,7 @@ typedef struct {
   uint8_t kind;
   uint8_t dimensions;
   bool sized_on_device;
+  bool same_lengths; // see Call
   bool many_cells; // for each invocation
   uint8_t width;   // cells in one wide load
   uint8_t unroll;  // loads in flight for each invocation
@@ -40,7 +41,7 @@ typedef struct {
   ParameterShape parameters[MAX_PARAMETERS];
 } Shape;
 
-// How many leading bytes of a Shape count. They hold no padding, so they can be compared.
+// How many leading bytes of a Shape count. Their padding is zero, so they can be compared.
 static inline size_t shape_size(const Signature *signature) {
   return offsetof(Shape, parameters) + signature->parameter_count * sizeof(ParameterShape);
 }

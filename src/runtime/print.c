@@ -9,7 +9,7 @@
 // The layout that shaders/print.glsl writes, in 64-bit slots. A record is a head, then for each value a head
 // and four components.
 enum { PRINT_SLOTS = 128 * 1024, VALUE_SLOTS = 5 };
-enum { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE };
+enum { VALUE_INT, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_DOUBLE, VALUE_INT64 };
 
 typedef struct {
   uint32_t used, overflowed;
@@ -53,7 +53,7 @@ static double as_real(uint32_t kind, uint64_t bits) {
   double wide;
   memcpy(&narrow, &bits, sizeof narrow);
   memcpy(&wide, &bits, sizeof wide);
-  const double by_kind[] = {(double)(int64_t)bits, (double)bits, narrow, wide};
+  const double by_kind[] = {(double)(int64_t)bits, (double)bits, narrow, wide, (double)(int64_t)bits};
   return by_kind[kind % COUNT_OF(by_kind)];
 }
 
@@ -63,14 +63,14 @@ static void print_component(const char *flags, int flags_length, char conversion
                             uint64_t bits) {
   bool real_wanted = strchr("eEfFgG", conversion) != NULL;
   char format[32];
-  if (real_wanted || kind >= VALUE_FLOAT) {
+  if (real_wanted || kind == VALUE_FLOAT || kind == VALUE_DOUBLE) {
     snprintf(format, sizeof format, "%%%.*s%c", flags_length, flags, real_wanted ? conversion : 'g');
     printf(format, as_real(kind, bits));
     return;
   }
   if (strchr("diu", conversion))
-    conversion = kind == VALUE_SIGNED ? 'd' : 'u';
-  else if (kind == VALUE_SIGNED && (int64_t)bits == (int32_t)bits)
+    conversion = kind == VALUE_UNSIGNED ? 'u' : 'd';
+  else if (kind == VALUE_INT)
     bits = (uint32_t)bits;
   snprintf(format, sizeof format, "%%%.*sll%c", flags_length, flags, conversion);
   printf(format, (unsigned long long)bits);

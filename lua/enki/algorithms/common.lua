@@ -26,11 +26,33 @@ function common.widened(scalar)
   return scalar.size >= 4 and scalar or scalar.number == "signed" and types.named.int or types.named.uint
 end
 
+--- The macros of shaders/algorithms/keys.glsl, which describe a scalar's bits.
+---@param scalar enki.Type
+---@return table<string, any>
+function common.describe_bits(scalar)
+  local bits, is_wide = 8 * scalar.size, scalar.size == 8
+  local key, literal = types.named["u" .. bits], is_wide and "0x%xul" or "0x%xu"
+  local define = { KEY = key, WORD = common.widened(key) }
+  if scalar.number == "signed" or scalar.number == "float" then
+    define.SIGN = literal:format(1 << bits - 1)
+  end
+  if scalar.number == "float" then
+    define.FRACTION_BITS, define.INFINITY = is_wide and 52 or 23, literal:format(is_wide and 0x7ff << 52 or 0xff << 23)
+    define.TO_BITS = is_wide and "doubleBitsToUint64" or "floatBitsToUint"
+    define.FROM_BITS = is_wide and "uint64BitsToDouble" or "uintBitsToFloat"
+  end
+  return define
+end
+
+-- The sort takes about this much shared memory for each cell of its tile, on top of a fixed part.
+local SHARED_BYTES_PER_CELL = 128
+
 --- The tile of the kernels that work by subgroup: its lanes in a subgroup, and its subgroups.
 ---@return integer, integer
 function common.tile()
-  local lanes = core.device().subgroup_size
-  return lanes, math.min(8, 256 // lanes)
+  local device = core.device()
+  local most = math.min(256, device.max_tile_cells, device.shared_memory // SHARED_BYTES_PER_CELL)
+  return device.subgroup_size, math.min(8, (most < 256 and 128 or 256) // device.subgroup_size)
 end
 
 ---@param count integer

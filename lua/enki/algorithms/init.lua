@@ -8,7 +8,7 @@ return {
   max = reduce.max,
   argmin = reduce.argmin,
   argmax = reduce.argmax,
-  histogram = reduce.histogram,
+  histogram = require("enki.algorithms.histogram"),
   count = expression.count,
   filter = expression.filter,
   map = expression.map,

@@ -1,9 +1,9 @@
---- From a vec to a number, or to counts.
-local check = require("enki.check")
+--- From a vec to a number.
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
+local summarize = require("enki.algorithms.summarize")
 local types = require("enki.types")
 
 local new_atomic = core.classes.GpuAtomic.constructors.new
@@ -12,14 +12,34 @@ local T = types.named
 local reduce = {}
 
 ---@param vec enki.GpuVec
+---@param element enki.Type
+---@param wide enki.Type
 ---@return number
-function reduce.sum(vec)
-  local element = common.number(vec, "sum")
-  local real = core.device().float64 and T.double or T.float
-  local wide = ({ signed = T.int64_t, unsigned = T.uint64_t, float = real })[element.number]
+local function atomic_sum(vec, element, wide)
   local total <close> = new_atomic(wide)
   embedded("algorithms/sum", { ELEMENT = element, TOTAL = wide })(vec, total)
   return total:get()
+end
+
+-- A device may flush subnormals to zero. Even 2^31 of them are lost in the rounding of a sum this large.
+local LEAST_SAFE_SUM = { [T.float] = 2 ^ -42, [T.double] = 2 ^ -938 }
+
+---@param vec enki.GpuVec
+---@return number
+function reduce.sum(vec)
+  local element = common.number(vec, "sum")
+  if element.number ~= "float" then
+    return atomic_sum(vec, element, element.number == "signed" and T.int64_t or T.uint64_t)
+  end
+  local device = core.device()
+  if device.float64 and device.int64_atomics and device.shared_int64_atomics then
+    local total = atomic_sum(vec, element, T.double)
+    if total ~= total or math.abs(total) >= LEAST_SAFE_SUM[element] then
+      return total
+    end
+  end
+  local summary = summarize(vec, math.max(1, #vec))[1]
+  return not summary and 0.0 or summary.has_nan and 0 / 0 or summary.sum
 end
 
 --- What any element replaces. Floats skip NaN, so NaN is left only if there is nothing else.
@@ -47,8 +67,9 @@ local function extreme(vec, which, wants_index)
     errors.raise("argument", ("an empty vec has no %s"):format(method))
   end
   local wide = common.widened(element)
-  local find, first_equal =
-    embedded("algorithms/extreme", { ELEMENT = element, WIDE = wide, FETCH_EXTREME = "fetch_" .. which })
+  local define = common.describe_bits(wide)
+  define.ELEMENT, define.WIDE, define.FETCH_EXTREME = element, wide, "fetch_" .. which
+  local find, first_equal = embedded("algorithms/extreme", define)
   local best <close> = new_atomic(wide, worst(wide, which))
   find(vec, best)
   if not wants_index then
@@ -56,8 +77,7 @@ local function extreme(vec, which, wants_index)
   end
   local first <close> = new_atomic("int", #vec)
   first_equal(vec, best, first)
-  -- NaN equals nothing, and is the best only when every element is NaN.
-  return first:get() % #vec + 1
+  return first:get() + 1
 end
 
 for _, which in ipairs({ "min", "max" }) do
@@ -71,53 +91,6 @@ for _, which in ipairs({ "min", "max" }) do
   reduce["arg" .. which] = function(vec)
     return extreme(vec, which, true)
   end
-end
-
---- The range as NumPy takes it: by default the data's own, and never of no width.
----@param vec enki.GpuVec
----@param low any
----@param high any
----@return number, number
-local function histogram_range(vec, low, high)
-  if low == nil and high == nil then
-    low, high = #vec > 0 and reduce.min(vec) or 0, #vec > 0 and reduce.max(vec) or 1
-    if vec:type() == "uint64_t" then
-      low, high = low < 0 and low + 2.0 ^ 64 or low, high < 0 and high + 2.0 ^ 64 or high
-    end
-  end
-  if
-    type(low) ~= "number"
-    or type(high) ~= "number"
-    or not (low <= high and high + 0.0 - low < math.huge)
-  then
-    local message = "a histogram needs a finite range from low to high, not %s to %s"
-    errors.raise("argument", message:format(errors.describe(low), errors.describe(high)))
-  end
-  local margin = low == high and 0.5 or 0.0
-  return low - margin, high + margin
-end
-
----@param vec enki.GpuVec
----@param bin_count integer
----@param low? number
----@param high? number
----@return enki.GpuAtomicVec
-function reduce.histogram(vec, bin_count, low, high)
-  local element = common.number(vec, "histogram")
-  bin_count = check.count("a histogram's number of bins", bin_count)
-  low, high = histogram_range(vec, low, high)
-  -- NumPy compares floats with float edges. Where those would run together or overflow, doubles take over.
-  local largest = math.max(-low, high)
-  local fits_floats = largest < 3e38 and (high - low) / bin_count > math.max(largest * 2 ^ -23, 1e-37)
-  local edge = element == T.float and fits_floats and T.float or T.double
-  local place_edges, histogram = embedded("algorithms/histogram", { ELEMENT = element, EDGE = edge })
-  local bins = core.classes.GpuAtomicVec.constructors.new("uint", bin_count)
-  local edges <close> = core.uninitialized_vec(edge, bin_count + 1)
-  core.flow(function()
-    place_edges(edges, low, high, (high - low) / bin_count)
-    histogram(vec, edges, bin_count / (high - low), bins)
-  end)
-  return bins
 end
 
 return reduce

@@ -1,4 +1,4 @@
---- Exclusive prefix sums, by shaders/algorithms/scan.glsl.
+--- Exclusive prefix sums, as shaders/algorithms/scan_rows.glsl describes.
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
@@ -21,8 +21,10 @@ end
 local function scan_wide(vec, sum)
   local lanes, subgroups = common.tile()
   local quad, threads = types.vector(sum, 4), lanes * subgroups
+  local define = sum.number == "float" and common.describe_bits(sum) or {}
+  define.SUM, define.QUAD, define.LANES, define.SUBGROUPS, define.ROWS = sum, quad, lanes, subgroups, ROWS
   local total_tiles, scan_tiles =
-    embedded("algorithms/scan", { SUM = sum, QUAD = quad, LANES = lanes, SUBGROUPS = subgroups, ROWS = ROWS })
+    embedded(sum.number == "float" and "algorithms/scan_floats" or "algorithms/scan_integers", define)
   local tiles, sums = common.groups(#vec, threads * ROWS * 4), core.uninitialized_vec(sum, #vec)
   local totals <close> = core.uninitialized_vec(sum, tiles > 1 and tiles or 0)
   local quads, rest = split(vec, quad)

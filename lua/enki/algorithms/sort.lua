@@ -12,30 +12,22 @@ local ENOUGH_GROUPS, MOST_BLOCKS = 8192, 16
 -- Values of more bytes than this do not go through the passes.
 local LARGEST_CARRIED = 16
 
---- The macros that describe a type's bits.
----@param element enki.Type
----@return table<string, any>
-local function describe_keys(element)
-  local bits, key = 8 * element.size, types.named["u" .. 8 * element.size]
-  local literal, sign = element.size == 8 and "0x%xul" or "0x%xu", 1 << bits - 1
-  return {
-    KEY = key,
-    WORD = common.widened(key),
-    SIGN = element.number ~= "unsigned" and literal:format(sign) or nil,
-    INFINITY = element.number == "float" and literal:format(bits == 64 and 0x7ff << 52 or 0xff << 23) or nil,
-    LAST_KEY = literal:format(element.number == "unsigned" and sign | sign - 1 or sign - 1),
-  }
-end
-
-local function refuse_overlap()
-  errors.raise("borrow", "the values that sort moves overlap its keys in memory", "pass a :clone() of them")
+--- Checks a kernel's arguments, over an empty space that runs nothing.
+---@param kernel enki.Kernel
+local function refuse_overlap(kernel, ...)
+  local fits, problem = pcall(kernel.run_unchecked, kernel, 0, ...)
+  if not fits and tostring(problem):find("enki[borrow]", 1, true) then
+    errors.raise("borrow", "the values that sort moves overlap its keys in memory", "pass a :clone() of them")
+  elseif not fits then
+    error(problem, 0)
+  end
 end
 
 ---@param vec enki.GpuVec
 ---@param element enki.Type
 ---@param values? enki.GpuVec
 local function sort_in_passes(vec, element, values)
-  local define = describe_keys(element)
+  local define = common.describe_bits(element)
   define.LANES, define.SUBGROUPS = common.tile()
   define.ROWS, define.VALUE = element.size == 8 and 8 or 16, values and types.resolve(values:type())
   local count_digits, move_keys = embedded("algorithms/sort", define)
@@ -48,16 +40,19 @@ local function sort_in_passes(vec, element, values)
   local other_keys <close> = core.uninitialized_vec(define.KEY, #vec)
   local other_values <close> = values and core.uninitialized_vec(define.VALUE, #vec)
   local counts <close> = core.uninitialized_vec("uint", groups * DIGITS)
-  -- An empty space checks the arguments, and runs nothing.
-  if
-    values
-    and not pcall(move_keys.run_unchecked, move_keys, 0, other_keys, 0, 0, counts, keys, other_values, values)
-  then
-    refuse_overlap()
+  if values then
+    refuse_overlap(move_keys, other_keys, 0, 0, counts, keys, other_values, values)
   end
   local from, to = { keys, values }, { other_keys, other_values }
   core.flow(function()
-    -- The program's vecs are written only by every second pass, so between passes they hold all their data.
+    -- A pass writes keys and values in one dispatch, so wherever this stops, the program's vecs hold all their
+    -- pairs. The last pass must end there too, so a single one starts from a copy.
+    if element.size == 1 then
+      for i, original in ipairs(from) do
+        to[i]:write(original)
+      end
+      from, to = to, from
+    end
     for shift = 0, 8 * element.size - 8, 8 do
       count_digits:run_unchecked(groups * threads, from[1], shift, blocks, counts)
       local starts <close> = scan(counts)
@@ -72,10 +67,19 @@ local function sort_in_passes(vec, element, values)
       )
       from, to = to, from
     end
-    for i = 1, from[1] ~= keys and #from or 0 do
-      to[i]:write(from[i])
-    end
   end)
+end
+
+--- Where the driver may change the size of subgroups, a pass can fault, and leave junk. So there the sort runs on
+--- a copy, and this raises the fault before the copy is used.
+---@param copy enki.GpuVec
+---@param element enki.Type
+---@param values? enki.GpuVec
+local function sort_copy(copy, element, values)
+  sort_in_passes(copy, element, values)
+  if not core.target().steady_subgroups then
+    core.wait()
+  end
 end
 
 --- Sorts a copy of the keys with their positions. One dispatch then writes both of the program's vecs.
@@ -87,7 +91,7 @@ local function sort_by_origin(vec, element, values)
   local piece = types.named["u" .. 8 * value.alignment]
   local pieces = types.array(piece, value.size // piece.size)
   local define = {
-    KEY = describe_keys(element).KEY,
+    KEY = common.describe_bits(element).KEY,
     VALUE = types.struct("Pieces", { { name = "pieces", type = pieces } }),
     PIECES = pieces.count,
   }
@@ -97,11 +101,9 @@ local function sort_by_origin(vec, element, values)
   local sorted <close> = keys:clone()
   local unsorted <close> = moved:clone()
   local origins <close> = core.uninitialized_vec("int", #vec)
-  if not pcall(reorder.run_unchecked, reorder, 0, sorted, origins, unsorted, keys, moved) then
-    refuse_overlap()
-  end
+  refuse_overlap(reorder, sorted, origins, unsorted, keys, moved)
   number(origins)
-  sort_in_passes(sorted, element, origins)
+  sort_copy(sorted, element, origins)
   reorder:run_unchecked(#vec, sorted, origins, unsorted, keys, moved)
 end
 
@@ -118,8 +120,15 @@ return function(vec, values)
       ("the values that sort moves must be a vec of %d elements, not %s"):format(#vec, given)
     )
   end
-  local has_large_values = values and types.resolve(values:type()).size > LARGEST_CARRIED
-  local sort = has_large_values and sort_by_origin or sort_in_passes
-  sort(vec, element, values --[[@as enki.GpuVec]])
+  local is_steady = core.target().steady_subgroups
+  if values and (not is_steady or types.resolve(values:type()).size > LARGEST_CARRIED) then
+    sort_by_origin(vec, element, values)
+  elseif is_steady then
+    sort_in_passes(vec, element, values)
+  else
+    local copy <close> = vec:clone()
+    sort_copy(copy, element)
+    vec:write(copy)
+  end
   return vec
 end

@@ -82,14 +82,14 @@ builtins.VARIABLES = {
   gl_WorkGroupID = { glsl = "uvec3(enki_tile_at(enki_group))", type = T.uvec3, trait = "tiled" },
   gl_WorkGroupSize = { glsl = "uvec3(enki_tile_size)", type = T.uvec3, trait = "tiled", is_tile_size = true },
   gl_NumWorkGroups = { glsl = "enki_tile_counts()", type = T.uvec3, trait = "tiled" },
-  gl_SubgroupID = { glsl = "enki_subgroup", type = T.uint, trait = "whole_tiles" },
-  gl_NumSubgroups = { glsl = "enki_subgroups", type = T.uint, trait = "whole_tiles" },
-  gl_SubgroupSize = { glsl = "enki_subgroup_size", type = T.uint, trait = "whole_tiles" },
-  gl_SubgroupInvocationID = { glsl = "gl_SubgroupInvocationID", type = T.uint, trait = "whole_tiles" },
+  gl_SubgroupID = { glsl = "enki_subgroup", type = T.uint, trait = "subgroups" },
+  gl_NumSubgroups = { glsl = "enki_subgroups", type = T.uint, trait = "subgroups" },
+  gl_SubgroupSize = { glsl = "enki_subgroup_size", type = T.uint, trait = "subgroups" },
+  gl_SubgroupInvocationID = { glsl = "gl_SubgroupInvocationID", type = T.uint, trait = "subgroups" },
 }
 for relation in pairs(words("Eq Ge Gt Le Lt")) do
   local name = "gl_Subgroup" .. relation .. "Mask"
-  builtins.VARIABLES[name] = { glsl = name, type = T.uvec4, trait = "whole_tiles" }
+  builtins.VARIABLES[name] = { glsl = name, type = T.uvec4, trait = "subgroups" }
 end
 
 --- The constants of GL_KHR_memory_scope_semantics.

@@ -48,6 +48,7 @@ local function describe_parameter(unit, parameter)
     per_component = parameter.per_component,
     whole_value = parameter.whole_value,
     retries = parameter.retries,
+    is_result = parameter.role == "out",
   }
 end
 

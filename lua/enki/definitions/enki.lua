@@ -59,6 +59,7 @@ local enki = {}
 ---@field subgroup_clustered boolean
 ---@field subgroup_quad boolean
 ---@field subgroup_extended_types boolean
+---@field fences boolean
 ---@field timestamps boolean
 ---@field live_atomics boolean
 ---@field shared_atomics boolean

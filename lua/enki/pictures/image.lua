@@ -1,9 +1,11 @@
 --- From a vec to pixels, and v:save_image.
 local check = require("enki.check")
 local colormaps = require("enki.pictures.colormaps")
+local common = require("enki.algorithms.common")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
-local kernels = require("enki.pictures.kernels")
+local summarize = require("enki.algorithms.summarize")
 local types = require("enki.types")
 
 local classes = core.classes
@@ -19,25 +21,38 @@ local LONGEST_SIDE = 1000000
 
 --- The range that shows every finite value.
 ---@param vec enki.GpuVec
----@param of enki.Type
 ---@param is_log boolean
 ---@return number low, number high
-local function own_range(vec, of, is_log)
-  local new, real = classes.GpuAtomic.constructors.new, kernels.real()
-  local least <close> = new(real, math.huge)
-  local greatest <close> = new(real, -math.huge)
-  local least_positive <close> = new(real, math.huge)
-  local extremes = kernels.get("measure", of)
-  extremes(vec, least, greatest, least_positive)
-  local low, high = least:get(), greatest:get()
-  if is_log and low <= 0 then
+local function own_range(vec, is_log)
+  local summary = summarize(vec, #vec)[1]
+  local low = summary.least
+  if low and is_log and low <= 0 then
     -- Below the least positive value, so that a count of 1 does not look like a count of 0.
-    low = least_positive:get() / 2
+    low = summary.least_positive and math.max(summary.least_positive / 2, 2 ^ -1074)
   end
-  if low > high then
-    return 1, 1
-  end
-  return low, high
+  return low or 1, low and summary.greatest or 1
+end
+
+--- The struct Scale of shaders/pictures/paint.glsl.
+---@param low number
+---@param high number
+---@param is_log boolean
+---@return table<string, number>
+local function scale_of(low, high, is_log)
+  local unit = math.floor(math.log(math.max(math.abs(low + 0.0), math.abs(high + 0.0), 2 ^ -1074), 2)) - 59
+  -- In two steps, because 2^-unit itself can overflow.
+  local first, second = 2.0 ^ (-unit // 2), 2.0 ^ (-unit - -unit // 2)
+  -- Floats have too few digits for the logarithms of a narrow range, over which they are a straight line anyway.
+  local is_curved = is_log and high / low > 1.001
+  local log_low = is_curved and math.log(low, 2) or 0
+  return {
+    low = math.floor(low * first * second),
+    high = math.floor(high * first * second),
+    unit = unit,
+    log_exponent = math.floor(log_low),
+    log_fraction = log_low % 1,
+    log_span = is_curved and math.log(high, 2) - log_low or 0,
+  }
 end
 
 ---@param options enki.ImageOptions
@@ -106,20 +121,25 @@ function image.paint(vec, width, height, options, is_gray)
   check_range(options)
   local of, is_log = types.resolve(vec:type()), options.scale == "log"
   local colors = colormaps(options.colormap or "viridis")
-  local low, high = 0, kernels.full_color(of) --[[@as number]]
+  local scalar, channels = types.components(of)
+  local full_color = types.is_integer(scalar) and 255 or 1
+  local low, high = 0, full_color --[[@as number]]
   if of.shape == "vector" and (options.colormap or is_log) then
     errors.raise(
       "argument",
       ("%s elements are colours already, so they take no colormap or log scale"):format(of.name)
     )
   elseif of.shape == "scalar" and not (options.min and options.max) then
-    low, high = own_range(vec, of, is_log)
+    low, high = own_range(vec, is_log)
   end
   low, high = options.min or math.min(low, options.max or low), options.max or high
   local stops <close> = classes.GpuVec.constructors.new("vec3", is_gray and colormaps("gray") or colors)
   local pixels = core.uninitialized_vec("uint", #vec)
   local space = classes.Space.constructors.gpu_xy(width, height)
-  kernels.get("paint", of):run(space, vec, options.flip or false, low, high, is_log, stops, pixels)
+  local define = common.describe_bits(scalar)
+  define.BITS, define.CHANNELS, define.OPAQUE = types.vector(define.KEY, channels), channels, full_color
+  local bits <close> = vec:view(define.BITS.name)
+  embedded("pictures/paint", define):run(space, bits, options.flip or false, scale_of(low, high, is_log), stops, pixels)
   return pixels
 end
 

@@ -1,9 +1,8 @@
 --- v:plot: a bar chart in the terminal.
 local check = require("enki.check")
-local core = require("enki.core")
 local describe = require("enki.describe")
 local errors = require("enki.errors")
-local kernels = require("enki.pictures.kernels")
+local summarize = require("enki.algorithms.summarize")
 local terminal = require("enki.pictures.terminal")
 
 local OPTIONS = { bars = "number", columns = "number", labels = "table" }
@@ -21,14 +20,9 @@ local SHORTEST_BARS, MOST_COLUMNS = 10, 2000
 ---@param labels? any[]
 ---@return enki.Bar[]
 local function measure(vec, of, group, labels)
-  local new, count = core.classes.GpuVec.constructors.new, (#vec + group - 1) // group
-  local sums <close> = new(kernels.real(), count)
-  local counts <close> = new("uint", count)
-  local _, totals = kernels.get("measure", of)
-  totals(vec, group, sums, counts)
-  local bars, exact, counted = {}, group == 1 and vec:to_table(), counts:to_table()
-  for i, sum in ipairs(sums:to_table()) do
-    local first, last, mean = (i - 1) * group + 1, math.min(i * group, #vec), sum / counted[i]
+  local bars, exact = {}, group == 1 and vec:to_table()
+  for i, summary in ipairs(summarize(vec, group)) do
+    local first, last, mean = (i - 1) * group + 1, math.min(i * group, #vec), summary.sum / summary.count
     local range = first == last and tostring(first) or first .. "-" .. last
     bars[i] = {
       label = labels and tostring(labels[first]) or range,

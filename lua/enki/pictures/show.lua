@@ -1,11 +1,10 @@
 --- v:show: a picture in the terminal.
 local check = require("enki.check")
 local core = require("enki.core")
+local embedded = require("enki.embedded")
 local errors = require("enki.errors")
 local image = require("enki.pictures.image")
-local kernels = require("enki.pictures.kernels")
 local terminal = require("enki.pictures.terminal")
-local types = require("enki.types")
 
 local OPTIONS = { columns = "number" }
 for name, allowed in pairs(image.OPTIONS) do
@@ -26,7 +25,7 @@ local function resize(pixels, width, height, across, down)
   local size = { math.min(width, across), math.min(height, down) }
   local cells <close> = core.classes.GpuVec.constructors.new("vec4", size[1] * size[2])
   local space = core.classes.Space.constructors.gpu_xy(width, height)
-  kernels.get("shrink", types.named.uint):run(space, pixels, size, cells)
+  embedded("pictures/shrink", {}):run(space, pixels, size, cells)
   local sums = cells:to_table()
   return function(x, y)
     local sum, rgb = sums[1 + x * size[1] // across + size[1] * (y * size[2] // down)], {}

@@ -108,6 +108,7 @@ end
 ---@param options enki.CompileOptions
 return function(unit, device, options)
   local traits, tile = unit.traits, unit.tile
+  traits.whole_tiles = traits.whole_tiles or traits.subgroups
   traits.tiled = traits.tiled or traits.whole_tiles
   if tile and (tile[1] + 0.0) * tile[2] * tile[3] > device.max_tile_cells then
     source.raise(

@@ -7,7 +7,7 @@ local types = require("enki.types")
 local PRINTABLE = {
   { "bool", 1, "uint64_t(%s)" },
   { "int", 0, "uint64_t(int64_t(%s))" },
-  { "int64_t", 0, "uint64_t(%s)" },
+  { "int64_t", 4, "uint64_t(%s)" },
   { "uint", 1, "uint64_t(%s)" },
   { "uint64_t", 1, "%s" },
   { "float", 2, "uint64_t(floatBitsToUint(%s))" },

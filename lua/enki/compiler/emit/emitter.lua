@@ -9,6 +9,7 @@ local template = require("enki.compiler.template")
 ---@field kind "plain"|"combined"|"debug"
 ---@field dimensions integer
 ---@field sized_on_device? boolean
+---@field same_lengths? boolean
 ---@field many_cells? boolean
 ---@field width integer
 ---@field unroll integer

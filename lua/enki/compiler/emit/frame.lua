@@ -60,23 +60,28 @@ function Emitter:read_arguments()
   return declarations, statements
 end
 
---- The lengths that only the device can check: see check_lengths in src/runtime/call.c.
+---@param parameter enki.Resource
+---@return string
+function Emitter:length_check(parameter)
+  local length, is_exact = self:length_of(parameter), self.shape.same_lengths and parameter.role ~= "out"
+  local text = is_exact and "a queue has %s items and '%s' has %s, so there is no common length"
+    or "the space has %s cells, and '%s' only %s elements"
+  local site = self:fault_site(
+    is_exact and "argument" or "bounds",
+    parameter.at,
+    text:format(SHOW.index, parameter.name, SHOW.length),
+    is_exact and ("give the space yourself, as in %s:run(queue, ...)"):format(self.unit.name) or nil
+  )
+  return ("enki_fault_if(cells %s uint(%s), %s, cells, %s);"):format(is_exact and "!=" or ">", length, site, length)
+end
+
+--- What only the device can check before any cell runs: see check_lengths in src/runtime/call.c.
 ---@return string[]
-function Emitter:length_checks()
+function Emitter:first_checks()
   local unit, shape, checks = self.unit, self.shape, {}
   for _, parameter in ipairs(unit.parameters) do
     if parameter.mode:find("^cell") and (shape.sized_on_device or self:shape_of(parameter).on_device) then
-      local text = ("the space has %s cells, and '%s' only %s elements"):format(
-        SHOW.index,
-        parameter.name,
-        SHOW.length
-      )
-      local length = self:length_of(parameter)
-      checks[#checks + 1] = ("enki_fault_if(cells > uint(%s), %s, cells, %s);"):format(
-        length,
-        self:fault_site("bounds", parameter.at, text),
-        length
-      )
+      checks[#checks + 1] = self:length_check(parameter)
     end
   end
   if shape.sized_on_device and unit.traits.whole_tiles and not unit.traits.asks_in_bounds then
@@ -85,6 +90,12 @@ function Emitter:length_checks()
       self:fault_site("argument", unit.at, text, "guard the cells outside with `if (space.in_bounds())`")
     checks[#checks + 1] = ("enki_fault_if(cells %% enki_threads != 0u, %s, cells, int(enki_threads));"):format(
       site
+    )
+  end
+  if unit.traits.subgroups and not self.device.steady_subgroups then
+    local text = ("the driver made %s subgroups of a tile, where subgroup_size gives %s"):format(SHOW.index, SHOW.length)
+    checks[#checks + 1] = ("enki_fault_if(gl_NumSubgroups != enki_subgroups, %s, gl_NumSubgroups, int(enki_subgroups));"):format(
+      self:fault_site("limit", unit.at, text, "update the driver to one with VK_EXT_subgroup_size_control")
     )
   end
   return checks
@@ -221,7 +232,7 @@ function Emitter:frame_values(read_arguments, restarts)
     sized_on_device = shape.sized_on_device,
     size = ({ "ivec3(enki_head.size.x, 1, 1)", "ivec3(enki_head.size.xy, 1)", "enki_head.size" })[shape.dimensions],
     read_arguments = read_arguments,
-    check_lengths = self:length_checks(),
+    first_checks = self:first_checks(),
     restart_globals = restarts,
     load_cell = loads,
     store_cell = stores,

@@ -102,6 +102,7 @@ return function(unit, shape, device)
       tiled = values.tiled,
       tile = table.concat(shape.tile, ", "),
     }),
+    template("prelude", "specials", { tests_bits = device.assumes_finite and unit.traits.tests_specials }),
     template("fault", "state", { spins = unit.spin and true }),
     body,
     ending(emitter, values, (body:find("for (", 1, true) or body:find("while (", 1, true)) ~= nil),

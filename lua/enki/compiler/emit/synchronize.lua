@@ -1,6 +1,7 @@
 --- Fences, barriers, and the tests that let a faulty cell leave its loops.
 ---@class enki.Emitter
 local Emitter = require("enki.compiler.emit.emitter")
+local source = require("enki.compiler.source")
 
 local SCOPES = { device = "gl_ScopeDevice", tile = "gl_ScopeWorkgroup" }
 
@@ -8,6 +9,14 @@ local SCOPES = { device = "gl_ScopeDevice", tile = "gl_ScopeWorkgroup" }
 ---@param among "device"|"tile"|"subgroup"
 ---@return string
 function Emitter:fence(among)
+  if not self.device.fences then
+    source.raise(
+      "limit",
+      self.unit.at,
+      ("%s needs fences, which %s lacks"):format(self.unit.name, self.device.name),
+      "orderings, memoryBarrier and whole-value atomics of over 8 bytes use them; barrier() does not"
+    )
+  end
   among = self.device.fences_are_barriers and "subgroup" or among
   return self:once({ "fence", among }, function(name)
     self:add("barrier", "fence", { name = name, subgroup = among == "subgroup", scope = SCOPES[among] })

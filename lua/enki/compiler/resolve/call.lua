@@ -49,7 +49,7 @@ function Resolver:synchronizer(node)
   else
     Resolver.check_count(node, 0)
   end
-  self:note((waits or node.name:find("^subgroup")) and "whole_tiles" or nil)
+  self:note((waits == "subgroup" or node.name:find("^subgroup")) and "subgroups" or waits and "whole_tiles")
   self:note(waits == "tile" and "has_barriers" or nil)
   self:note(orders and "orders_memory")
   return { tag = "synchronize", at = node.at, waits = waits, orders = orders }
@@ -126,7 +126,8 @@ function Resolver:call_builtin(node, arguments)
   elseif outputs and not node.name:find("Extended") then
     call.type = call[#call] and call[#call].type
   end
-  self:note(builtins.SUBGROUP_FUNCTIONS[node.name] and "whole_tiles")
+  self:note(builtins.SUBGROUP_FUNCTIONS[node.name] and "subgroups")
+  self:note((node.name == "isnan" or node.name == "isinf") and "tests_specials" or nil)
   return call
 end
 
