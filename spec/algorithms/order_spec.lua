@@ -1,9 +1,10 @@
 local data = require("spec.algorithms.data")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 -- Enough for two levels of tiles on any device, and on a GPU for workgroups that take several blocks.
-local LARGE = enki.device().kind == "gpu" and 70000003 or 1100003
+local LARGE = device.IS_FAST and 70000003 or 1100003
 
 local scramble = enki.kernel([=[
   kernel void scramble(out uint key, out uint origin, uniform uint mask) {

@@ -1,10 +1,10 @@
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local list = support.list
 
 local INF, NAN, NEGATIVE_ZERO = math.huge, 0 / 0, -1 / math.huge
-local ON_GPU = enki.device().kind == "gpu"
 
 -- Tells the zeros apart, and shows every NaN alike.
 local function show(x)
@@ -219,7 +219,7 @@ describe("combining", function()
   end
 
   it("keeps a float sum within 1e-5 of a double one", function()
-    local cells, total = ON_GPU and 1 << 23 or 1 << 19, enki.GpuAtomic.new("float")
+    local cells, total = device.IS_FAST and 1 << 23 or 1 << 19, enki.GpuAtomic.new("float")
     enki
       .kernel("kernel void sum(atomic float total) { total.fetch_add(float(space.index % 1000) * 0.001); }")
       :run(cells, total)

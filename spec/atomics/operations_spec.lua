@@ -1,3 +1,4 @@
+local device = require("spec.support.device")
 local enki = require("enki")
 local model = require("spec.atomics.model")
 local support = require("spec.support")
@@ -5,7 +6,7 @@ local support = require("spec.support")
 local list = support.list
 
 local TILE, SLOTS = 128, 4
-local TILES = enki.device().kind == "gpu" and 32 or 8
+local TILES = device.IS_FAST and 32 or 8
 local CELLS = TILE * TILES
 
 local function call_of(operation)

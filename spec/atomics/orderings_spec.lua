@@ -1,9 +1,9 @@
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local list = support.list
 
-local ON_GPU = enki.device().kind == "gpu"
 
 describe("orderings", function()
   local STYLES = {
@@ -20,7 +20,7 @@ describe("orderings", function()
 
   for style, steps in pairs(STYLES) do
     it("pass messages through ordinary memory with " .. style, function()
-      local cells = ON_GPU and 1 << 20 or 1 << 15
+      local cells = device.IS_FAST and 1 << 20 or 1 << 15
       local pass = enki.kernel(
         [=[
           bool fenced(bool x) { memoryBarrierBuffer(); return x; }
@@ -70,7 +70,7 @@ describe("orderings", function()
         if (is_last && space.cell_index == 0) result.store(all_sum.load());
       }
     ]=])
-    local tiles = ON_GPU and 10000 or 200
+    local tiles = device.IS_FAST and 10000 or 200
     local parts, result = enki.GpuVec.new("int", tiles), enki.GpuAtomic.new("int")
     for base = 1, 20 do
       local run = base == 1 and reduce.run_debug or reduce.run_unchecked

@@ -1,10 +1,10 @@
+local device = require("spec.support.device")
 local enki = require("enki")
 local random_kernel = require("spec.support.random_kernel")
 local support = require("spec.support")
 
-local ON_GPU = enki.device().kind == "gpu"
 -- For a longer search: ENKI_SEEDS=1000 scripts/test spec/combining/differential_spec.lua
-local SEEDS = tonumber(os.getenv("ENKI_SEEDS")) or ON_GPU and 40 or 14
+local SEEDS = tonumber(os.getenv("ENKI_SEEDS")) or device.IS_FAST and 40 or 14
 -- Elements on both sides of each slice, which no run may change.
 local MARGIN = 16
 local PERIOD = 1009
@@ -125,8 +125,8 @@ describe("a generated kernel", function()
       local kernel = random_kernel.new()
       local combined, written = enki.kernel(kernel.source), enki.kernel(kernel.source, { combine = false })
       local sizes = { math.random(0, 300) * 2 + 1, math.random(2100, 5000) * 2 + 1 }
-      -- Only this many cells fill a GPU, and so take its widest paths. A CPU needs enough to stage pushes.
-      sizes[3] = (ON_GPU and math.random(1150000, 1250000) or math.random(16400, 20000)) * 2 + 1
+      -- Only many cells fill a GPU, and so take its widest paths. A CPU needs enough to stage pushes.
+      sizes[3] = (enki.device().kind == "gpu" and device.MANY - 1 or 32800) + math.random(0, 3600) * 2 + 1
       for _, cells in ipairs(sizes) do
         local salt, is_aligned = math.random(0, 0xffffffff), math.random(3) > 1
         local inputs = support.list(#kernel.parameters, function(i)

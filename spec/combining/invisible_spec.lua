@@ -1,11 +1,10 @@
 local checks = require("spec.support.checks")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local vec, atomic = enki.GpuVec.new, enki.GpuAtomic.new
-local ON_GPU = enki.device().kind == "gpu"
--- Odd, and enough for the widest paths of the device.
-local CELLS = ON_GPU and 2400001 or 70001
+local CELLS = device.MANY
 
 -- Runs the kernel, and returns how it ran.
 local function run(source, ...)

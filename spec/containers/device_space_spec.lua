@@ -1,10 +1,11 @@
 local checks = require("spec.support.checks")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local raises = support.raises
 local vec, queue, atomic = enki.GpuVec.new, enki.GpuQueue.new, enki.GpuAtomic.new
-local MANY = enki.device().kind == "gpu" and 2400001 or 70001
+local MANY = device.MANY
 
 describe("a space sized on the device", function()
   local count, mark, total = enki.kernel([=[

@@ -1,10 +1,11 @@
 local checks = require("spec.support.checks")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local raises = support.raises
 local vec, map = enki.GpuVec.new, enki.GpuAtomicMap.new
-local MANY = enki.device().kind == "gpu" and 2400001 or 70001
+local MANY = device.MANY
 
 local SOURCE = [=[
   kernel void count(in K key, atomic uint counts[K]) { counts[key].fetch_add(1); }

@@ -1,10 +1,11 @@
 local checks = require("spec.support.checks")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
 local raises = support.raises
 local vec, queue = enki.GpuVec.new, enki.GpuQueue.new
-local MANY = enki.device().kind == "gpu" and 2400001 or 70001
+local MANY = device.MANY
 
 describe("a GpuQueue, from Lua,", function()
   it("is pushed to, written, read and cleared", function()

@@ -1,5 +1,6 @@
 -- One case of the call fuzzer: a random program, whose results must be those of running each call at once.
 local World = require("spec.fuzz.model")
+local device = require("spec.support.device")
 local enki = require("enki")
 
 local stir, blend, reverse, total, highest, flip, rank, histogram, collect, drain, tally, look_up, stray =
@@ -23,7 +24,7 @@ local stir, blend, reverse, total, highest, flip, rank, histogram, collect, drai
     kernel void stray(in uint xs[], atomic uint n) { n.fetch_add(xs[xs.length() + space.x] + 1u); }
   ]=])
 
-local BLOCKS = enki.device().kind == "gpu" and { 1, 4099, 65536, 65537 } or { 1, 1, 3, 256 }
+local BLOCKS = device.IS_FAST and { 1, 4099, 65536, 65537 } or { 1, 1, 3, 256 }
 local STEPS, LONGEST, MOST_VECS, MASK = 120, 48, 6, 0xffffffff
 
 local function pick(list)

@@ -2,11 +2,12 @@
 -- loads must also compile in the shapes that calls ask for later.
 local core = require("enki.core")
 local corpus = require("spec.fuzz.corpus")
+local device = require("spec.support.device")
 local enki = require("enki")
 local mutate = require("spec.fuzz.mutate")
 
 local MOST_CHANGES = 50
-local IS_GPU = enki.device().kind == "gpu"
+local IS_GPU = device.IS_FAST
 -- Enough for the widest plans. Nothing runs over so many cells.
 local MANY_CELLS = IS_GPU and 1 << 22 or 1 << 14
 

@@ -1,10 +1,10 @@
 -- To fail every call and allocation, run the scripts by hand with no stride.
 local child = require("spec.safety.child")
-local enki = require("enki")
+local device = require("spec.support.device")
 local support = require("spec.support")
 
 -- Each turn opens a device, which is slow on a GPU.
-local STRIDE = enki.device().kind == "gpu" and 5 or 1
+local STRIDE = device.IS_FAST and 5 or 1
 
 local function sweep(script, arguments)
   local command = ("%s %s spec/safety/scripts/%s %s"):format(child.SHIM, child.HOST, script, arguments)
