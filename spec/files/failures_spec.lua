@@ -110,10 +110,10 @@ end)
 
 describe("save", function()
   it("leaves the old file whole when writing fails", function()
-    local folder <close> = support.folder()
     local elsewhere <close> = support.folder()
-    for _, call in ipairs({ "save(%q)", "save_image(%q, 1000, 1000)" }) do
-      local path = support.write_file(folder.path .. "/old.npy", "precious")
+    for name, call in pairs({ ["old.npy"] = "save(%q)", ["old.png"] = "save_image(%q, 1000, 1000)" }) do
+      local folder <close> = support.folder()
+      local path = support.write_file(folder.path .. "/" .. name, "precious")
       local result = support.run_script(
         ([[
         local enki = require "enki"
@@ -123,12 +123,12 @@ describe("save", function()
         v:%s
         assert(os.execute("prlimit --pid $PPID --fsize=262144"))
         v:%s
-      ]]):format(call:format(elsewhere.path .. "/new.npy"), call:format(path)),
+      ]]):format(call:format(elsewhere.path .. "/" .. name), call:format(path)),
         "trap '' XFSZ;"
       )
-      assert.matches("enki%[file%]: cannot write .*old.npy: File too large", result.err)
+      assert.matches("enki%[file%]: cannot write .*" .. name .. ": File too large", result.err)
       assert.equal("precious", support.read_file(path))
-      assert.equal("old.npy\n", listing(folder))
+      assert.equal(name .. "\n", listing(folder))
     end
   end)
 

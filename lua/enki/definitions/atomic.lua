@@ -91,6 +91,7 @@ function atomic_vecs.new(type, contents) end
 function atomic_vecs.from_bytes(type, bytes) end
 
 --- Reads a NumPy `.npy` file. Any other name is raw bytes, and needs `type`.
+--- Text and other known formats are an error, unless `type` is `uint8_t` or `int8_t`.
 ---@param path string
 ---@param type? enki.ElementType
 ---@return enki.GpuAtomicVec

@@ -43,6 +43,7 @@ function vecs.new(type, contents) end
 function vecs.from_bytes(type, bytes) end
 
 --- Reads a NumPy `.npy` file. Any other name is raw bytes, and needs `type`.
+--- Text and other known formats are an error, unless `type` is `uint8_t` or `int8_t`.
 ---@param path string
 ---@param type? enki.ElementType
 ---@return enki.GpuVec
@@ -156,11 +157,12 @@ function GpuVec:scan() end
 ---@return Vec
 function GpuVec:sort(values) end
 
---- Writes a NumPy `.npy` file, or raw bytes under any other name.
+--- Writes a NumPy `.npy` file, or else raw bytes. Another format's name, such as `.csv`, is an error.
 ---@param path string
 function GpuVec:save(path) end
 
 --- Writes a PNG: scalars through a colour map, and vectors of 3 or 4 as colours.
+--- Another format's name, such as `.gif` or `.npy`, is an error.
 ---@param path string
 ---@param width integer
 ---@param height integer

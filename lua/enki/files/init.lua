@@ -5,6 +5,8 @@ local core = require("enki.core")
 local dtype = require("enki.files.dtype")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
+local formats = require("enki.files.formats")
+local guard = require("enki.files.guard")
 local npy = require("enki.files.npy")
 local types = require("enki.types")
 
@@ -16,7 +18,7 @@ local MAX_LENGTH = (1 << 31) - 1
 ---@param path string
 ---@return boolean
 local function is_npy(path)
-  return path:lower():find("%.npy$") ~= nil
+  return formats.by_name(path) == formats.NPY
 end
 
 --- For a `for` loop: the first index, from 1, and the length of each chunk.
@@ -61,6 +63,8 @@ function files.save(vec, path)
     local stored = dtype.parse(descr, error)
     header = npy.header(descr, { #vec, table.unpack(axes) })
     stored_size, moves = stored.size, dtype.reverse(dtype.moves(stored, item, error))
+  else
+    guard.check_raw_name(path, vec, of)
   end
   core.replace_file(path, function(file)
     local written, problem = file:write(header)
@@ -89,6 +93,7 @@ end
 ---@return enki.Contents
 local function raw_contents(reader, of)
   local size = reader:bytes_left() or reader:fail("raw bytes need a file whose size is known, not a pipe")
+  guard.expect_raw(reader, of)
   if size % of.size ~= 0 then
     reader:fail(
       ("%d bytes are not a whole number of %s elements, at %d bytes each"):format(size, of.name, of.size)
@@ -119,6 +124,7 @@ local function npy_contents(reader, wanted)
   local function fail(cause, hint)
     reader:fail(cause, hint)
   end
+  guard.expect_npy(reader)
   local header = npy.read_header(reader)
   local stored, shape = dtype.parse(header.descr, fail), header.shape
   local of = wanted
@@ -211,10 +217,14 @@ local function load(class, path, written)
   check.path(("enki.%s.load(path, type)"):format(class), path)
   local wanted = written ~= nil and types.resolve(written) or nil
   if not wanted and not is_npy(path) then
+    local existing <close> = Reader.try_open(path)
+    if existing then
+      guard.expect_raw(existing)
+    end
     errors.raise(
       "argument",
       ("%s is not named .npy, so it is raw bytes and needs a type"):format(path),
-      "load does not read text: for that, make a Lua table of the numbers and pass it to .new"
+      'give the type of its elements, as in load(path, "float"); load does not read text'
     )
   end
   local reader <close> = Reader.open(path)

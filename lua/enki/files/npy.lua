@@ -1,7 +1,7 @@
 --- The header of NumPy's .npy format, versions 1 to 3: a magic string, a length, and a Python dictionary.
 local npy = {}
 
-local MAGIC = "\x93NUMPY"
+npy.MAGIC = "\x93NUMPY"
 -- The data starts at a multiple of this.
 local ALIGNMENT = 64
 -- Far above what any real type needs. They stop a damaged file from costing memory or stack.
@@ -62,17 +62,10 @@ function npy.is_shape(shape)
   return type(shape) == "table"
 end
 
---- Leaves the reader at the first byte of data.
+--- Takes the reader from the end of the magic string to the first byte of data.
 ---@param reader enki.Reader
 ---@return enki.NpyHeader
 function npy.read_header(reader)
-  local start = reader:read_up_to(#MAGIC)
-  if start ~= MAGIC:sub(1, #start) then
-    reader:fail(
-      "it is not a .npy file",
-      start:find("^PK") and "it is a zip archive, such as numpy.savez writes: unzip it first" or nil
-    )
-  end
   local major, minor = reader:read(2, "the header"):byte(1, 2)
   if major < 1 or major > 3 then
     reader:fail(("it is version %d.%d of the .npy format, and enki reads 1 to 3"):format(major, minor))
@@ -123,8 +116,8 @@ function npy.header(descr, shape)
   )
   local major = #text + ALIGNMENT < 1 << 16 and 1 or 2
   local format = major == 1 and "<c6BBs2" or "<c6BBs4"
-  local padding = -#format:pack(MAGIC, major, 0, text .. "\n") % ALIGNMENT
-  return format:pack(MAGIC, major, 0, text .. (" "):rep(padding) .. "\n")
+  local padding = -#format:pack(npy.MAGIC, major, 0, text .. "\n") % ALIGNMENT
+  return format:pack(npy.MAGIC, major, 0, text .. (" "):rep(padding) .. "\n")
 end
 
 return npy

@@ -8,13 +8,21 @@ local Reader = {}
 Reader.__index = Reader
 
 ---@param path string
+---@return enki.Reader?
+---@return string? problem
+function Reader.try_open(path)
+  local file, problem = io.open(path, "rb")
+  return file and setmetatable({ path = path, file = file }, Reader), problem
+end
+
+---@param path string
 ---@return enki.Reader
 function Reader.open(path)
-  local file, problem = io.open(path, "rb")
-  if not file then
+  local reader, problem = Reader.try_open(path)
+  if not reader then
     errors.raise("file", ("cannot read %s"):format(problem))
   end
-  return setmetatable({ path = path, file = file }, Reader)
+  return reader --[[@as enki.Reader]]
 end
 
 function Reader:__close()
@@ -50,11 +58,24 @@ end
 
 ---@return integer? bytes unknown for a pipe
 function Reader:bytes_left()
+  local here = self.file:seek()
+  if not here then
+    return nil
+  end
   -- A folder opens and seeks, and fails only when it is read.
   self:read_up_to(0)
-  local here = self.file:seek()
-  local size = here and self.file:seek("end")
+  local size = self.file:seek("end")
   return size and size - self.file:seek("set", here)
+end
+
+--- Up to `count` bytes, which the next read gives again. None from a pipe.
+---@param count integer
+---@return string
+function Reader:peek(count)
+  local left = self:bytes_left()
+  local bytes = left and self:read_up_to(math.min(count, left)) or ""
+  self.file:seek("cur", -#bytes)
+  return bytes
 end
 
 return Reader

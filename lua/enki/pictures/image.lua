@@ -131,6 +131,7 @@ end
 function image.save_image(vec, path, width, height, options)
   check.vec("save_image", vec)
   check.path("vec:save_image(path, width, height)", path)
+  require("enki.files.guard").check_png_name(path)
   width, height = image.check("save_image", vec, width, height)
   if math.max(width, height) > LONGEST_SIDE then
     errors.raise("limit", ("a PNG has sides of %d at most, not %d x %d"):format(LONGEST_SIDE, width, height))
