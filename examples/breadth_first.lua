@@ -42,10 +42,13 @@ local function connect(a, b)
 end
 
 if arg[1] then
-  input.each_line(arg[1], "two node numbers", function(line)
-    local a, b = line:match("^(%d+)[%s,;]+(%d+)$")
+  -- Among lines such as "7;1234", a "1,234" is one number and no edge.
+  local first_gap
+  input.each_line(arg[1], "two node numbers, separated alike on every line", function(line)
+    local a, gap, b = line:match("^(%d+)%f[%D]%s*([,;]?)%s*(%d+)$")
+    first_gap = first_gap or gap
     a, b = math.tointeger(tonumber(a)), math.tointeger(tonumber(b))
-    return a and b and connect(a, b)
+    return a and b and gap == first_gap and connect(a, b)
   end)
 else
   math.randomseed(1)

@@ -45,6 +45,15 @@ function input.text(path)
   end
 end
 
+--- A `#` starts a comment, except inside a value, as in 1.#INF, and in a spreadsheet's #N/A or #DIV/0!.
+---@param line string
+---@return string
+local function without_comment(line)
+  local before, comment = (" " .. line):match("^(.-)%s#(.*)")
+  local is_comment = comment and not comment:find("^N/?[AV]%f[%W]") and not comment:find("^%u[%u/0]+[!?]")
+  return is_comment and before or line
+end
+
 --- Gives `take` each line, trimmed, but for blank lines and `#` comments. It returns whether the line is good.
 ---@param path string
 ---@param expected string what a good line holds
@@ -53,7 +62,7 @@ function input.each_line(path, expected, take)
   local number = 0
   for chunk in input.text(path) do
     for line in chunk:gmatch("([^\n]*)\n?") do
-      number, line = number + 1, line:match("^%s*([^#]*)"):match("^.*%S")
+      number, line = number + 1, without_comment(line):match("%S.*%f[%s\0]")
       if line and not take(line) then
         input.fail("%s:%d: expected %s, but found '%s'", path, number, expected, line:sub(1, 60))
       end

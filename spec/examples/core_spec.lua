@@ -63,6 +63,9 @@ describe("sensor_alerts.lua", function()
       "sensor_alerts",
       "1\n\n1,5\n"
     )
+    for _, line in ipairs({ "#N/A", "#DIV/0!", "#NAME?", "1.#INF", "1 234", "1.234,5", '"1,5"' }) do
+      assert_refused("but found '" .. line .. "'", "sensor_alerts", "#readings\n1 # the first\n" .. line)
+    end
     assert_refused("UTF-16", "sensor_alerts", "\255\2541\0\n\0")
     assert_refused("cannot read no-such-file", "sensor_alerts", nil, "no-such-file")
     assert_refused("rising", "sensor_alerts", nil, "3 2 1")
@@ -130,12 +133,15 @@ describe("breadth_first.lua", function()
   end)
 
   it("starts from the lowest node, and reaches all of its own graph", function()
-    assert.same({ 1, 1, 2 }, levels("5,4\n3 4\n4 6\n6 6\n"))
+    assert.same({ 1, 1, 2 }, levels("5,4\n3, 4\n4 ,6\n6,6\n"))
     assert.matches("reached 10000 of 10000 nodes from node 0", output("breadth_first"))
   end)
 
   it("names what it cannot use", function()
     assert_refused("input.txt:2: expected two node numbers", "breadth_first", "1 2\n3\n")
+    for _, line in ipairs({ "1,234", "1,234;5", "1 234;5", "1;;2", "#N/A;2", "1;2#3" }) do
+      assert_refused("input.txt:2: expected two node numbers", "breadth_first", "7;1234\n" .. line)
+    end
     assert_refused("has no node 9", "breadth_first", "1 2\n", "9")
     assert_refused("has no edges", "breadth_first", "# nothing\n")
   end)
