@@ -61,6 +61,10 @@ ${T} ${name}(int at, ${T} value) {
 // with their number. A cell that loops can add any number, so then each value is a step.
 ${A} ${name}_part = ${A}(0);
 ${Total} ${name}_total = ${Total}(0);
+@if compensates
+// With no wider type, what the total's additions round away is carried to the next.
+${A} ${name}_lost = ${A}(0);
+@end
 bool ${name}_touched = false;
 @else
 ${A} ${name}_part = ${identity};
@@ -68,7 +72,14 @@ ${A} ${name}_part = ${identity};
 
 void ${name}_end_step() {
 @if is_sum_of_floats
+@if compensates
+  precise ${A} part = ${name}_part + ${name}_lost, sum = ${name}_total + part, kept = sum - ${name}_total;
+  precise ${A} lost = (${name}_total - (sum - kept)) + (part - kept);
+  ${name}_lost = abs(lost) <= abs(sum) ? lost : ${A}(0); // not the NaN that an infinity leaves
+  ${name}_total = sum;
+@else
   ${name}_total += ${Total}(${name}_part);
+@end
   ${name}_part = ${A}(0);
 @end
 }

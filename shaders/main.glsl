@@ -70,6 +70,7 @@ void enki_run_cells(uint cells) {
 
 @section main
 void main() {
+  enki_find_group();
   enki_id = 0u;
   enki_position = ivec3(0);
   ${read_arguments}

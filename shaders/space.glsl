@@ -3,10 +3,7 @@
 @section position
 const uint enki_threads = ${threads}u;
 #define enki_lane gl_LocalInvocationIndex
-// A long dispatch comes in parts, each with the same number of workgroups: see src/runtime/signature.h.
-#define enki_part_groups (gl_NumWorkGroups.x * gl_NumWorkGroups.y)
-#define enki_group ((enki_head.origin >> 10 & 1023u) * enki_part_groups + gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
-#define enki_groups (((enki_head.origin >> 20) + 1u) * enki_part_groups)
+uint enki_group, enki_groups;
 const uint enki_subgroup_size = ${subgroup_size}u, enki_subgroups = (enki_threads - 1u) / enki_subgroup_size + 1u;
 @if is_cpu
 #define enki_subgroup (enki_lane / enki_subgroup_size)
@@ -19,6 +16,13 @@ uint enki_id; // of the cell: its index, or in a tiled kernel its invocation's
 int enki_index;
 ivec3 enki_position;
 bool enki_inside;
+
+// A long dispatch comes in parts, each with the same number of workgroups: see src/runtime/signature.h.
+void enki_find_group() {
+  uint each = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+  enki_group = (enki_head.origin >> 10 & 1023u) * each + gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  enki_groups = ((enki_head.origin >> 20) + 1u) * each;
+}
 
 ivec3 enki_unflatten(uint flat_index, uvec3 extent) {
 @if dimensions == 1

@@ -114,7 +114,10 @@ function BY_CLASS.GpuAtomicMap(map)
   table.sort(keys)
   local parts = {}
   for i = 1, math.min(#keys, MOST_SHOWN) do
-    parts[i] = ("[%s] = %s"):format(describe.value(keys[i], types.named[key_name]), describe.value(entries[keys[i]], of))
+    parts[i] = ("[%s] = %s"):format(
+      describe.value(keys[i], types.named[key_name]),
+      describe.value(entries[keys[i]], of)
+    )
   end
   return ("<%s, %s>[%d of %d] %s"):format(key_name, of.name, #map, map:capacity(), show_some(parts, #map))
 end

@@ -21,7 +21,8 @@ for most, names in pairs({
   end
 end
 
-local FIRST_FILTER, FIRST_SLICE = 'to take only some elements, use v:filter "x > 0" first', "to take a part, use v:slice(i, j) first"
+local FIRST_FILTER, FIRST_SLICE =
+  'to take only some elements, use v:filter "x > 0" first', "to take a part, use v:slice(i, j) first"
 local HINTS = {
   ["enki.wait"] = "flow:wait(seconds) has a time limit",
   ["enki.GpuVec.new"] = "for one value throughout, add :fill(x)",
@@ -49,7 +50,9 @@ local function guard_all(functions, prefix, extra)
     if most and type(unguarded) == "function" then
       most = most + (extra and not MOST[call] and extra(name) or 0)
       functions[name] = core.guard(unguarded, self_count + most, function(...)
-        local allowed = most == 0 and "no arguments" or most == 1 and "1 argument at most" or most .. " arguments at most"
+        local allowed = most == 0 and "no arguments"
+          or most == 1 and "1 argument at most"
+          or most .. " arguments at most"
         errors.raise(
           "argument",
           ("%s takes %s, but got %d"):format(call, allowed, select("#", ...) - self_count),

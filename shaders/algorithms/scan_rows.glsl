@@ -10,9 +10,8 @@ int quad_index(int row) {
 }
 
 QUAD padded(in SUM rest[]) {
-  QUAD quad = QUAD(0);
-  [[unroll]] for (int i = 0; i < 3; i++) if (i < rest.length()) quad[i] = rest[i];
-  return quad;
+  int count = rest.length();
+  return QUAD(count > 0 ? rest[0] : SUM(0), count > 1 ? rest[1] : SUM(0), count > 2 ? rest[2] : SUM(0), 0);
 }
 
 void load_rows(in QUAD quads[], in SUM rest[], out QUAD rows[ROWS]) {
@@ -37,6 +36,8 @@ void store_row(int row, QUAD sums, bvec4 skips, inout QUAD quad_sums[], inout SU
   if (quad_index(row) < quad_sums.length()) {
     quad_sums[quad_index(row)] = any(skips) ? mix(sums, quad_sums[quad_index(row)], skips) : sums;
   } else if (quad_index(row) == quad_sums.length()) {
-    [[unroll]] for (int i = 0; i < 3; i++) if (i < rest_sums.length() && !skips[i]) rest_sums[i] = sums[i];
+    if (rest_sums.length() > 0 && !skips.x) rest_sums[0] = sums.x;
+    if (rest_sums.length() > 1 && !skips.y) rest_sums[1] = sums.y;
+    if (rest_sums.length() > 2 && !skips.z) rest_sums[2] = sums.z;
   }
 }

@@ -44,10 +44,10 @@ function data.vec(name, values)
   return enki.GpuVec.new(name, #values + skipped):slice(skipped + 1):write(values)
 end
 
--- One spec for each type, which calls check(name, values, vec) at each length.
-function data.for_each_type(it, title, check)
+-- One spec for each type, which calls check(name, values, vec) at each length. `tags_of` gives what a type needs.
+function data.for_each_type(it, title, check, tags_of)
   for name in pairs(data.FORMATS) do
-    it(title .. ": " .. name, function()
+    it(title .. ": " .. name .. (tags_of and tags_of(name) or ""), function()
       math.randomseed(#title)
       for _, length in ipairs(data.LENGTHS) do
         local values = data.random(name, length)

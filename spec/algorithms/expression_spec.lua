@@ -1,4 +1,5 @@
 local data = require("spec.algorithms.data")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -12,7 +13,7 @@ describe("count, filter and map", function()
     assert.equal(#kept, vec:count("x > 10"))
     assert.same(kept, vec:filter("x > 10"):to_table())
     assert.same(flags, vec:map("x > 10", "bool"):to_table())
-  end)
+  end, device.tags)
 
   it("work on structs", function()
     local Body = enki.struct("struct Body { vec3 at; float mass; };")

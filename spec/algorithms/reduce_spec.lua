@@ -1,38 +1,76 @@
 local data = require("spec.algorithms.data")
+local device = require("spec.support.device")
 local enki = require("enki")
-local python = require("spec.support.python")
 local support = require("spec.support")
 
 local NAN = 0 / 0
 
 describe("sum, min, max, argmin and argmax", function()
-  data.for_each_type(it, "agree with plain Lua", function(name, values, vec)
-    local less, sum, least, most = data.less(name), 0, 1, 1
-    for i, value in ipairs(values) do
+  data.for_each_type(it, "sum as plain Lua does", function(_, values, vec)
+    local sum = 0
+    for _, value in ipairs(values) do
       sum = sum + value
-      least, most = less(value, values[least]) and i or least, less(values[most], value) and i or most
     end
     assert.equal(sum, vec:sum())
+  end, function(name)
+    return data.is_float(name) and "" or " #int64_atomics"
+  end)
+
+  data.for_each_type(it, "find what plain Lua does", function(name, values, vec)
+    local less, least, most = data.less(name), 1, 1
+    for i, value in ipairs(values) do
+      least, most = less(value, values[least]) and i or least, less(values[most], value) and i or most
+    end
     if #values > 0 then
       assert.same(
         { values[least], values[most], least, most },
         { vec:min(), vec:max(), vec:argmin(), vec:argmax() }
       )
     end
+  end, function(name)
+    return device.tags(name, "buffer")
   end)
 
-  it("sum floats past where a float stalls, and integers past 32 bits", function()
+  it("sum floats past where a float stalls", function()
     assert.equal(2 ^ 24 + 3, enki.GpuVec.new("float", (1 << 24) + 3):fill(1):sum())
+    local tenths = enki.GpuVec.new("float", 1000003):fill(-0.1)
+    assert.near(1000003 * tenths[1], tenths:sum(), 0.02)
+    assert.equal(-math.huge, enki.GpuVec.new("float", { 1, -math.huge }):sum())
+    for _, values in ipairs({ { 1, NAN }, { math.huge, 0, -math.huge } }) do
+      local sum = enki.GpuVec.new("float", values):sum()
+      assert.is_true(sum ~= sum)
+    end
+  end)
+
+  it("sum integers past 32 bits #int64_atomics", function()
     assert.equal(3 * 0xffffffff, enki.GpuVec.new("uint", 3):fill(0xffffffff):sum())
   end)
 
-  it("skip NaN, unless there is nothing else", function()
-    local mixed, all =
-      enki.GpuVec.new("float", { NAN, 2, -math.huge, NAN, 7, 7 }), enki.GpuVec.new("double", { NAN, NAN })
-    assert.same({ -math.huge, 7, 3, 5 }, { mixed:min(), mixed:max(), mixed:argmin(), mixed:argmax() })
-    assert.is_true(all:min() ~= all:min())
-    assert.equal(1, all:argmax())
-  end)
+  for name, least in pairs({ float = 2 ^ -149, double = 2 ^ -1074 }) do
+    local tags = device.tags(name, "buffer")
+
+    it(("skip NaN, unless there is nothing else: %s%s"):format(name, tags), function()
+      local mixed, all =
+        enki.GpuVec.new(name, { NAN, 2, -math.huge, NAN, 7, 7 }), enki.GpuVec.new(name, { NAN, -NAN })
+      assert.same({ -math.huge, 7, 3, 5 }, { mixed:min(), mixed:max(), mixed:argmin(), mixed:argmax() })
+      assert.is_true(all:min() ~= all:min())
+      assert.same({ 1, 1 }, { all:argmin(), all:argmax() })
+    end)
+
+    it(("tell subnormals apart, but not the zeros: %s%s"):format(name, tags), function()
+      local vec = enki.GpuVec.new(name, { 0, 3 * least, -least, 700 * least, -2 * least })
+      assert.same({ -2 * least, 700 * least, 5, 4 }, { vec:min(), vec:max(), vec:argmin(), vec:argmax() })
+      assert.equal(2, enki.GpuVec.new(name, { 1, 0.0, -0.0 }):argmin())
+    end)
+
+    it("sum subnormals: " .. name, function()
+      assert.equal(
+        700 * least,
+        enki.GpuVec.new(name, { 0, 3 * least, -least, 700 * least, -2 * least }):sum()
+      )
+      assert.equal(70001 * least, enki.GpuVec.new(name, 70001):fill(least):sum())
+    end)
+  end
 
   it("name what they cannot work on", function()
     local empty, points = enki.GpuVec.new("int", 0), enki.GpuVec.new("vec2", 1)
@@ -43,73 +81,5 @@ describe("sum, min, max, argmin and argmax", function()
       points:sum()
     end, "not of vec2")
     support.raises("argument", empty.sum, "use a colon")
-  end)
-end)
-
-describe("histogram", function()
-  local function numpy_counts(vec, bins, low, high)
-    local folder <close> = support.folder()
-    local dtype = ({ float = "<f4", double = "<f8", int16_t = "<i2" })[vec:type()]
-    local range = low and ("(%.17g, %.17g)"):format(low, high) or "None"
-    local program = ("import numpy as n; print(*n.histogram(n.fromfile('%s', '%s'), %d, %s)[0])"):format(
-      support.write_file(folder.path .. "/data", vec:to_bytes()),
-      dtype,
-      bins,
-      range
-    )
-    local ran = support.shell(python.COMMAND .. " -c " .. support.quote(program))
-    assert.equal("", ran.err)
-    local counts = {}
-    for count in ran.out:gmatch("%d+") do
-      counts[#counts + 1] = tonumber(count)
-    end
-    return counts
-  end
-
-  for _, case in ipairs({
-    { "float", 10, 0.1, 0.9 },
-    { "float", 70, -0.7, 0.7 },
-    { "double", 30, -0.3, 0.6 },
-    { "double", 1, 0.5, 0.5 },
-  }) do
-    local name, bins, low, high = table.unpack(case)
-    it(("gives NumPy's counts for %s values on the edges of %d bins"):format(name, bins), function()
-      local values = support.list(4001, function(i)
-        return (i - 2001) / 1000
-      end)
-      table.move({ NAN, math.huge, -math.huge }, 1, 3, #values + 1, values)
-      local vec = enki.GpuVec.new(name, values)
-      assert.same(numpy_counts(vec, bins, low, high), vec:histogram(bins, low, high):to_table())
-    end)
-  end
-
-  it("takes the data's own range by default", function()
-    math.randomseed(1)
-    local vec = enki.GpuVec.new("int16_t", data.random("int16_t", 20011))
-    assert.same(numpy_counts(vec, 5000), vec:histogram(5000):to_table())
-  end)
-
-  it("is right where bins are narrower, or wider, than a float can say, and past 2^63", function()
-    local close = enki.GpuVec.new("float", { 2 ^ 24, 2 ^ 24 + 2, 2 ^ 24 + 4 })
-    assert.same({ 1, 0, 0, 0, 1, 0, 0, 1 }, close:histogram(8):to_table())
-    assert.same({ 0, 1, 1, 0 }, enki.GpuVec.new("float", { -1, 1 }):histogram(4, -1e39, 1e39):to_table())
-    assert.same({ 2, 1 }, enki.GpuVec.new("uint64_t", { 1, 2, 1 << 63 }):histogram(2):to_table())
-  end)
-
-  it("counts nothing in an empty vec, and refuses a bad range", function()
-    local empty = enki.GpuVec.new("float", 0)
-    assert.same({ 0, 0 }, empty:histogram(2, 0, 1):to_table())
-    for _, arguments in ipairs({
-      { 0, 0, 1 },
-      { 2.5, 0, 1 },
-      { 2, 1, 0 },
-      { 2, 0, math.huge },
-      { 2, 0 },
-      { 2, NAN, 1 },
-    }) do
-      support.raises("argument", function()
-        empty:histogram(table.unpack(arguments))
-      end, "a histogram")
-    end
   end)
 end)

@@ -36,13 +36,29 @@ describe("assert", function()
 end)
 
 describe("printf", function()
+  it("shows all the digits of a double #float64", function()
+    local result =
+      support.run_script([[require("enki").kernel('kernel void f() { printf("%.12f", 0.1lf); }'):run(1)]])
+    assert.equal("0.100000000000", result.out .. result.err)
+  end)
+
+  it("shows the bits of a negative integer at its own width", function()
+    local result = support.run_script([==[
+      require("enki").kernel([=[
+        kernel void f() { printf("%x %#X %o %x|%x %o %x|%.0f", -1l, -2l, -1l, i64vec2(-1, 5), -1, -1, 1l << 32, -3l); }
+      ]=]):run(1)
+    ]==])
+    local wide = ("%x %#X %o %x, 5"):format(-1, -2, -1, -1)
+    assert.equal(wide .. "|ffffffff 37777777777 100000000|-3", result.out .. result.err)
+  end)
+
   it("formats as C does, at the next wait or at exit", function()
     local result = support.run_script([==[
       local enki = require "enki"
       local show = enki.kernel [=[
         kernel void show(uniform int n) {
           printf("%d %5d|%-4d|%03u %x %X %o 100%%\n", -n, n, n, 7u, 255, 255u, 8);
-          printf("%f %.2f %e %g %.12f\n", 1.5, -0.126, 12345.0, 0.5, 0.1lf);
+          printf("%f %.2f %e %g %.12f\n", 1.5, -0.126, 12345.0, 0.5, 0.125);
           printf("%ld %lu %d %d\t[%v3f] (%d)\n", -(1l << 40), ~0ul, n > 0, uint8_t(200), vec3(1, 2, 3), ivec2(4, 5));
         }
       ]=]
@@ -56,7 +72,7 @@ describe("printf", function()
       err = "",
       out = table.concat({
         ("%d %5d|%-4d|%03d %x %X %o 100%%\n"):format(-42, 42, 42, 7, 255, 255, 8),
-        ("%f %.2f %e %g %.12f\n"):format(1.5, -0.126, 12345.0, 0.5, 0.1),
+        ("%f %.2f %e %g %.12f\n"):format(1.5, -0.126, 12345.0, 0.5, 0.125),
         "-1099511627776 18446744073709551615 1 200\t[1.000000, 2.000000, 3.000000] (4, 5)\n",
         "waited\né at exit\né at exit\n",
       }),

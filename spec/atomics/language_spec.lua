@@ -59,7 +59,7 @@ describe("fetch_update", function()
     assert.equal(expected, state:get())
   end)
 
-  it("works in divergent loops, on a word and under a lock", function()
+  it("works in divergent loops, on a word and under a lock #int64_atomics", function()
     local word, wide = enki.GpuAtomic.new("ivec2"), enki.GpuAtomicVec.new("ivec4", 2)
     enki
       .kernel([=[
@@ -77,7 +77,7 @@ describe("fetch_update", function()
     assert.same({ { 3600, 3600, 3600, 3600 }, { 2400, 2400, 2400, 2400 } }, wide:to_table())
   end)
 
-  it("takes GLSL's own functions, the largest type, and a map's values", function()
+  it("takes GLSL's own functions, the largest type, and a map's values #float64 #int64_atomics", function()
     local Large = enki.struct("struct Large { uint words[64]; };")
     local high, large = enki.GpuAtomic.new("vec3"), enki.GpuAtomic.new(Large)
     local products = enki.GpuAtomicMap.new("int", "double", 3, 1)
@@ -110,7 +110,7 @@ describe("atomics in kernels", function()
     assert.same({ true, 1 }, { taken:get(), winners:get() })
   end)
 
-  it("add 64-bit integers exactly, under their aliases too", function()
+  it("add 64-bit integers exactly, under their aliases too #int64_atomics", function()
     for _, combine in ipairs({ true, false }) do
       local up, down = enki.GpuAtomic.new("usize", (1 << 53) - 5), enki.GpuAtomic.new("isize", 7)
       enki

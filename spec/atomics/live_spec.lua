@@ -19,14 +19,20 @@ local watch = enki.kernel([=[
 
 describe("a live atomic", function()
   it("keeps program order through get and set, and is never combined", function()
-    local count, n = enki.kernel("kernel void count(atomic int64_t n) { n.inc(); }"), live("int64_t", 1 << 40)
+    local count, n = enki.kernel("kernel void count(atomic int n) { n.inc(); }"), live("int", 1 << 30)
     assert.matches("because it is live", count:explain(5000, n), 1, true)
     count:run(5000, n)
-    assert.equal((1 << 40) + 5000, n:get())
+    assert.equal((1 << 30) + 5000, n:get())
     count:run(5000, n)
     n:set(3)
     count:run(4, n)
     assert.equal(7, n:get())
+  end)
+
+  it("may be of 64 bits #int64_atomics", function()
+    local n = live("int64_t", 1 << 40)
+    enki.kernel("kernel void count(atomic int64_t n) { n.inc(); }"):run(5000, n)
+    assert.equal((1 << 40) + 5000, n:get())
   end)
 
   it("holds 8 bytes at most", function()
@@ -39,7 +45,7 @@ describe("a live atomic", function()
     it("shows the host a running kernel's progress, and carries a stop flag to it", function()
       -- Unless stopped, either shape runs for many seconds. A CPU driver may cap each cell's loops.
       local cells, polls = 1 << 20, 20000
-      if device.kind == "gpu" then
+      if require("spec.support.device").IS_FAST then
         cells, polls = 64, 1 << 25
       end
       local started, stop, stopped = live("uint", 0), live("uint", 0), enki.GpuAtomic.new("uint")

@@ -147,11 +147,14 @@ end
 describe("every operation, under contention, has a serial order", function()
   for _, of in ipairs(model.TYPES) do
     for _, scope in ipairs({ "buffer", "shared" }) do
-      it(("on %s in %s memory"):format(of.name, scope), function()
+      -- A pair is swapped as one 64-bit word, and a larger struct takes a lock.
+      local tags = device.tags(({ ivec2 = "int64_t", Pair = "int64_t" })[of.name] or of.name, scope)
+        .. (of.name == "Padded" and " #float64" or "")
+      it(("on %s in %s memory%s"):format(of.name, scope, tags), function()
         contend(of, scope, false)
       end)
       if of.has_floats and of.class == "number" then
-        it(("on %s in %s memory, emulated"):format(of.name, scope), function()
+        it(("on %s in %s memory, emulated%s"):format(of.name, scope, tags), function()
           contend(of, scope, true)
         end)
       end

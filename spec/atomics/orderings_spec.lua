@@ -4,7 +4,6 @@ local support = require("spec.support")
 
 local list = support.list
 
-
 describe("orderings", function()
   local STYLES = {
     ["Release and Acquire"] = {
@@ -53,7 +52,7 @@ describe("orderings", function()
     end)
   end
 
-  it("let the last tile to finish sum what the others wrote", function()
+  it("let the last tile to finish sum what the others wrote #int64_atomics", function()
     local reduce = enki.kernel([=[
       shared atomic int tile_sum, all_sum;
       shared bool is_last;

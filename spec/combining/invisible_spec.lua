@@ -154,17 +154,20 @@ describe("combining is invisible:", function()
   end)
 
   for name, format in pairs({ uint8_t = "I1", uint16_t = "I2", uint = "I4", double = "d" }) do
-    it("stores of " .. name .. " keep unassigned cells, the tail and a slice's neighbours", function()
-      local kernel =
-        enki.kernel("kernel void f(out T x) { if (space.x % 3 == 1) x = T(1); }", { define = { T = name } })
-      local old, new = string.pack(format, 9), string.pack(format, 1)
-      for _, before in ipairs({ 16, 3 }) do
-        local data = vec(name, before + CELLS + 40):fill(9)
-        kernel:run(CELLS, data:slice(before + 1, before + CELLS + 20))
-        local inside = (old .. new .. old):rep(CELLS // 3 + 1):sub(1, CELLS * #old)
-        checks.same_bytes(old:rep(before) .. inside .. old:rep(40), data:to_bytes())
+    it(
+      "stores of " .. name .. " keep unassigned cells, the tail and a slice's neighbours" .. device.tags(name),
+      function()
+        local kernel =
+          enki.kernel("kernel void f(out T x) { if (space.x % 3 == 1) x = T(1); }", { define = { T = name } })
+        local old, new = string.pack(format, 9), string.pack(format, 1)
+        for _, before in ipairs({ 16, 3 }) do
+          local data = vec(name, before + CELLS + 40):fill(9)
+          kernel:run(CELLS, data:slice(before + 1, before + CELLS + 20))
+          local inside = (old .. new .. old):rep(CELLS // 3 + 1):sub(1, CELLS * #old)
+          checks.same_bytes(old:rep(before) .. inside .. old:rep(40), data:to_bytes())
+        end
       end
-    end)
+    )
   end
 
   for _, length in ipairs({ 1, 5, 256, 3001, 8192, 100003 }) do
@@ -187,7 +190,7 @@ describe("combining is invisible:", function()
     end)
   end
 
-  it("a kernel whose cells each loop a while stays exact over many cells", function()
+  it("a kernel whose cells each loop a while stays exact over many cells #int64_atomics", function()
     local sum = atomic("uint64_t")
     run(
       "kernel void f(atomic u64 sum) { for (int i = 0; i < 300; i++) sum.fetch_add(u64(i) << 20); }",

@@ -9,7 +9,7 @@ local MANY = device.MANY
 
 describe("a space sized on the device", function()
   local count, mark, total = enki.kernel([=[
-    kernel void count(atomic uint64_t sum, atomic int size) { sum.fetch_add(space.index + 1); size.fetch_max(space.size.x); }
+    kernel void count(atomic uint sum, atomic int size) { sum.fetch_add(space.index + 1); size.fetch_max(space.size.x); }
     kernel void mark(out int x) { x = 1; }
     kernel void total(in int x, atomic int sum) { sum.fetch_add(x); }
   ]=])
@@ -17,9 +17,9 @@ describe("a space sized on the device", function()
   for _, name in ipairs({ "int", "uint", "int64_t", "uint64_t" }) do
     it("runs as many cells as a GpuAtomic of " .. name .. " holds", function()
       for _, cells in ipairs({ 0, 1, 257, MANY }) do
-        local sum, size = atomic("uint64_t"), atomic("int")
+        local sum, size = atomic("uint"), atomic("int")
         count:run(atomic(name, cells), sum, size)
-        assert.same({ cells * (cells + 1) // 2, cells }, { sum:get(), size:get() })
+        assert.same({ cells * (cells + 1) // 2 & 0xffffffff, cells }, { sum:get(), size:get() })
       end
     end)
   end
@@ -37,6 +37,55 @@ describe("a space sized on the device", function()
     total:run(items, items, sum)
     total(items, sum)
     assert.equal(60, sum:get())
+  end)
+
+  describe("that k(...) takes from a queue", function()
+    local pair, double = enki.kernel([=[
+      kernel void pair(in int a, in int b, atomic int sum) { sum.fetch_add(a * b); }
+      kernel void twice(in int a, out int b) { b = 2 * a; }
+    ]=])
+    local push = enki.kernel("kernel void push(append int q) { q.push(1); }")
+    local function pushed(count)
+      local items = queue("int", 9)
+      push:run(count, items)
+      return items
+    end
+
+    it("must be the length of every other input, whether or not the host knows the count", function()
+      local sum = atomic("int")
+      for _, three in ipairs({ queue("int", 9):write({ 1, 1, 1 }), pushed(3) }) do
+        for _, other in ipairs({
+          vec("int", 5):fill(1),
+          vec("int", 2),
+          vec("int", 0),
+          pushed(4),
+          queue("int", 9),
+        }) do
+          for _, order in ipairs({ { three, other }, { other, three } }) do
+            raises("argument", function()
+              pair(order[1], order[2], sum)
+              enki.wait()
+            end, "no common length", checks.here(-2))
+          end
+        end
+        pair(vec("int", { 1, 2, 3 }), three, sum)
+        pair(three, pushed(3), sum)
+      end
+      assert.equal(2 * (6 + 3), sum:get())
+    end)
+
+    it("is refused at the call when the host does know it", function()
+      raises("argument", function()
+        pair(queue("int", 9):write({ 1, 2, 3 }), vec("int", 5), atomic("int"))
+      end, "'a' has 3 elements and 'b' has 5")
+    end)
+
+    it("may fall short of a vec for the results, or of any argument under `run`", function()
+      local results, sum, items = vec("int", 4), atomic("int"), pushed(3)
+      double(items, results)
+      pair:run(items, items, results, sum)
+      assert.same({ { 2, 2, 2, 0 }, 6 }, { results:to_table(), sum:get() })
+    end)
   end)
 
   for _, combine in ipairs({ true, false }) do
@@ -63,7 +112,7 @@ describe("a space sized on the device", function()
     { "int64_t", -(1 << 32) },
   }) do
     it(("is a fault, and runs nothing, at the %s %d"):format(case[1], case[2]), function()
-      local sum = atomic("uint64_t")
+      local sum = atomic("uint")
       count:run(atomic(case[1], case[2]), sum, atomic("int"))
       raises("bounds", enki.wait, tostring(case[2]), checks.here(-1))
       assert.equal(0, sum:get())

@@ -22,10 +22,17 @@ local EDGES = {
 }
 
 for name, edges in pairs(EDGES) do
-  describe("a GpuAtomicMap with " .. name .. " keys", function()
-    local count, look_up, peek = enki.kernel(SOURCE, { define = { K = name } })
+  describe("a GpuAtomicMap with " .. name .. " keys" .. device.tags(name, "buffer"), function()
+    local count, look_up, peek
+    -- Loading can raise `limit`, which belongs in each spec.
+    local function load_kernels()
+      if not count then
+        count, look_up, peek = enki.kernel(SOURCE, { define = { K = name } })
+      end
+    end
 
     it("groups as plain Lua does, when filled exactly to its capacity", function()
+      load_kernels()
       math.randomseed(#name)
       for _, distinct in ipairs({ 1, 2, 64, 1000, 4096 }) do
         local pool, keys, expected, size = {}, {}, {}, 0
@@ -45,6 +52,7 @@ for name, edges in pairs(EDGES) do
     end)
 
     it("takes every key value, and a lookup never inserts", function()
+      load_kernels()
       local counts, seen, keys = map(name, "uint", #edges, 40), vec("ivec2", #edges), vec(name, edges)
       for present = 0, #edges do
         for _, kernel in ipairs({ look_up, peek }) do
@@ -64,6 +72,7 @@ for name, edges in pairs(EDGES) do
     end)
 
     it("overflows on one key too many, and keeps the others", function()
+      load_kernels()
       for _, extra in ipairs({ edges[1], edges[2], 99 }) do
         local counts = map(name, "uint", 2)
         count(vec(name, { 5, 6 }), counts)
@@ -108,7 +117,7 @@ describe("a GpuAtomicMap", function()
     end
   end)
 
-  it("holds values of other types, which start at `initial`", function()
+  it("holds values of other types, which start at `initial` #float64 #int64_atomics", function()
     local lowest, sums = map("uint", "double", 3, math.huge), map("int64_t", "vec3", 3, { 0, 0, 100 })
     enki
       .kernel([=[

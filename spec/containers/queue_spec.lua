@@ -131,7 +131,7 @@ for _, combine in ipairs({ true, false }) do
 end
 
 describe("a queue's items", function()
-  it("can be of any type, however large", function()
+  it("can be of any type, however large #float64", function()
     local Record = enki.struct("struct Record { uint8_t tag; bool odd; mat2 m; double samples[700]; };")
     local records = queue(Record, 41)
     enki

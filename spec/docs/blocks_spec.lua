@@ -37,9 +37,11 @@ describe("the manual", function()
   for path in support.shell("ls README.md docs/*.md").out:gmatch("[^\n]+") do
     for _, block in ipairs(blocks_of(path)) do
       count = count + 1
-      it(("prints what %s:%d claims"):format(path, block.line), function()
+      local source = table.concat(block.source, "\n")
+      local tags = (source:find("run_debug") or source:find("pixels:sum")) and " #int64_atomics" or ""
+      it(("prints what %s:%d claims%s"):format(path, block.line, tags), function()
         local folder <close> = support.folder()
-        support.write_file(folder.path .. "/script.lua", table.concat(block.source, "\n"))
+        support.write_file(folder.path .. "/script.lua", source)
         local result = support.shell(("cd %s && %s %s script.lua"):format(folder.path, PATHS, support.LUA))
         assert.equal(0, result.status, result.err)
         local printed = {}

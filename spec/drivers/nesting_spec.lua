@@ -23,7 +23,10 @@ describe("the deepest kernel that compiles is right:", function()
   end
 
   for effect in pairs(nesting.EFFECTS) do
-    it("an else-if chain that ends in " .. effect, function()
+    -- run_debug needs the atomics.
+    local tags = " #int64_atomics" .. (effect == "an emulated add" and " #float64" or "")
+    it("an else-if chain that ends in " .. effect .. tags, function()
+      nesting.compile("else-if chain", effect, 1)
       local n = nesting.deepest("else-if chain", effect, PAST_THE_CAP)
       assert.is_true(n >= 64, "only " .. n)
       nesting.check("else-if chain", effect, n, "run_unchecked")

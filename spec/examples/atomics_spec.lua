@@ -52,7 +52,7 @@ local function both_ways(name)
   return { (require("examples." .. name)), load_watched(name) }
 end
 
-describe("the argmin example", function()
+describe("the argmin example #int64_atomics", function()
   it("finds the first of the nearest points", function()
     math.randomseed(6)
     local points = list(20000, function()
@@ -74,7 +74,8 @@ describe("the argmin example", function()
       return { math.random(), math.random(), math.random() }
     end)
     local expected = ("number %d is nearest"):format(index_of_nearest(points, { 0.5, 0.5, 0.5 }))
-    assert.matches(expected, run_example("argmin.lua 5000").out, 1, true)
+    local result = run_example("argmin.lua 5000")
+    assert.matches(expected, result.out .. result.err, 1, true)
   end)
 end)
 
@@ -126,7 +127,7 @@ describe("the matrix product example", function()
     end)
   end
 
-  it("matches Lua at any size", function()
+  it("matches Lua at any size #int64_atomics", function()
     math.randomseed(8)
     local function digit()
       return math.random(-9, 9)
@@ -161,10 +162,10 @@ describe("the matrix product example", function()
 end)
 
 describe("these examples", function()
-  it("show their usage when given a bad size", function()
+  it("show their usage when given a bad size #int64_atomics", function()
     for _, name in ipairs({ "argmin", "kmeans", "matrix_product" }) do
       local result = run_example(name .. ".lua many")
-      assert.equal(2, result.status)
+      assert.equal(2, result.status, result.err)
       assert.matches("usage: " .. name, result.err, 1, true)
     end
   end)

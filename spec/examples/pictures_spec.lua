@@ -1,9 +1,10 @@
+local device = require("spec.support.device")
 local python = require("spec.support.python")
 local support = require("spec.support")
 
 local BLACK = "000000ff"
 
-describe("density_map.lua", function()
+describe("density_map.lua #int64_atomics", function()
   local function run(folder, points, bounds)
     python.run(folder, ("np.save('points.npy', %s)"):format(points))
     return support.shell(
@@ -35,7 +36,7 @@ print(int(counts.sum()), *np.flatnonzero(counts.T[::-1]))
       )
       :match("^(%d+) (.*)\n$")
     assert.equal(expected, table.concat(lit, " "))
-    assert.matches(inside .. " of 100 points", result.out, 1, true)
+    assert.matches(inside .. " of 100 points", result.out .. result.err, 1, true)
   end)
 
   it("finds its own bounds, for any points", function()
@@ -51,7 +52,7 @@ print(int(counts.sum()), *np.flatnonzero(counts.T[::-1]))
   end)
 end)
 
-describe("buddhabrot.lua", function()
+describe("buddhabrot.lua #int64_atomics", function()
   it("draws a figure that is brightest where plain Lua's orbits go", function()
     local folder <close> = support.folder()
     local size, path = 26, folder.path .. "/out.png"
@@ -88,7 +89,7 @@ describe("buddhabrot.lua", function()
 
   it("stops at Ctrl-C, and saves what it has", function()
     local folder <close> = support.folder()
-    local path, millions = folder.path .. "/out.png", 30000
+    local path, millions = folder.path .. "/out.png", device.POSE and 200 or 30000
     local command = ("NO_COLOR=1 %s examples/buddhabrot.lua %s %d 20"):format(support.LUA, path, millions)
     -- The time left appears once some work is done.
     local shown = python.in_terminal(command, { interrupt_at = " left" })

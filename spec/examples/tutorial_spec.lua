@@ -36,7 +36,7 @@ local function run(contents, decimal)
   return finished and rows or nil, problem or table.concat(said)
 end
 
-describe("the tutorial's reader", function()
+describe("the tutorial's reader #int64_atomics", function()
   local POINTS = { { 1.5, 2.5 }, { -3, 4000 } }
 
   it("reads two numbers a line, however they are separated", function()

@@ -78,7 +78,10 @@ end
 
 local function check_glsl(glsl, shape)
   local kind, log = core.check_glsl(glsl)
-  assert(not kind, ("the %s shape does not compile: %s"):format(shape, log))
+  assert(
+    not kind or log:find("needs [%w_]+, which"),
+    ("the %s shape does not compile: %s"):format(shape, log)
+  )
 end
 
 local function has_large_elements(unit)

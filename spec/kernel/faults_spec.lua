@@ -223,7 +223,7 @@ describe("a long loop", function()
     if finished then
       assert.equal(expected, state[1])
     else
-      assert.equal("cpu", enki.device().kind)
+      assert.matches("llvmpipe", enki.device().name)
       assert.matches("enki[limit]", problem, 1, true)
     end
   end)

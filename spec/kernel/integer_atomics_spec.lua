@@ -1,4 +1,5 @@
 local checks = require("spec.support.checks")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -21,7 +22,7 @@ local OPERATIONS = {
 }
 
 for name, format in pairs(FORMATS) do
-  describe("atomic " .. name, function()
+  describe("atomic " .. name .. device.tags(name, "buffer"), function()
     local function wrap(value)
       return (string.unpack("<" .. format, string.pack("<i8", value)))
     end

@@ -4,7 +4,7 @@ local support = require("spec.support")
 local vec = enki.GpuVec.new
 
 describe("a parameter", function()
-  it("that is uniform takes a Lua value of any type, or a GpuAtomic", function()
+  it("that is uniform takes a Lua value of any type, or a GpuAtomic #float64", function()
     local kernel = enki.kernel([=[
       struct Options { int8_t small; double large; };
       kernel void f(uniform bool flag, uniform i64 big, uniform mat2 m, uniform Options options, out dvec4 seen) {

@@ -52,7 +52,7 @@ describe("a source", function()
     assert.equal(214, result_of(kernel))
   end)
 
-  it("takes `define` of numbers, booleans, text and types", function()
+  it("takes `define` of numbers, booleans, text and types #float64", function()
     local Pair = enki.struct("struct Pair { T a; T b; };", { define = { T = "double" } })
     local kernel = enki.kernel(
       "kernel void f(out S x) { x = S(ON ? 1 -LOW : 0, double(BIG) * HALF / WHOLE + TEXT); }",

@@ -12,11 +12,15 @@ set_target_properties(shim pose keep_loaded PROPERTIES PREFIX "" COMPILE_OPTIONS
 # Lazy, because it is also preloaded into programs that have no Lua.
 target_link_options(shim PRIVATE -Wl,-z,lazy)
 
+add_library(made_up MODULE made_up.c "${PROJECT_SOURCE_DIR}/src/gpu/quirks.c")
+target_include_directories(made_up PRIVATE "${PROJECT_SOURCE_DIR}/src")
+set_target_properties(made_up PROPERTIES PREFIX "")
+
 add_executable(host host.c)
 set_target_properties(host PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(host PRIVATE -Wl,--whole-archive "${LUA_STATIC_LIBRARY}" -Wl,--no-whole-archive m)
 
-foreach(program shim pose keep_loaded host)
+foreach(program shim pose keep_loaded made_up host)
   set_target_properties(${program} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
   target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
   target_compile_options(${program} PRIVATE -Wall -Wextra)

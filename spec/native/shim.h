@@ -25,15 +25,17 @@ typedef struct {
   int64_t calls_to_failure;
   char failing_only[SHIM_NAME_SIZE]; // a function's name, or empty for any
   const char *failed;                // the first function that was made to fail
+  bool spares_recording;             // vkEndCommandBuffer does not fail, which would lose the device
   bool lost;
 
   int64_t stalled_sleeps; // for which work still seems unfinished; each seems to take an hour
   bool interrupts;        // the next of them sends SIGINT, as Ctrl-C does
 
-  char hidden_feature[SHIM_NAME_SIZE]; // a field of one of Vulkan's feature structures
+  char hidden_feature[SHIM_NAME_SIZE]; // a field of one of Vulkan's structures of features or properties
   int device_types[SHIM_MOST_DEVICES]; // the first real device is listed once for each
   uint32_t device_count;               // 0 for the real list
   bool is_portability_driver;
+  bool is_bar_full; // no memory is left that is both on the device and mappable
 } Shim;
 
 extern Shim shim;

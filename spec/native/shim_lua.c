@@ -71,13 +71,27 @@ static int be_portability_driver(lua_State *L) {
   return 0;
 }
 
+static int spare_recording(lua_State *L) {
+  (void)L;
+  shim.spares_recording = true;
+  return 0;
+}
+
+static int fill_bar(lua_State *L) {
+  (void)L;
+  shim.is_bar_full = true;
+  return 0;
+}
+
 int luaopen_shim(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"calls", calls},
                                        {"live_objects", live_objects},
                                        {"fail", fail},
                                        {"stop_failing", stop_failing},
                                        {"stall", stall},
+                                       {"spare_recording", spare_recording},
                                        {"hide", hide},
+                                       {"fill_bar", fill_bar},
                                        {"list_devices", list_devices},
                                        {"be_portability_driver", be_portability_driver},
                                        {NULL, NULL}};

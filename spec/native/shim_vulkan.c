@@ -15,6 +15,7 @@ static _Atomic int64_t skipped_seconds;
 static uint64_t last_counter_value;
 static uint32_t described_devices;
 static VkDevice open_device;
+static VkPhysicalDevice open_physical;
 
 static void *find_real(const char *name) {
   static void *loader;
@@ -43,6 +44,8 @@ static bool is_due(const char *name) {
 
 static bool runs_out(const char *name) {
   count(name);
+  if (shim.spares_recording && strcmp(name, "vkEndCommandBuffer") == 0)
+    return false;
   return (shim.failure == FAIL_ONCE || shim.failure == FAIL_ALWAYS) && is_due(name);
 }
 
@@ -53,6 +56,12 @@ static bool is_lost(const char *name) {
     shim.lost = true;
   }
   return shim.lost;
+}
+
+// Vulkan leaves the handle undefined, and using this one would crash.
+static VkResult not_created(void *handle, VkResult result) {
+  memset(handle, 0x5a, sizeof(uint64_t));
+  return result;
 }
 
 static VkResult created(VkResult result) {
@@ -75,7 +84,7 @@ static VkResult created(VkResult result) {
 
 #define OBJECT(create, destroy, Info, Handle)                                                                \
   VkResult create(VkDevice device, const Info *info, const VkAllocationCallbacks *allocator, Handle *made) { \
-    return runs_out(#create) ? VK_ERROR_OUT_OF_DEVICE_MEMORY                                                 \
+    return runs_out(#create) ? not_created(made, VK_ERROR_OUT_OF_DEVICE_MEMORY)                              \
                              : created(REAL(create)(device, info, allocator, made));                         \
   }                                                                                                          \
   DESTROYS(destroy, Handle)
@@ -87,7 +96,6 @@ static VkResult created(VkResult result) {
   }
 
 // clang-format off
-OBJECT(vkAllocateMemory, vkFreeMemory, VkMemoryAllocateInfo, VkDeviceMemory)
 OBJECT(vkCreateBuffer, vkDestroyBuffer, VkBufferCreateInfo, VkBuffer)
 OBJECT(vkCreateCommandPool, vkDestroyCommandPool, VkCommandPoolCreateInfo, VkCommandPool)
 OBJECT(vkCreatePipelineLayout, vkDestroyPipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)
@@ -95,6 +103,7 @@ OBJECT(vkCreateQueryPool, vkDestroyQueryPool, VkQueryPoolCreateInfo, VkQueryPool
 OBJECT(vkCreateSemaphore, vkDestroySemaphore, VkSemaphoreCreateInfo, VkSemaphore)
 OBJECT(vkCreateShaderModule, vkDestroyShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
 DESTROYS(vkDestroyPipeline, VkPipeline)
+DESTROYS(vkFreeMemory, VkDeviceMemory)
 
 CAN_RUN_OUT(vkAllocateCommandBuffers,
             (VkDevice device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *made), (device, info, made))
@@ -118,8 +127,23 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32
                                   const VkComputePipelineCreateInfo *infos,
                                   const VkAllocationCallbacks *allocator, VkPipeline *made) {
   if (runs_out(__func__))
-    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return not_created(made, VK_ERROR_OUT_OF_DEVICE_MEMORY);
   return created(REAL(vkCreateComputePipelines)(device, cache, info_count, infos, allocator, made));
+}
+
+static bool is_behind_the_bar(uint32_t type) {
+  const VkMemoryPropertyFlags both =
+      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+  VkPhysicalDeviceMemoryProperties memory;
+  REAL(vkGetPhysicalDeviceMemoryProperties)(open_physical, &memory);
+  return (memory.memoryTypes[type].propertyFlags & both) == both;
+}
+
+VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *request,
+                          const VkAllocationCallbacks *allocator, VkDeviceMemory *made) {
+  if (runs_out(__func__) || (shim.is_bar_full && is_behind_the_bar(request->memoryTypeIndex)))
+    return not_created(made, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+  return created(REAL(vkAllocateMemory)(device, request, allocator, made));
 }
 
 static bool opts_into_portability(const VkInstanceCreateInfo *info) {
@@ -132,7 +156,7 @@ static bool opts_into_portability(const VkInstanceCreateInfo *info) {
 VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
                           VkInstance *made) {
   if (runs_out(__func__))
-    return VK_ERROR_OUT_OF_HOST_MEMORY;
+    return not_created(made, VK_ERROR_OUT_OF_HOST_MEMORY);
   if (shim.is_portability_driver && !opts_into_portability(info))
     return VK_ERROR_INCOMPATIBLE_DRIVER;
   return created(REAL(vkCreateInstance)(info, allocator, made));
@@ -146,9 +170,10 @@ void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *allocat
 VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkDevice *made) {
   if (runs_out(__func__))
-    return VK_ERROR_OUT_OF_HOST_MEMORY;
+    return not_created(made, VK_ERROR_OUT_OF_HOST_MEMORY);
   VkResult result = created(REAL(vkCreateDevice)(physical, info, allocator, made));
   open_device = *made;
+  open_physical = physical;
   last_counter_value = 0;
   return result;
 }
@@ -234,10 +259,14 @@ void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFea
 
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
   REAL(vkGetPhysicalDeviceProperties2)(physical, properties);
-  for (VkBaseOutStructure *part = properties->pNext; part; part = part->pNext)
+  for (VkBaseOutStructure *part = properties->pNext; part; part = part->pNext) {
+    if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES &&
+        strcmp(shim.hidden_feature, "shaderSignedZeroInfNanPreserveFloat32") == 0)
+      ((VkPhysicalDeviceFloatControlsProperties *)part)->shaderSignedZeroInfNanPreserveFloat32 = VK_FALSE;
     if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES &&
         strcmp(shim.hidden_feature, "subgroupSupportedOperations") == 0)
       ((VkPhysicalDeviceVulkan11Properties *)part)->subgroupSupportedOperations =
           VK_SUBGROUP_FEATURE_BASIC_BIT;
+  }
 }
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)

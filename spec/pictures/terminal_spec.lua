@@ -62,6 +62,14 @@ describe("plot", function()
     )
   end)
 
+  it("draws the means of long runs, and of subnormals", function()
+    local long =
+      piped('local v = new("int", 80001):fill(3); v:slice(40002):fill(-7); v:plot { bars = 2, columns = 1 }')
+    assert.matches("^ +1%-40001 +3 +|###\n40002%-80001 +%-7 #######|\n", long)
+    local tiny = piped('new("float", { 2 ^ -149, 3 * 2 ^ -149 }):plot { bars = 1, columns = 1 }')
+    assert.equal(("%.6g"):format(2 ^ -148), tiny:match("^1%-2 +(%S+)"))
+  end)
+
   it("draws zeros, and no elements", function()
     assert.equal("1  0 |\n(no elements)\n", (piped('new("int", 1):plot(); new("int", 0):plot()')))
   end)

@@ -47,7 +47,13 @@ describe("tostring", function()
       enki.kernel("kernel void f(in int xs[], out int x) { x = xs[space.index + 9]; }")(data:clone(), data)
     end)
     local shown = { tostring(data) }
-    for _, object in ipairs({ map, flow, enki.GpuAtomic.new("int"), enki.GpuQueue.new("int", 1), data:slice(2) }) do
+    for _, object in ipairs({
+      map,
+      flow,
+      enki.GpuAtomic.new("int"),
+      enki.GpuQueue.new("int", 1),
+      data:slice(2),
+    }) do
       shown[#shown + 1] = tostring(object)
     end
     local message = raises("bounds", enki.wait, "xs")

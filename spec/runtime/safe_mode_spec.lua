@@ -158,7 +158,7 @@ describe("arguments too large for push constants", function()
   it("all arrive, and each dispatch of a flow keeps its own", function()
     local parameters, terms, vecs = {}, {}, {}
     for i = 1, 20 do
-      parameters[i] = ("in int v%d[], uniform dvec3 d%d, uniform uint8_t b%d"):format(i, i, i)
+      parameters[i] = ("in int v%d[], uniform i64vec3 d%d, uniform uint8_t b%d"):format(i, i, i)
       terms[i] = ("%d * (v%d[1] + int(d%d.z) + int(b%d))"):format(i, i, i, i)
       vecs[i] = vec("int", { 0, i * i })
     end

@@ -1,3 +1,4 @@
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -28,17 +29,20 @@ end
 describe("a scalar type", function()
   for _, row in ipairs(SCALARS) do
     local names, format, values = table.unpack(row)
-    it(names[1] .. " has C's layout under each of its names, in Lua and in kernels", function()
-      local bytes = string.pack(format:rep(#values), table.unpack(values))
-      for _, name in ipairs(names) do
-        local vec = enki.GpuVec.new(name, values)
-        assert.equal(names[1], vec:type())
-        assert.equal(bytes, vec:to_bytes())
-        assert.same(values, enki.GpuVec.from_bytes(name, bytes):to_table())
-        assert.equal(math.type(values[1]), math.type(vec[1]))
+    it(
+      names[1] .. " has C's layout under each of its names, in Lua and in kernels" .. device.tags(names[1]),
+      function()
+        local bytes = string.pack(format:rep(#values), table.unpack(values))
+        for _, name in ipairs(names) do
+          local vec = enki.GpuVec.new(name, values)
+          assert.equal(names[1], vec:type())
+          assert.equal(bytes, vec:to_bytes())
+          assert.same(values, enki.GpuVec.from_bytes(name, bytes):to_table())
+          assert.equal(math.type(values[1]), math.type(vec[1]))
+        end
+        assert.equal(bytes, copy_on_device(names[#names], enki.GpuVec.new(names[1], values)):to_bytes())
       end
-      assert.equal(bytes, copy_on_device(names[#names], enki.GpuVec.new(names[1], values)):to_bytes())
-    end)
+    )
 
     if format:find("[iI][124]") then
       it(names[1] .. " refuses the numbers just outside its range", function()
@@ -131,7 +135,7 @@ describe("vectors and matrices", function()
     i16vec3 = { "i2i2i2", { -1, 2, 3 } },
     u64vec2 = { "JJ", { -1, 1 << 40 } },
   }) do
-    it(name .. " is packed with no gaps", function()
+    it(name .. " is packed with no gaps" .. device.tags(name), function()
       local vec = enki.GpuVec.new(name, { row[2], row[2], row[2] })
       assert.equal(string.pack(row[1], table.unpack(row[2])):rep(3), vec:to_bytes())
       assert.same({ row[2], row[2], row[2] }, copy_on_device(name, vec):to_table())
@@ -167,7 +171,7 @@ describe("a struct", function()
     )
   end)
 
-  it("has the same layout in a kernel: whole, by field, and as a uniform", function()
+  it("has the same layout in a kernel: whole, by field, and as a uniform #float64", function()
     local vec = enki.GpuVec.new(Outer, support.list(5, outer))
     assert.same(support.list(5, outer), copy_on_device(Outer, vec):to_table())
     local sums = enki.GpuVec.new("double", 5)
@@ -189,7 +193,7 @@ describe("a struct", function()
     )
   end)
 
-  it("matches a kernel's own declaration, but not one with other fields", function()
+  it("matches a kernel's own declaration, but not one with other fields #float64", function()
     local vec = enki.GpuVec.new(Inner, { { weight = 2, tag = 3 } })
     local SOURCE = "struct Inner { double weight; %s tag; }; kernel void f(inout Inner x) { x.weight *= 2; }"
     enki.kernel(SOURCE:format("u8"))(vec)

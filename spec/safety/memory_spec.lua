@@ -129,7 +129,7 @@ describe("a vec of 5 GiB", function()
   it("is right to its last element, or is refused by a device that cannot hold it", function()
     local device = enki.device()
     if device.max_allocation < 4 * LENGTH then
-      support.raises(device.kind == "cpu" and "limit" or "memory", function()
+      support.raises(device.kind == "gpu" and device.memory < 4 * LENGTH and "memory" or "limit", function()
         enki.GpuVec.new("uint", LENGTH)
       end, "one allocation")
       return

@@ -33,3 +33,16 @@ describe("a typical script ends in an error or the right results, and leaks noth
     end)
   end
 end)
+
+describe("a call that changes data in place does all its work or loses nothing,", function()
+  for title, arguments in pairs({
+    ["whichever Vulkan call runs out of memory"] = "once",
+    ["when Vulkan stays out of memory"] = "always",
+    ["when Lua runs out of memory"] = "lua 3",
+    ["when it is interrupted"] = "interrupt 23",
+  }) do
+    it(title, function()
+      assert.is_true(sweep("sweep_in_place.lua", arguments) > 3)
+    end)
+  end
+end)

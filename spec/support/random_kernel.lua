@@ -1,5 +1,6 @@
 -- Random kernels. Each piece is made twice: as kernel source, and as a Lua function that does the same.
 -- A value is the list of its scalars. Floats hold small whole numbers, so that every result is exact.
+local enki = require("enki")
 local list = require("spec.support").list
 
 local random = math.random
@@ -93,7 +94,10 @@ local ELEMENTS = {
   element("Odd", { U16, U16, I16 }, { ".a", ".b", ".c" }),
   element("Padded", { I64, U8 }, { ".big", ".small" }),
 }
-local ATOMIC_ELEMENTS = { table.unpack(ELEMENTS, 5, 8) }
+local ATOMIC_ELEMENTS = { table.unpack(ELEMENTS, 5, enki.device().int64_atomics and 8 or 6) }
+if not enki.device().float64 then
+  table.remove(ELEMENTS, 10)
+end
 
 local function lua_function(parameters, expression)
   return assert(load(("return function(%s) return %s end"):format(parameters, expression)))()

@@ -32,7 +32,7 @@ local function assert_race(body, name, index, cells, space)
   return message
 end
 
-describe("run_debug names the array, the index and both cells of", function()
+describe("run_debug names the array, the index and both cells of #int64_atomics", function()
   it("two writes, and the line", function()
     local message =
       assert_race("\nint unrelated = 0;\nxs[i == 900 ? 17 : i] = i;\n", "xs", 17, { "17", "900" })
@@ -57,7 +57,7 @@ describe("run_debug names the array, the index and both cells of", function()
     )
   end)
 
-  it("a whole struct and one of its fields", function()
+  it("a whole struct and one of its fields #float64", function()
     assert_race("if (i == 1) ps[9] = ps[10]; if (i == 2) ps[9].v.y = 1.0;", "ps", 9, { "1", "2" })
   end)
 
@@ -126,7 +126,7 @@ describe("run_debug names the array, the index and both cells of", function()
   end)
 end)
 
-describe("run_debug raises nothing, and computes the result, for", function()
+describe("run_debug raises nothing, and computes the result, for #int64_atomics", function()
   local function check(body, expected)
     assert.same(
       list(1024, function(i)
@@ -148,7 +148,7 @@ describe("run_debug raises nothing, and computes the result, for", function()
     end)
   end)
 
-  it("different fields, bytes and components of one element", function()
+  it("different fields, bytes and components of one element #float64", function()
     check(
       [=[
         int j = i / 8;

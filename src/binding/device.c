@@ -130,9 +130,10 @@ static int check_glsl(lua_State *L) {
 }
 
 void open_device(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"device", device},   {"target", target},         {"devices", devices},
-      {"init", init},       {"memory", memory},         {"wait", wait_for_all},
-      {"quietly", quietly}, {"pending_fault", pending_fault}, {"check_glsl", check_glsl}, {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"device", device},         {"target", target},
+                                       {"devices", devices},       {"init", init},
+                                       {"memory", memory},         {"wait", wait_for_all},
+                                       {"quietly", quietly},       {"pending_fault", pending_fault},
+                                       {"check_glsl", check_glsl}, {NULL, NULL}};
   add_functions(L, FUNCTIONS);
 }

@@ -13,5 +13,6 @@ const Type *field_type(lua_State *L, int table, const char *name);
 
 // These set a field of the table on top of the stack.
 void set_integer(lua_State *L, const char *name, uint64_t value);
+void set_real(lua_State *L, const char *name, double value);
 void set_flag(lua_State *L, const char *name, bool value);
 void set_text(lua_State *L, const char *name, const char *value);

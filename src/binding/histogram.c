@@ -3,6 +3,7 @@
 
 #include "binding/check.h"
 #include "binding/collector.h"
+#include "binding/fields.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -28,33 +29,36 @@ static bool is_range(Bound low, Bound high) {
          (low.is_whole && high.is_whole ? low.whole <= high.whole : low.real <= high.real);
 }
 
-// Arguments: the element type, the number of bins plus one, and the range. Returns a vec of the edges, and the guess's
-// slack, scale and offset; or nothing, if no element can lie in the range.
-static int histogram_edges_of(lua_State *L) {
-  const Type *element = check_type(L, 1);
-  uint32_t bins = check_length(L, 2, "the number of edges") - 1;
+// Arguments: the element type, the type of its orders, the number of bins, and the range. Returns a vec of
+// the bins' starts, and a table of the Histogram; or nothing, if no element can lie in the range.
+static int lay_out_histogram(lua_State *L) {
+  const Type *element = check_type(L, 1), *word = check_type(L, 2);
+  uint32_t bins = check_length(L, 3, "the number of bins");
   bool is_unsigned = element->number == NUMBER_UNSIGNED && element->size == sizeof(uint64_t);
-  if (is_unsigned && !is_range(read_bound(L, 3, true), read_bound(L, 4, true)))
+  if (is_unsigned && !is_range(read_bound(L, 4, true), read_bound(L, 5, true)))
     is_unsigned = false;
-  Bound low = read_bound(L, 3, is_unsigned), high = read_bound(L, 4, is_unsigned);
+  Bound low = read_bound(L, 4, is_unsigned), high = read_bound(L, 5, is_unsigned);
   if (!is_range(low, high))
     raise_new(L, ERROR_ARGUMENT, "a histogram needs a finite range from low to high, not %s to %s",
-              describe_value(L, 3), describe_value(L, 4));
-  void *edges = lua_newuserdatauv(L, ((size_t)bins + 1) * element->size, 0);
-  Guess guess;
-  uint32_t reached = histogram_edges(element, bins, low, high, edges, &guess);
-  if (reached == 0)
+              describe_value(L, 4), describe_value(L, 5));
+  void *starts = lua_newuserdatauv(L, (size_t)bins * word->size, 0);
+  Histogram histogram = histogram_lay_out(element, bins, low, high, starts);
+  if (histogram.reached == 0)
     return 0;
-  Resource *vec = push_sized_resource(L, RESOURCE_VEC, element, reached + 1);
+  Resource *vec = push_sized_resource(L, RESOURCE_VEC, word, histogram.reached);
   Error error;
-  OR_RECOVER(L, resource_allocate(enter(L), vec, edges, &error));
-  lua_pushinteger(L, guess.slack);
-  lua_pushnumber(L, guess.scale);
-  lua_pushnumber(L, guess.offset);
-  return 4;
+  OR_RECOVER(L, resource_allocate(enter(L), vec, starts, &error));
+  lua_newtable(L);
+  set_integer(L, "least", histogram.least);
+  set_integer(L, "greatest", histogram.greatest);
+  set_integer(L, "slack", histogram.slack);
+  set_real(L, "origin", histogram.origin);
+  set_real(L, "scale", histogram.scale);
+  set_real(L, "offset", histogram.offset);
+  return 2;
 }
 
 void open_histogram(lua_State *L) {
-  static const luaL_Reg INTERNAL[] = {{"histogram_edges", histogram_edges_of}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"lay_out_histogram", lay_out_histogram}, {NULL, NULL}};
   add_functions(L, INTERNAL);
 }

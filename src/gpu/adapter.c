@@ -16,7 +16,8 @@ static const char *const EXTENSION_NAMES[EXTENSION_COUNT] = {
     [EXTENSION_AMD_COUNTS] = VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME,
 };
 
-// For a driver that does not count its multiprocessors: enough to fill a large GPU, and what a small one holds.
+// For a driver that does not count its multiprocessors: enough to fill a large GPU, and what a small one
+// holds.
 enum { GUESSED_RESIDENT_THREADS = 64 * 2048, GUESSED_WAVE_THREADS = 16384 };
 
 // A GPU that can run subgroups this narrow gives each lane fewer registers in wider ones. At Intel's reported
@@ -154,8 +155,8 @@ static void choose_subgroups(Adapter *adapter, const VkPhysicalDeviceSubgroupSiz
     return;
   if (sizes.minSubgroupSize <= PREFERRED_LANES)
     info->subgroup_size = (uint32_t)smaller(info->subgroup_size, PREFERRED_LANES);
-  info->max_threads =
-      (uint32_t)smaller(info->max_threads, (uint64_t)sizes.maxComputeWorkgroupSubgroups * info->subgroup_size);
+  info->max_threads = (uint32_t)smaller(info->max_threads,
+                                        (uint64_t)sizes.maxComputeWorkgroupSubgroups * info->subgroup_size);
 }
 
 static void describe_floats(Adapter *adapter, const VkPhysicalDeviceFloatControlsProperties *floats) {
@@ -197,6 +198,13 @@ static bool describe_features(Adapter *adapter, VkSubgroupFeatureFlags subgroup)
          all.v12.scalarBlockLayout;
 }
 
+// A system resets a GPU whose submission runs too long. Vulkan does not say when, so this is the least known:
+// Linux's i915 allows 640 ms, and Windows and recent amdgpu 2 s.
+static double watchdog_seconds(uint32_t vendor) {
+  enum { INTEL = 0x8086 };
+  return vendor == INTEL ? 0.64 : 2;
+}
+
 static int rank_of(VkPhysicalDeviceType type) {
   static const VkPhysicalDeviceType WORST_FIRST[] = {
       VK_PHYSICAL_DEVICE_TYPE_CPU, VK_PHYSICAL_DEVICE_TYPE_OTHER, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
@@ -212,9 +220,7 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   vkGetPhysicalDeviceProperties(handle, &base);
   if (base.apiVersion < VK_API_VERSION_1_2)
     return false;
-  *adapter = (Adapter){.handle = handle,
-                       .rank = rank_of(base.deviceType),
-                       .is_discrete = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
+  *adapter = (Adapter){.handle = handle, .rank = rank_of(base.deviceType)};
   VkPhysicalDeviceFloatControlsProperties floats = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
@@ -227,6 +233,8 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   snprintf(info->name, sizeof info->name, "%s", base.deviceName);
   snprintf(info->driver, sizeof info->driver, "%s", driver.driverInfo);
   info->is_cpu = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  info->is_discrete = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  info->part_seconds = watchdog_seconds(base.vendorID) / 10;
   info->quirks = quirks_of(&base, &driver);
   info->subgroup_size = v11.subgroupSize;
   info->max_threads =

@@ -38,7 +38,8 @@ static bool create_layout(Gpu *gpu, Error *error) {
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &range};
   VkPipelineLayout layout;
-  if (!vulkan_ok(gpu, vkCreatePipelineLayout(gpu->device, &create, NULL, &layout), "opening the device", error))
+  if (!vulkan_ok(gpu, vkCreatePipelineLayout(gpu->device, &create, NULL, &layout), "opening the device",
+                 error))
     return false;
   gpu->layout = layout;
   return true;

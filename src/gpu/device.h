@@ -57,7 +57,7 @@ typedef struct {
   char name[GPU_NAME_SIZE];
   char driver[GPU_NAME_SIZE];
   uint32_t index; // from 1, in the driver's order
-  bool is_cpu;
+  bool is_cpu, is_discrete;
   bool features[FEATURE_COUNT];
   GpuQuirks quirks;
   uint32_t subgroup_size;
@@ -70,6 +70,7 @@ typedef struct {
   uint64_t memory_bytes;
   uint64_t max_allocation;
   double seconds_per_tick;
+  double part_seconds; // what one submission should take at most: a tenth of a watchdog's patience
 } GpuInfo;
 
 // Describes every usable device, as its driver reports it. Having no driver is not an error here: the count

@@ -26,7 +26,6 @@ typedef struct {
   int rank; // the highest is the default device
   uint32_t queue_family;
   bool has[EXTENSION_COUNT];
-  bool is_discrete;
   uint32_t asked_lanes;        // the size of subgroup that pipelines ask for
   bool fills_subgroups;        // they can ask for full ones
   bool requires_subgroup_size; // they must name the size, because the driver has several

@@ -39,7 +39,7 @@ uint32_t memory_choices(const Adapter *adapter, MemoryKind kind, uint32_t allowe
   for (size_t rank = 0; rank < COUNT_OF(KINDS[kind].wanted) && KINDS[kind].wanted[rank]; rank++) {
     VkMemoryPropertyFlags wanted = KINDS[kind].wanted[rank];
     if (wanted == NEAR)
-      wanted = adapter->is_discrete ? LOCAL : 0;
+      wanted = adapter->info.is_discrete ? LOCAL : 0;
     for (uint32_t type = 0; type < adapter->memory.memoryTypeCount; type++) {
       VkMemoryPropertyFlags flags = adapter->memory.memoryTypes[type].propertyFlags;
       if ((allowed >> type & 1) && (flags & wanted) == wanted && !(flags & ~ORDINARY) &&

@@ -54,7 +54,8 @@ bool spirv_uses_subgroups(const Spirv *spirv) {
   return needs(spirv, CAN_SUBGROUPS);
 }
 
-// Every compute shader has this instruction. Its operands are the entry point, the mode and the three extents.
+// Every compute shader has this instruction. Its operands are the entry point, the mode and the three
+// extents.
 static const uint32_t *local_size(const Spirv *spirv) {
   return find(spirv, OP_EXECUTION_MODE, 2, MODE_LOCAL_SIZE);
 }

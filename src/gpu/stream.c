@@ -42,7 +42,8 @@ bool stream_create(Gpu *gpu, Error *error) {
   if (!vulkan_ok(gpu, vkCreateCommandPool(gpu->device, &pool, NULL, &commands), "opening the device", error))
     return false;
   gpu->stream.pool = commands;
-  if (!vulkan_ok(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &timeline), "opening the device", error))
+  if (!vulkan_ok(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &timeline), "opening the device",
+                 error))
     return false;
   gpu->stream.timeline = timeline;
   return true;
@@ -79,6 +80,10 @@ uint64_t gpu_last_batch(const Gpu *gpu) {
 
 uint64_t gpu_completed(const Gpu *gpu) {
   return gpu->stream.completed;
+}
+
+uint32_t gpu_unfinished_commands(const Gpu *gpu) {
+  return gpu->stream.unfinished_commands;
 }
 
 static bool finish_through(Gpu *gpu, uint64_t last, Error *error) {
@@ -213,7 +218,7 @@ static void start_next_part(Gpu *gpu, Batch *batch) {
 
 void gpu_expect(Gpu *gpu, double seconds) {
   Batch *batch = gpu->stream.open;
-  if (batch->expected_seconds > 0 && batch->expected_seconds + seconds > GPU_PART_SECONDS)
+  if (batch->expected_seconds > 0 && batch->expected_seconds + seconds > gpu->adapter.info.part_seconds)
     start_next_part(gpu, batch);
   batch->expected_seconds += seconds;
 }

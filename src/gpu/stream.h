@@ -13,10 +13,6 @@ enum { GPU_MAX_BATCHES = 256, GPU_MAX_UNFINISHED_COMMANDS = 16384 };
 // A batch this large is submitted, so that the device works while the host records the next.
 enum { GPU_BATCH_COMMANDS = 1024 };
 
-// A system resets a GPU whose submission runs too long: on Linux with Intel's i915, after 640 ms. So a batch is
-// submitted in parts, each expected to take this long at most.
-#define GPU_PART_SECONDS 0.05
-
 // In one command. Drivers have been known to keep transfer sizes in 32 bits.
 enum { GPU_LARGEST_TRANSFER = 1 << 30 };
 
@@ -33,7 +29,11 @@ uint64_t gpu_last_batch(const Gpu *gpu);
 // The last batch known to have finished. Only gpu_poll, gpu_wait and gpu_make_room advance it.
 uint64_t gpu_completed(const Gpu *gpu);
 
-// Says how long the next command may take, which can start a new part. Fills and copies do this themselves.
+// Those recorded, and not known to have finished.
+uint32_t gpu_unfinished_commands(const Gpu *gpu);
+
+// Says how long the next command may take. A batch is submitted in parts, and this starts a new one rather
+// than let a part pass GpuInfo's part_seconds. Fills and copies do it themselves.
 void gpu_expect(Gpu *gpu, double seconds);
 void gpu_expect_transfer(Gpu *gpu, uint64_t size);
 

@@ -71,13 +71,15 @@ bool call_infer_space(Call *call, Error *error) {
       continue;
     if (!check_argument(call, i, error))
       return false;
-    if (leader < 0 || (call->arguments[i]->kind == RESOURCE_QUEUE && resource_is_vec(call->arguments[leader])))
+    if (leader < 0 ||
+        (call->arguments[i]->kind == RESOURCE_QUEUE && resource_is_vec(call->arguments[leader])))
       leader = i;
   }
   if (leader < 0)
-    return FAIL(error, ERROR_ARGUMENT,
-                "%s has no per-cell parameter to take a length from\nhint: give the space, as in %s:run(n, ...)",
-                signature->name, signature->name);
+    return FAIL(
+        error, ERROR_ARGUMENT,
+        "%s has no per-cell parameter to take a length from\nhint: give the space, as in %s:run(n, ...)",
+        signature->name, signature->name);
   const Resource *source = call->arguments[leader];
   call->sized_by = resource_is_vec(source) ? NULL : source;
   call->space = (Space){.size = {call->sized_by ? 0 : source->length, 1, 1}, .dimensions = 1};
@@ -107,7 +109,8 @@ static bool check_tile(const GpuInfo *device, Call *call, Error *error) {
                 fixed[0], fixed[1], fixed[2], asked[0], asked[1], asked[2]);
   const uint32_t *tile = fixed[0] ? fixed : asked[0] ? asked : DEFAULT_TILES[call->space.dimensions - 1];
   memcpy(call->tile, tile, sizeof call->tile);
-  if (smaller((uint64_t)tile[0] * tile[1], UINT32_MAX) * tile[2] > device->max_threads)
+  bool has_tile = signature->tiled || fixed[0] || asked[0];
+  if (has_tile && smaller((uint64_t)tile[0] * tile[1], UINT32_MAX) * tile[2] > device->max_threads)
     return FAIL(error, ERROR_LIMIT, "%s: a tile of %u x %u x %u is more than the %u cells that %s allows",
                 signature->name, tile[0], tile[1], tile[2], device->max_threads, device->name);
   bool ragged = (!call->sized_by && size[0] % tile[0]) || size[1] % tile[1] || size[2] % tile[2];

@@ -16,8 +16,8 @@ typedef struct {
   const Signature *signature;
   RunMode mode;
   Space space;
-  const Resource *sized_by;            // a queue or an integer atomic, which replaces space.size[0]
-  bool same_lengths; // the kernel must check that other per-cell arguments are as long as that queue
+  const Resource *sized_by; // a queue or an integer atomic, which replaces space.size[0]
+  bool same_lengths;        // the kernel must check that other per-cell arguments are as long as that queue
   Resource *arguments[MAX_PARAMETERS]; // NULL for a uniform whose value is in the block
 
   // Set by call_check.

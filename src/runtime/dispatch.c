@@ -16,8 +16,10 @@ typedef struct {
 
 enum { SIZE_RECORD_BYTES = 24 };
 
-_Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART && MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
- (int)MOST_PARTS <= GPU_BATCH_COMMANDS, "the numbers fit their bits of the origin, and the parts one batch");
+_Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART &&
+                   MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
+                   (int)MOST_PARTS <= GPU_BATCH_COMMANDS,
+               "the numbers fit their bits of the origin, and the parts one batch");
 
 // The scratch memory that a dispatch can need: a size record, a shadow, spilled arguments, and a snapshot
 // for each uniform that comes from a live atomic.
@@ -129,8 +131,8 @@ static Storage *measure_space(Recording *recording, const Plan *plan, const Part
                               .source_is_signed = !queue && source->type->number == NUMBER_SIGNED,
                               .group_cells = plan->group_cells,
                               .max_groups = parts->groups,
-.parts = parts->count,
-.wave_groups = parts->wave_groups};
+                              .parts = parts->count,
+                              .wave_groups = parts->wave_groups};
   const Access accesses[] = {
       {.storage = source->storage, .range = {0, arguments.source_size}, .kind = ACCESS_READ},
       {.storage = record, .range = {0, record->size}, .kind = ACCESS_WRITE}};
@@ -167,7 +169,17 @@ static bool spill(Recording *recording, uint64_t *address) {
                         recording->error);
 }
 
-// `header` starts the push constants. `measured` holds the workgroups of a part, if the device sizes the space.
+static bool split(Recording *recording, const Plan *plan, Pace *pace, Parts *parts) {
+  Context *context = recording->context;
+  do {
+    Backlog backlog = {gpu_completed(context->gpu), gpu_unfinished_commands(context->gpu)};
+    *parts = pace_split(context->device, recording->call, plan, pace, backlog);
+  } while (parts->awaits && context_settle(context, parts->awaits, WAIT_INTERRUPTIBLE, recording->error));
+  return !parts->awaits;
+}
+
+// `header` starts the push constants. `measured` holds the workgroups of a part, if the device sizes the
+// space.
 static void record_parts(Context *context, const GpuPipeline *pipeline, ArgumentHeader *header,
                          uint32_t push_size, const Parts *parts, const Storage *measured) {
   Gpu *gpu = context->gpu;
@@ -187,11 +199,13 @@ static void record_parts(Context *context, const GpuPipeline *pipeline, Argument
     timing->batch = gpu_last_batch(gpu);
 }
 
-static bool record(Recording *recording, Kernel *kernel, Variant *variant, const Plan *plan,
-                   Origin *origin) {
+static bool record(Recording *recording, Kernel *kernel, Variant *variant, const Plan *plan, Origin *origin) {
   Context *context = recording->context;
   Call *call = recording->call;
   const Signature *signature = call->signature;
+  Parts parts;
+  if (!split(recording, plan, &variant->pace, &parts))
+    return false;
   ArgumentHeader header = {0};
   memcpy(header.size, call->space.size, sizeof header.size);
   for (uint32_t i = 0; i < signature->parameter_count; i++)
@@ -201,7 +215,6 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
       (signature->print_offset && !bind_printer(recording, kernel, variant)) ||
       (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)))
     return false;
-  Parts parts = pace_split(context->device, call, plan, &variant->pace, gpu_completed(context->gpu));
   Storage *measured = NULL;
   if (call->sized_by) {
     measured = measure_space(recording, plan, &parts);
@@ -211,7 +224,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
   }
   bool spills = signature->argument_bytes > context->device->push_bytes;
   SpilledBlock spilled;
-  if ((spills && !spill(recording, &spilled.parameters)) || !context_prepare(context, parts.count, recording->error))
+  if ((spills && !spill(recording, &spilled.parameters)) ||
+      !context_prepare(context, parts.count, recording->error))
     return false;
 
   origin->sites = variant->sites;
@@ -226,7 +240,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
-  record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts, measured);
+  record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts,
+               measured);
   return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   Bound low, high;
   double margin; // NumPy widens a range of no width by a half on each side
   double width;  // of a bin
+  bool is_vast;  // high - low overflows
 } Layout;
 
 // A bound as an element: `whole` for an integer type, and otherwise `real`.
@@ -26,6 +27,7 @@ static Layout lay_out(const Type *element, uint32_t bins, Bound low, Bound high)
   }
   layout.margin = span == 0 ? 0.5 : 0;
   layout.width = isinf(span) ? high.real / bins - low.real / bins : (span + 2 * layout.margin) / bins;
+  layout.is_vast = isinf(span);
   largest += layout.margin;
   if (layout.kind == EDGES_WHOLE)
     return layout;
@@ -44,12 +46,14 @@ static double sum_rounded_up(double base, double offset) {
 }
 
 static double real_start(const Layout *layout, uint32_t bin) {
-  double low = layout->low.real, span = layout->high.real - low;
+  double low = layout->low.real, margin = layout->margin;
   if (layout->kind == EDGES_FROM_LOW)
-    return sum_rounded_up(low, (span + 2 * layout->margin) * bin / layout->bins - layout->margin);
-  // The arithmetic of numpy.linspace, in two statements so that it is not fused. Halves do not overflow.
-  double scale = isinf(span) ? 2 : 1, along = bin > 0 ? bin * (layout->width / scale) : 0;
-  return (along + (low - layout->margin) / scale) * scale;
+    return sum_rounded_up(low, (layout->high.real - low + 2 * margin) * bin / layout->bins - margin);
+  if (layout->is_vast)
+    return bin > 0 ? 2 * (bin * (layout->width / 2) + low / 2) : low;
+  // The arithmetic of numpy.linspace, in two statements so that it is not fused.
+  double along = bin * layout->width;
+  return along + (low - margin);
 }
 
 static Wide whole_start(const Layout *layout, uint32_t bin) {
@@ -60,63 +64,82 @@ static Wide whole_start(const Layout *layout, uint32_t bin) {
 }
 
 // The nearest element on one side of `edge`: `side` is 1 for above, and -1 for below.
-static Element beside(const Type *element, const Layout *layout, double edge, int side) {
-  if (element->number != NUMBER_FLOAT)
-    return (Element){.whole = (Wide)fmin(fmax(side > 0 ? ceil(edge) : floor(edge), -0x1p65), 0x1p65)};
+static inline Element beside(const Type *element, const Layout *layout, double edge, int side) {
+  if (layout->kind == EDGES_AS_FLOATS)
+    return (Element){.real = (float)edge};
+  if (element->number != NUMBER_FLOAT && fabs(edge) >= 0x1p62)
+    return (Element){.whole = (Wide)fmin(fmax(edge, -0x1p65), 0x1p65)};
+  if (element->number != NUMBER_FLOAT) {
+    int64_t truncated = (int64_t)edge;
+    return (Element){.whole = truncated + (side * ((double)truncated - edge) < 0 ? side : 0)};
+  }
   if (element->size == sizeof(double))
     return (Element){.real = edge};
   float nearest = (float)fmin(fmax(edge, -FLT_MAX), FLT_MAX);
-  bool is_beside = layout->kind == EDGES_AS_FLOATS || side * (nearest - edge) >= 0;
-  return (Element){.real = is_beside ? nearest : nextafterf(nearest, (float)side * INFINITY)};
+  return (Element){.real =
+                       side * (nearest - edge) < 0 ? nextafterf(nearest, (float)side * INFINITY) : nearest};
 }
 
 static Element last_element(const Type *element, const Layout *layout) {
   if (layout->kind == EDGES_WHOLE)
     return (Element){.whole = layout->high.whole};
   double high = layout->high.real;
-  return beside(element, layout,
-                layout->kind == EDGES_FROM_LOW ? -sum_rounded_up(-high, -layout->margin) : high + layout->margin,
-                -1);
+  return beside(
+      element, layout,
+      layout->kind == EDGES_FROM_LOW ? -sum_rounded_up(-high, -layout->margin) : high + layout->margin, -1);
 }
 
-static void store(const Type *element, Element value, uint8_t *edges, uint32_t index) {
-  Number number = {.integer = (int64_t)(uint64_t)value.whole};
-  if (element->number == NUMBER_FLOAT)
-    number.real = value.real;
-  number_store(element, number, edges + (size_t)index * element->size);
+static inline uint64_t order_of(const Type *element, Element value) {
+  uint64_t sign = (uint64_t)1 << (8 * element->size - 1), magnitude = 0;
+  if (element->number != NUMBER_FLOAT)
+    return (uint64_t)value.whole + (element->number == NUMBER_SIGNED ? sign : 0);
+  number_store(element, (Number){.real = fabs(value.real)}, &magnitude);
+  return value.real < 0 ? sign - magnitude : sign + magnitude;
 }
 
-// A guess has a few roundings of its own, and the edges have theirs. It is made in floats, unless the elements
-// are doubles, and must keep clear of both ends of that type.
-static Guess make_guess(const Type *element, const Layout *layout, Element first) {
+// A guess has a few roundings of its own, and the edges have theirs. It is made in floats, unless the
+// elements are doubles, and must keep clear of both ends of that type.
+static Histogram make_guess(const Type *element, const Layout *layout, Element first) {
   bool is_real = element->number == NUMBER_FLOAT;
   double low = layout->low.real, largest = fmax(fabs(low), fabs(layout->high.real)) + layout->margin;
   double extreme = is_real && element->size == sizeof(double) ? 0x1p900 : 0x1p90;
-  double epsilon = layout->kind == EDGES_AS_FLOATS ? FLT_EPSILON : layout->kind == EDGES_WHOLE ? 0 : 4 * DBL_EPSILON;
+  double epsilon = layout->kind == EDGES_AS_FLOATS ? FLT_EPSILON
+                   : layout->kind == EDGES_WHOLE   ? 0
+                                                   : 4 * DBL_EPSILON;
   double slack = ceil(4.0 * FLT_EPSILON * layout->bins + largest * epsilon / layout->width);
   if (layout->width < 1 / extreme || layout->width > extreme || slack >= layout->bins)
-    return (Guess){.slack = layout->bins};
+    return (Histogram){.slack = layout->bins};
   double distance = layout->kind == EDGES_WHOLE ? (double)(first.whole - layout->low.whole)
                                                 : (is_real ? first.real : (double)first.whole) - low;
-  return (Guess){1 / layout->width, (distance + layout->margin) / layout->width, (uint32_t)slack};
+  return (Histogram){.slack = (uint32_t)slack,
+                     .origin = first.real,
+                     .scale = 1 / layout->width,
+                     .offset = (distance + layout->margin) / layout->width};
 }
 
-uint32_t histogram_edges(const Type *element, uint32_t bins, Bound low, Bound high, void *edges, Guess *guess) {
+static inline Element start_of(const Type *element, const Layout *layout, uint32_t bin, Wide least) {
+  Element start = layout->kind == EDGES_WHOLE ? (Element){.whole = whole_start(layout, bin)}
+                                              : beside(element, layout, real_start(layout, bin), 1);
+  start.whole = start.whole > least ? start.whole : least;
+  return start;
+}
+
+Histogram histogram_lay_out(const Type *element, uint32_t bins, Bound low, Bound high, void *starts) {
   Layout layout = lay_out(element, bins, low, high);
   Wide values = (Wide)1 << 8 * element->size, least = element->number == NUMBER_SIGNED ? -values / 2 : 0;
-  Element last = last_element(element, &layout);
+  Element first = start_of(element, &layout, 0, least), last = last_element(element, &layout);
   last.whole = last.whole < least + values ? last.whole : least + values - 1;
-  uint32_t reached = 0;
-  for (; reached < bins; reached++) {
-    Element start = layout.kind == EDGES_WHOLE ? (Element){.whole = whole_start(&layout, reached)}
-                                               : beside(element, &layout, real_start(&layout, reached), 1);
-    start.whole = start.whole > least ? start.whole : least;
+  Histogram histogram = make_guess(element, &layout, first);
+  histogram.least = order_of(element, first);
+  histogram.greatest = order_of(element, last);
+  for (; histogram.reached < bins; histogram.reached++) {
+    Element start = start_of(element, &layout, histogram.reached, least);
     if (start.whole > last.whole || start.real > last.real)
       break;
-    if (reached == 0)
-      *guess = make_guess(element, &layout, start);
-    store(element, start, edges, reached);
+    if (element->size > sizeof(uint32_t))
+      ((uint64_t *)starts)[histogram.reached] = order_of(element, start);
+    else
+      ((uint32_t *)starts)[histogram.reached] = (uint32_t)order_of(element, start);
   }
-  store(element, last, edges, reached);
-  return reached;
+  return histogram;
 }

@@ -1,8 +1,8 @@
-// Where a histogram's bins start, as values of the element's own type. So the device needs no arithmetic to
-// place an element, and every device gives the same counts.
+// Where a histogram's bins start, among the values of the element's own type. So the device needs no
+// arithmetic to place an element, and every device gives the same counts.
 //
-// The edges are numpy.histogram's, rounding and all. Where floats or doubles could not tell them apart, or the
-// range is of integers past 2^53, they are exact instead.
+// The edges are numpy.histogram's, rounding and all. Where floats or doubles could not tell them apart, or
+// the range is of integers past 2^53, they are exact instead.
 #pragma once
 
 #include "runtime/type.h"
@@ -17,12 +17,15 @@ typedef struct {
   Wide whole;
 } Bound;
 
-// distance * scale + offset, for an element's distance from the first edge, is its bin to within `slack`.
 typedef struct {
-  double scale, offset;
-  uint32_t slack; // the number of bins, if arithmetic cannot be trusted at all
-} Guess;
+  uint32_t reached;         // bins that an element can lie in, from the first; nothing else holds if it is 0
+  uint64_t least, greatest; // the orders of the elements at the ends of the range
+  // distance * scale + offset, for an element's distance from the least, is its bin to within `slack`. That
+  // is the number of bins if arithmetic cannot be trusted at all.
+  uint32_t slack;
+  double origin, scale, offset; // the origin is the least element, if that is a float
+} Histogram;
 
-// Writes the least element of each bin that an element can reach, then the greatest of the last such bin.
-// Returns how many those bins are. `edges` has room for bins + 1, and `low` is not above `high`.
-uint32_t histogram_edges(const Type *element, uint32_t bins, Bound low, Bound high, void *edges, Guess *guess);
+// Writes the order of each bin's least element, as `order_of` in shaders/algorithms/keys.glsl gives it: in 64
+// bits for an element of that size, and otherwise in 32. `low` is not above `high`.
+Histogram histogram_lay_out(const Type *element, uint32_t bins, Bound low, Bound high, void *starts);

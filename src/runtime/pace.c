@@ -9,15 +9,24 @@
 // Both are several times what a slow GPU takes.
 static const double WEIGHT_SECONDS = 200e-9, UPDATE_SECONDS = 10e-9;
 // Other data can make the next run this much slower than the last, and still keep its parts short.
-static const double CAUTION = 10;
+static const double CAUTION = 4;
 // Timing costs a barrier and some microseconds, so a pipeline that runs often is timed only this often.
 static const double TIMING_INTERVAL = 0.01;
 
 enum {
   // A part's last wave may leave the device half idle, so caution alone makes no part shorter than this.
   EFFICIENT_WAVES = 8,
+  // On a discrete GPU, parts of one wave can double a kernel's time. So there a guess stops at this many
+  // parts,
+  // unless they would have more waves than the next.
+  ENOUGH_GUESSED_PARTS = 16,
+  MOST_GUESSED_WAVES = 4,
   // The most parts on a guess, where each costs a merge of its own or may find no cells to run.
   MOST_GUESSED_PARTS = 64,
+  // Parts count towards the bound on unfinished commands, at which a flow has to wait. So past this many,
+  // none
+  // is made out of caution or on a guess.
+  CROWDED_COMMANDS = GPU_MAX_UNFINISHED_COMMANDS / 8,
 };
 
 // What the source allows at most, or infinity.
@@ -81,40 +90,54 @@ static Timing *find_timing(const GpuInfo *device, Pace *pace, uint64_t key, uint
   return oldest;
 }
 
-Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, uint64_t completed) {
+static double guessed_count(const GpuInfo *device, const Call *call, const Plan *plan, double waves,
+                            double bound) {
+  double count = bound / device->part_seconds;
+  if (device->is_discrete)
+    count = fmin(count, fmax(ENOUGH_GUESSED_PARTS, waves / MOST_GUESSED_WAVES));
+  return plan->shape.many_cells || call->sized_by ? fmin(count, MOST_GUESSED_PARTS) : count;
+}
+
+// Whether this run is to be timed.
+static bool start_timing(const GpuInfo *device, Timing *timing, double waves) {
+  double now = monotonic_seconds();
+  if (timing->batch || !device->features[FEATURE_TIMESTAMPS] ||
+      (timing->wave_seconds > 0 && now - timing->started_at < TIMING_INTERVAL))
+    return false;
+  timing->started_at = now;
+  timing->waves = waves;
+  return true;
+}
+
+Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, Backlog backlog) {
   Parts parts = {.count = 1, .groups = plan->groups, .wave_groups = plan->groups};
   if (device->wave_threads == 0)
     return parts;
-  double waves = fmax(1, (double)call->cells / device->wave_threads);
+  double waves = fmax(1, (double)call->cells / device->wave_threads), most = device->part_seconds;
   parts.seconds = bound_seconds(call, plan, waves);
-  if (parts.seconds < GPU_PART_SECONDS / 4)
+  if (parts.seconds < most / 4)
     return parts;
 
-  Timing *timing = find_timing(device, pace, magnitudes(call), completed);
+  Timing *timing = find_timing(device, pace, magnitudes(call), backlog.completed);
+  bool is_crowded = backlog.unfinished_commands > CROWDED_COMMANDS;
   double timed = timing ? timing->wave_seconds * waves : 0, count;
   if (timed > 0) {
-    parts.seconds = fmax(timed, fmin(parts.seconds, CAUTION * timed));
-    count = fmax(timed / (2 * GPU_PART_SECONDS), fmin(parts.seconds / GPU_PART_SECONDS, waves / EFFICIENT_WAVES));
+    parts.seconds = fmax(timed, fmin(parts.seconds, is_crowded ? timed : CAUTION * timed));
+    count = fmax(timed / most, fmin(parts.seconds / most, waves / EFFICIENT_WAVES));
   } else {
-    count = fmin(parts.seconds / GPU_PART_SECONDS,
-                 plan->shape.many_cells || call->sized_by ? MOST_GUESSED_PARTS : MOST_PARTS);
+    count = guessed_count(device, call, plan, waves, parts.seconds);
+    parts.awaits = is_crowded && timing ? timing->batch : 0;
   }
   count = ceil(fmin(count, MOST_PARTS));
 
   parts.wave_groups = (uint32_t)divide_up(device->wave_threads, plan->shape.threads);
-  // Invocations that run many cells each are given fewer, so that there is a wave for every part.
+  // Invocations that run many cells each are given fewer, so that every part still fills the device.
+  uint64_t filling = (uint64_t)count * (timed > 0 ? plan->groups : parts.wave_groups);
   if (plan->shape.many_cells)
-    parts.groups = (uint32_t)larger(parts.groups, smaller((uint64_t)count * parts.wave_groups,
-                                                          divide_up(call->cells, plan->group_cells)));
+    parts.groups =
+        (uint32_t)larger(plan->groups, smaller(filling, divide_up(call->cells, plan->group_cells)));
   parts.count = (uint32_t)smaller((uint64_t)count, divide_up(parts.groups, parts.wave_groups));
   parts.seconds /= parts.count;
-
-  double now = monotonic_seconds();
-  if (timing && !timing->batch && device->features[FEATURE_TIMESTAMPS] &&
-      (timed == 0 || now - timing->started_at > TIMING_INTERVAL)) {
-    timing->started_at = now;
-    timing->waves = waves;
-    parts.timing = timing;
-  }
+  parts.timing = timing && start_timing(device, timing, waves) ? timing : NULL;
   return parts;
 }

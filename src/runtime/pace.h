@@ -2,7 +2,7 @@
 // each a run of its workgroups, which go to the device in submissions of their own.
 //
 // A kernel's source bounds its time unless it has an open loop or a retry. Beyond that, only its earlier runs
-// tell. Until one has been timed, every wave of workgroups is a part.
+// tell. Until one has been timed, a part is a wave of workgroups, or a few.
 #pragma once
 
 #include "gpu/stream.h"
@@ -30,7 +30,13 @@ typedef struct {
   uint32_t wave_groups; // a part is not worth fewer
   double seconds;       // that each part may take
   Timing *timing;       // whose `ticks` and `batch` this run is to fill, or NULL
+  uint64_t awaits;      // a batch to wait for before asking again, or 0
 } Parts;
 
-// `completed` is the last batch that has finished.
-Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, uint64_t completed);
+// How far the device has got.
+typedef struct {
+  uint64_t completed; // batch
+  uint32_t unfinished_commands;
+} Backlog;
+
+Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, Backlog backlog);

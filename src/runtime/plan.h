@@ -33,9 +33,9 @@ typedef struct {
   uint8_t dimensions;
   bool sized_on_device;
   bool same_lengths; // see Call
-  bool many_cells; // for each invocation
-  uint8_t width;   // cells in one wide load
-  uint8_t unroll;  // loads in flight for each invocation
+  bool many_cells;   // for each invocation
+  uint8_t width;     // cells in one wide load
+  uint8_t unroll;    // loads in flight for each invocation
   uint16_t threads;
   uint16_t tile[3];
   ParameterShape parameters[MAX_PARAMETERS];

@@ -27,7 +27,7 @@ typedef struct {
   uint32_t slot_bytes;   // of shared memory for one element when combined; 0 if it never can be
   uint32_t shadow_bytes; // for each element, under run_debug
   bool per_component, whole_value; // how atomic operations treat a vector
-  bool is_result; // a per-cell `out`
+  bool is_result;                  // a per-cell `out`
   bool retries;                    // some of them are loops around a compare-and-swap
 } Parameter;
 

@@ -54,7 +54,8 @@ static uint64_t dropped_bytes(const Context *context) {
 // A program that makes and drops vecs faster than the device uses them waits for their memory, and so takes
 // only a small multiple of what it has had alive at once.
 static bool hold_back(Context *context, MemoryKind kind, uint64_t size, Error *error) {
-  context->peak_bytes = larger(dropped_bytes(context) > 0 ? context->peak_bytes : 0, context->used_bytes + size);
+  context->peak_bytes =
+      larger(dropped_bytes(context) > 0 ? context->peak_bytes : 0, context->used_bytes + size);
   if (dropped_bytes(context) == 0)
     return true;
   if (!context_poll(context, error))

@@ -37,7 +37,8 @@ function common.describe_bits(scalar)
     define.SIGN = literal:format(1 << bits - 1)
   end
   if scalar.number == "float" then
-    define.FRACTION_BITS, define.INFINITY = is_wide and 52 or 23, literal:format(is_wide and 0x7ff << 52 or 0xff << 23)
+    define.FRACTION_BITS, define.INFINITY =
+      is_wide and 52 or 23, literal:format(is_wide and 0x7ff << 52 or 0xff << 23)
     define.TO_BITS = is_wide and "doubleBitsToUint64" or "floatBitsToUint"
     define.FROM_BITS = is_wide and "uint64BitsToDouble" or "uintBitsToFloat"
   end
@@ -60,6 +61,16 @@ end
 ---@return integer
 function common.groups(count, each)
   return (count + each - 1) // each
+end
+
+---@param count integer
+---@return integer
+function common.log2_up(count)
+  local bits = 0
+  while 1 << bits < count do
+    bits = bits + 1
+  end
+  return bits
 end
 
 return common

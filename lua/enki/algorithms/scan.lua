@@ -23,6 +23,7 @@ local function scan_wide(vec, sum)
   local quad, threads = types.vector(sum, 4), lanes * subgroups
   local define = sum.number == "float" and common.describe_bits(sum) or {}
   define.SUM, define.QUAD, define.LANES, define.SUBGROUPS, define.ROWS = sum, quad, lanes, subgroups, ROWS
+  define.WORDS, define.LANE_BITS = define.WORD and types.vector(define.WORD, 4), common.log2_up(lanes)
   local total_tiles, scan_tiles =
     embedded(sum.number == "float" and "algorithms/scan_floats" or "algorithms/scan_integers", define)
   local tiles, sums = common.groups(#vec, threads * ROWS * 4), core.uninitialized_vec(sum, #vec)

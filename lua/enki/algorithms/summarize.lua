@@ -57,7 +57,9 @@ local function decode(raw, element)
     least = has_finite and from_order(raw.least, element) or nil,
     greatest = has_finite and from_order(raw.greatest, element) or nil,
     -- All ones stands for none, unless the greatest element itself is that.
-    least_positive = (raw.least_positive ~= -1 or raw.greatest == -1) and from_order(raw.least_positive, element) or nil,
+    least_positive = (raw.least_positive ~= -1 or raw.greatest == -1)
+        and from_order(raw.least_positive, element)
+      or nil,
   }
 end
 
@@ -85,7 +87,8 @@ return function(vec, run)
   local define = common.describe_bits(element)
   define.SUMMARY, define.EACH = SUMMARY, EACH
   local bits <close> = vec:view(define.KEY.name)
-  local summaries = summarize_runs({ embedded("algorithms/summarize", define) }, bits, run, common.groups(#vec, run))
+  local summaries =
+    summarize_runs({ embedded("algorithms/summarize", define) }, bits, run, common.groups(#vec, run))
   for i, raw in ipairs(summaries) do
     summaries[i] = decode(raw, element)
   end

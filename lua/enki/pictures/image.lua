@@ -5,6 +5,7 @@ local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
+local guard = require("enki.files.guard")
 local summarize = require("enki.algorithms.summarize")
 local types = require("enki.types")
 
@@ -139,7 +140,14 @@ function image.paint(vec, width, height, options, is_gray)
   local define = common.describe_bits(scalar)
   define.BITS, define.CHANNELS, define.OPAQUE = types.vector(define.KEY, channels), channels, full_color
   local bits <close> = vec:view(define.BITS.name)
-  embedded("pictures/paint", define):run(space, bits, options.flip or false, scale_of(low, high, is_log), stops, pixels)
+  embedded("pictures/paint", define):run(
+    space,
+    bits,
+    options.flip or false,
+    scale_of(low, high, is_log),
+    stops,
+    pixels
+  )
   return pixels
 end
 
@@ -151,7 +159,7 @@ end
 function image.save_image(vec, path, width, height, options)
   check.vec("save_image", vec)
   check.path("vec:save_image(path, width, height)", path)
-  require("enki.files.guard").check_png_name(path)
+  guard.check_png_name(path)
   width, height = image.check("save_image", vec, width, height)
   if math.max(width, height) > LONGEST_SIDE then
     errors.raise("limit", ("a PNG has sides of %d at most, not %d x %d"):format(LONGEST_SIDE, width, height))

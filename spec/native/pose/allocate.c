@@ -56,7 +56,8 @@ static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *request,
   real.memoryTypeIndex = 0;
   Allocation *made = malloc(sizeof *made);
   pthread_mutex_lock(&lock);
-  bool fits = used[type.heapIndex] + real.allocationSize <= profile()->memory.memoryHeaps[type.heapIndex].size;
+  bool fits =
+      used[type.heapIndex] + real.allocationSize <= profile()->memory.memoryHeaps[type.heapIndex].size;
   VkResult result =
       made && fits ? REAL(vkAllocateMemory)(device, &real, allocator, memory) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
   if (made && result == VK_SUCCESS) {

@@ -10,6 +10,7 @@ static void edit_properties(VkPhysicalDeviceProperties *properties) {
   size_t used = strlen(properties->deviceName);
   snprintf(properties->deviceName + used, sizeof properties->deviceName - used, " posing as %s",
            profile()->name);
+  properties->vendorID = profile()->vendor;
   properties->deviceType = profile()->type;
   properties->limits.maxComputeSharedMemorySize = profile()->shared_bytes;
   properties->limits.timestampPeriod = profile()->timestamp_period;
@@ -70,7 +71,8 @@ static void get_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 
     hide_feature(features, *name);
 }
 
-static void get_queue_families(VkPhysicalDevice physical, uint32_t *count, VkQueueFamilyProperties *families) {
+static void get_queue_families(VkPhysicalDevice physical, uint32_t *count,
+                               VkQueueFamilyProperties *families) {
   REAL(vkGetPhysicalDeviceQueueFamilyProperties)(physical, count, families);
   for (uint32_t i = 0; families && i < *count; i++)
     families[i].timestampValidBits = profile()->timestamp_bits;

@@ -39,7 +39,6 @@ static void keep(const char *name, PFN_vkVoidFunction function) {
 
 static PFN_vkVoidFunction find_for_device(VkDevice device, const char *name);
 
-// An override with no function only keeps the real one, for others to call.
 static PFN_vkVoidFunction choose(const char *name, PFN_vkVoidFunction real) {
   static const Override FINDING[] = {OVERRIDE(vkGetDeviceProcAddr, find_for_device), {NULL, NULL}};
   static const Override *const POSING[] = {FINDING, DESCRIBING, ALLOCATING, RUNNING, NULL};
@@ -48,7 +47,7 @@ static PFN_vkVoidFunction choose(const char *name, PFN_vkVoidFunction real) {
     for (const Override *override = *list; override->name; override++) {
       if (strcmp(override->name, name) == 0) {
         keep(override->name, real);
-        return override->function ? override->function : real;
+        return override->function;
       }
     }
   }
@@ -59,7 +58,6 @@ static PFN_vkVoidFunction find_for_device(VkDevice device, const char *name) {
   return choose(name, REAL(vkGetDeviceProcAddr)(device, name));
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
 VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
   char width[16];
   snprintf(width, sizeof width, "%u", 32 * profile()->lanes.real);
@@ -80,4 +78,3 @@ VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
 PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
   return choose(name, find_real(instance, name));
 }
-// NOLINTEND(readability-identifier-naming)

@@ -1,6 +1,6 @@
 // A Vulkan driver that stands in front of a real one, and describes its device as another vendor's. The work
-// really runs, on lavapipe, under the plans that enki makes for a GPU. The validation layer sits above it, and
-// so holds enki to the limits of the pose.
+// really runs, on lavapipe, under the plans that enki makes for a GPU. The validation layer sits above it,
+// and so holds enki to the limits of the pose.
 //
 // ENKI_POSE names a profile of profiles.c, and ENKI_POSE_DRIVER the real driver's library.
 #pragma once
@@ -14,14 +14,15 @@ typedef struct {
   const char *name;
   // The device is left as it is, and nothing that is submitted runs: for a driver that has no hardware.
   bool only_compiles;
+  uint32_t vendor;
   VkPhysicalDeviceType type;
   const char *lacks[8]; // fields of Vulkan's feature structures
   const char *adds;     // an extension
   uint32_t shared_bytes;
   uint32_t multiprocessors; // that the added extension counts
   struct {
-    uint32_t real;                // that lavapipe is started with
-    uint32_t reported, min, max;  // zeros to tell the truth
+    uint32_t real;               // that lavapipe is started with
+    uint32_t reported, min, max; // zeros to tell the truth
     bool can_be_required;
   } lanes;
   uint32_t timestamp_bits;

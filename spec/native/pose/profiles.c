@@ -1,5 +1,5 @@
-// The devices that the specs pose as. Each has its family's hardest traits together. Counts of multiprocessors
-// and the largest buffers are scaled down, so that lavapipe reaches them.
+// The devices that the specs pose as. Each has its family's hardest traits together. Counts of
+// multiprocessors and the largest buffers are scaled down, so that lavapipe reaches them.
 #include "pose.h"
 
 #include <stdio.h>
@@ -19,6 +19,7 @@ enum {
 static const Profile PROFILES[] = {
     // Tiger Lake's features, and Meteor Lake's memory, whose only cached type is not coherent.
     {.name = "intel",
+     .vendor = 0x8086,
      .type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
      .lacks = {"shaderFloat64", "shaderSharedInt64Atomics"},
      .shared_bytes = 65536,
@@ -29,6 +30,7 @@ static const Profile PROFILES[] = {
      .memory = {3, {{LOCAL, 0}, {LOCAL | COHERENT, 0}, {LOCAL | CACHED, 0}}, 1, {{8 * GIB, LOCAL_HEAP}}}},
     // Apple silicon, through MoltenVK.
     {.name = "apple",
+     .vendor = 0x106b,
      .type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
      .lacks = {"shaderFloat64", "shaderBufferInt64Atomics", "shaderSharedInt64Atomics"},
      .adds = "VK_KHR_portability_subset",
@@ -40,6 +42,7 @@ static const Profile PROFILES[] = {
      .memory = {2, {{LOCAL, 0}, {LOCAL | COHERENT | CACHED, 0}}, 1, {{8 * GIB, LOCAL_HEAP}}}},
     // An integrated Radeon on Windows: two small device heaps beside a large host heap.
     {.name = "amd",
+     .vendor = 0x1002,
      .type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
      .adds = VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME,
      .shared_bytes = 32768,
@@ -54,6 +57,7 @@ static const Profile PROFILES[] = {
                 {{256 * MIB, LOCAL_HEAP}, {15 * GIB, 0}, {256 * MIB, LOCAL_HEAP}}}},
     // A discrete GeForce without resizable BAR: little of its memory can be mapped.
     {.name = "nvidia",
+     .vendor = 0x10de,
      .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
      .adds = VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME,
      .shared_bytes = 49152,

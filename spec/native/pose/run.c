@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 // Of the thread's latest module. enki makes each pipeline straight after its module.
 static _Thread_local struct {
@@ -61,15 +62,37 @@ const Override RUNNING[] = {OVERRIDE(vkCreateShaderModule, create_module),
                             OVERRIDE(vkGetQueryPoolResults, get_timestamps),
                             {NULL, NULL}};
 
+static _Atomic uint64_t last_signal;
+
 static VkResult submit_nothing(VkQueue queue, uint32_t count, const VkSubmitInfo *submits, VkFence fence) {
-  (void)queue, (void)count, (void)submits, (void)fence;
+  (void)queue, (void)count, (void)fence;
+  const VkTimelineSemaphoreSubmitInfo *timeline = submits->pNext;
+  if (submits->signalSemaphoreCount > 0)
+    last_signal = timeline->pSignalSemaphoreValues[0];
   return VK_SUCCESS;
 }
 
+static VkResult get_last_signal(VkDevice device, VkSemaphore semaphore, uint64_t *value) {
+  (void)device, (void)semaphore;
+  *value = last_signal;
+  return VK_SUCCESS;
+}
+
+static VkResult get_no_timestamps(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                                  size_t size, void *data, VkDeviceSize stride, VkQueryResultFlags flags) {
+  (void)device, (void)pool, (void)first, (void)count, (void)stride, (void)flags;
+  memset(data, 0, size);
+  return VK_SUCCESS;
+}
+
+// It reads none of its arguments, so it serves for any wait.
 static VkResult wait_for_nothing(void) {
   return VK_SUCCESS;
 }
 
 const Override ONLY_COMPILING[] = {OVERRIDE(vkQueueSubmit, submit_nothing),
+                                   OVERRIDE(vkGetSemaphoreCounterValue, get_last_signal),
+                                   OVERRIDE(vkGetQueryPoolResults, get_no_timestamps),
+                                   OVERRIDE(vkWaitSemaphores, wait_for_nothing),
                                    OVERRIDE(vkDeviceWaitIdle, wait_for_nothing),
                                    {NULL, NULL}};

@@ -25,7 +25,7 @@ return function()
   -- Too many arguments for the push constants, in a batch of its own.
   local spilled, ones = enki.GpuVec.new("int", 1), { 1, 1, 1, 1 }
   local spill =
-    enki.kernel("kernel void spill(uniform int a, uniform dvec4 b[8], out int y) { y = a + int(b[7].w); }")
+    enki.kernel("kernel void spill(uniform int a, uniform i64vec4 b[8], out int y) { y = a + int(b[7].w); }")
   enki.wait()
   spill(7, { ones, ones, ones, ones, ones, ones, ones, ones }, spilled)
   assert(spilled[1] == 8, "wrong spilled arguments")

@@ -102,6 +102,7 @@ function Emitter:add_register(owner, family, component)
     cells_loop = self.unit.summary.iterations > 64,
     reduce = can_reduce and FAMILIES[family].reduce,
     Total = device.float64 and "double" or "float",
+    compensates = not device.float64,
   }
   self:add("combine", "register", setmetatable(values, { __index = owner }))
   self:in_frame("end_step", "%s_end_step();", name)

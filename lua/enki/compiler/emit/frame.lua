@@ -72,7 +72,12 @@ function Emitter:length_check(parameter)
     text:format(SHOW.index, parameter.name, SHOW.length),
     is_exact and ("give the space yourself, as in %s:run(queue, ...)"):format(self.unit.name) or nil
   )
-  return ("enki_fault_if(cells %s uint(%s), %s, cells, %s);"):format(is_exact and "!=" or ">", length, site, length)
+  return ("enki_fault_if(cells %s uint(%s), %s, cells, %s);"):format(
+    is_exact and "!=" or ">",
+    length,
+    site,
+    length
+  )
 end
 
 --- What only the device can check before any cell runs: see check_lengths in src/runtime/call.c.
@@ -93,7 +98,10 @@ function Emitter:first_checks()
     )
   end
   if unit.traits.subgroups and not self.device.steady_subgroups then
-    local text = ("the driver made %s subgroups of a tile, where subgroup_size gives %s"):format(SHOW.index, SHOW.length)
+    local text = ("the driver made %s subgroups of a tile, where subgroup_size gives %s"):format(
+      SHOW.index,
+      SHOW.length
+    )
     checks[#checks + 1] = ("enki_fault_if(gl_NumSubgroups != enki_subgroups, %s, gl_NumSubgroups, int(enki_subgroups));"):format(
       self:fault_site("limit", unit.at, text, "update the driver to one with VK_EXT_subgroup_size_control")
     )

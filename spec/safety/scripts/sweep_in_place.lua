@@ -1,0 +1,137 @@
+-- host sweep_in_place.lua once|always|lua|interrupt [STRIDE], with the shim preloaded
+-- Breaks each call that changes data in place, at every point: a Vulkan call or a Lua allocation that runs out of
+-- memory, or an error from a hook, as Ctrl-C raises. The call must do all of its work or lose nothing.
+local enki = require("enki")
+local shim = require("shim")
+
+local how, stride = ...
+stride = math.tointeger(stride or 1)
+
+shim.spare_recording()
+
+local vec = enki.GpuVec.new
+local add_one = enki.kernel("kernel void f(uniform int n, inout int x) { for (int i = 0; i < n; i++) x++; }")
+local tally = enki.kernel("kernel void f(in int x, atomic int m[int]) { m[x].inc(); }")
+local Row = enki.struct("struct Row { int id; int rest[7]; };")
+
+local function list(count, make)
+  local made = {}
+  for i = 1, count do
+    made[i] = make(i)
+  end
+  return made
+end
+
+local LENGTH = 100
+local NUMBERS = list(LENGTH, function(i)
+  return i * 37 % 101
+end)
+local LARGE = ("\1\2\3\4"):rep(9 << 20 | 5)
+
+local function bytes_of(resource)
+  return (getmetatable(resource).__name == "GpuQueue" and resource:to_vec() or resource):to_bytes()
+end
+
+-- A sort that stops part of the way may leave its pairs in another order. Each value here is its key.
+local function sorting(key_type, value_type)
+  return {
+    make = function()
+      local values = vec(value_type, LENGTH)
+      for i, number in ipairs(NUMBERS) do
+        values:view("int")[(i - 1) * (value_type == Row and 8 or 1) + 1] = number
+      end
+      return vec(key_type, NUMBERS), values
+    end,
+    call = function(keys, values)
+      keys:sort(values)
+    end,
+    look = function(keys, values)
+      local moved, pairs = values:to_table(), keys:to_table()
+      for i, key in ipairs(pairs) do
+        pairs[i] = key .. " " .. (value_type == Row and moved[i].id or moved[i])
+      end
+      table.sort(pairs)
+      return table.concat(pairs, ",")
+    end,
+  }
+end
+
+local function numbers()
+  return vec("int", NUMBERS)
+end
+
+local function queue()
+  return enki.GpuQueue.new("int", 2 * LENGTH):write(NUMBERS), vec("int", { 5, 6, 7 })
+end
+
+-- stylua: ignore
+local CASES = {
+  ["sort of bytes"] = sorting("uint8_t", "int"),
+  sort = sorting("int", "int"),
+  ["sort of large values"] = sorting("int16_t", Row),
+  write = { make = numbers, call = function(v) v:write({ 1, 2, 3 }, 50) end },
+  ["overlapping write"] = { make = numbers, call = function(v) v:write(v:slice(1, 90), 7) end },
+  ["large write"] = { make = function() return vec("int", #LARGE // 4):fill(9) end, call = function(v) v:write(LARGE) end },
+  set = { make = numbers, call = function(v) v[3] = -1 end },
+  fill = { make = function() return vec("ivec3", 30000):fill({ 1, 2, 3 }) end, call = function(v) v:fill({ 4, 5, 6 }) end },
+  kernel = { make = function() return vec("int", 70000) end, call = function(v) add_one(1, v) end },
+  flow = { make = numbers, call = function(v) enki.flow(function() v:fill(2) end) end },
+  push = { make = queue, call = function(q) q:push(1) end },
+  ["write to a queue"] = { make = queue, call = function(q, items) q:write(items) end },
+  ["clear of a queue"] = { make = queue, call = function(q) q:clear() end },
+  ["clear of a map"] = {
+    make = function() local m = enki.GpuAtomicMap.new("int", "int", LENGTH, 4) tally(numbers(), m) return m end,
+    call = function(m) m:clear() end,
+    look = function(m) tally(numbers(), m) return #m .. " " .. m:get(NUMBERS[1]) end,
+  },
+  exchange = {
+    make = function() return enki.GpuAtomicVec.new("ivec4", 99):fill({ 1, 2, 3, 4 }) end,
+    call = function(v) assert(v:exchange(2, { 5, 6, 7, 8 })[4] == 4) end,
+  },
+}
+
+-- Returns whether anything was broken, and whether the call returned.
+local function break_at(n, call)
+  if how == "lua" then
+    return host.pcall_failing(n, 2, call)
+  elseif how == "interrupt" then
+    local has_fired = false
+    local returned = pcall(function()
+      debug.sethook(function()
+        has_fired = true
+        debug.sethook()
+        error("interrupted!")
+      end, "", n)
+      call()
+      debug.sethook()
+    end)
+    return has_fired, returned
+  end
+  shim.fail(how, n)
+  local returned = pcall(call)
+  return shim.stop_failing(), returned
+end
+
+local errors = 0
+for name, case in pairs(CASES) do
+  local look = case.look or bytes_of
+  local before, done = look(case.make()), { case.make() }
+  case.call(table.unpack(done))
+  local after = look(table.unpack(done))
+  for n = 1, math.maxinteger, stride do
+    local a, b = case.make()
+    local was_broken, returned = break_at(n, function()
+      case.call(a, b)
+    end)
+    local found = look(a, b)
+    -- An interrupt can come when the work is done.
+    local may_be_done = returned or how == "interrupt"
+    assert(may_be_done and found == after or not returned and found == before, ("%s, at %d"):format(name, n))
+    errors = errors + (returned and 0 or 1)
+    a:free()
+    if not was_broken then
+      break
+    end
+  end
+end
+print(errors .. " errors")
