@@ -23,8 +23,10 @@ describe("the deepest kernel that compiles is right:", function()
   end
 
   for effect in pairs(nesting.EFFECTS) do
-    -- run_debug needs the atomics.
-    local tags = " #int64_atomics" .. (effect == "an emulated add" and " #float64" or "")
+    -- run_debug needs 64-bit atomics to watch a writable array.
+    local tags = (
+      { ["a checked write"] = " #int64_atomics", ["an emulated add"] = " #float64 #int64_atomics" }
+    )[effect] or ""
     it("an else-if chain that ends in " .. effect .. tags, function()
       nesting.compile("else-if chain", effect, 1)
       local n = nesting.deepest("else-if chain", effect, PAST_THE_CAP)

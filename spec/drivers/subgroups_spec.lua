@@ -41,7 +41,9 @@ describe("subgroups", function()
   end)
 
   it("serve the algorithms on a driver that cannot promise full ones", function()
-    assert_works(SIZE, child.with_shim('shim.hide("computeFullSubgroups")' .. USE_SUBGROUPS))
+    -- The other profiles refuse a pipeline that does not ask for them.
+    local prefix = device.POSE and "ENKI_POSE=nvidia LP_NATIVE_VECTOR_WIDTH=" .. 32 * SIZE
+    assert_works(SIZE, child.with_shim('shim.hide("computeFullSubgroups")' .. USE_SUBGROUPS, prefix))
   end)
 
   if device.POSE == "intel" then

@@ -267,7 +267,8 @@ describe("another format's name", function()
     local folder <close> = support.folder()
     local path = support.write_file(folder.path .. "/" .. name, "precious")
     support.raises("argument", function()
-      vec[method](vec, path, 2, 2)
+      local side = method == "save_image" and 2 or nil
+      vec[method](vec, path, side, side)
     end, name, ...)
     assert.equal("precious", support.read_file(path))
   end

@@ -42,7 +42,7 @@ describe("a call that changes data in place does all its work or loses nothing,"
     ["when it is interrupted"] = "interrupt 23",
   }) do
     it(title, function()
-      assert.is_true(sweep("sweep_in_place.lua", arguments) > 3)
+      assert.is_true(sweep("sweep_in_place.lua", arguments) > 15)
     end)
   end
 end)

@@ -45,15 +45,14 @@ function common.describe_bits(scalar)
   return define
 end
 
--- The sort takes about this much shared memory for each cell of its tile, on top of a fixed part.
-local SHARED_BYTES_PER_CELL = 128
-
 --- The tile of the kernels that work by subgroup: its lanes in a subgroup, and its subgroups.
 ---@return integer, integer
 function common.tile()
   local device = core.device()
-  local most = math.min(256, device.max_tile_cells, device.shared_memory // SHARED_BYTES_PER_CELL)
-  return device.subgroup_size, math.min(8, (most < 256 and 128 or 256) // device.subgroup_size)
+  -- The sort takes the most shared memory: 26 KiB for the full tile, and under 16 KiB for half of it.
+  local is_roomy = device.max_tile_cells >= 256 and device.shared_memory >= 32768
+  local lanes = device.subgroup_size
+  return lanes, is_roomy and math.min(8, 256 // lanes) or math.min(4, 128 // lanes)
 end
 
 ---@param count integer

@@ -10,6 +10,8 @@
 
 typedef VkResult (*Negotiate)(uint32_t *version);
 
+enum { USUAL_LANES = 8 };
+
 static void *library;
 static PFN_vkGetInstanceProcAddr find_real;
 
@@ -63,6 +65,9 @@ VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
   snprintf(width, sizeof width, "%u", 32 * profile()->lanes.real);
   if (profile()->lanes.real)
     setenv("LP_NATIVE_VECTOR_WIDTH", width, 0);
+  // Mesa 22's cache would hand back code that was compiled for another width.
+  if (profile()->lanes.real != USUAL_LANES)
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   const char *path = getenv("ENKI_POSE_DRIVER");
   library = dlopen(path ? path : "libvulkan_lvp.so", RTLD_NOW);
   if (!library) {

@@ -127,11 +127,11 @@ for name, case in pairs(CASES) do
     -- An interrupt can come when the work is done.
     local may_be_done = returned or how == "interrupt"
     assert(may_be_done and found == after or not returned and found == before, ("%s, at %d"):format(name, n))
-    errors = errors + (returned and 0 or 1)
+    errors = errors + (was_broken and 1 or 0)
     a:free()
     if not was_broken then
       break
     end
   end
 end
-print(errors .. " errors")
+print(errors .. " errors were injected")
