@@ -45,9 +45,9 @@ describe("a space sized on the device", function()
       kernel void twice(in int a, out int b) { b = 2 * a; }
     ]=])
     local push = enki.kernel("kernel void push(append int q) { q.push(1); }")
-    local function pushed(count)
+    local function pushed(length)
       local items = queue("int", 9)
-      push:run(count, items)
+      push:run(length, items)
       return items
     end
 

@@ -12,6 +12,9 @@ local FLAT = { ["switch cases that break"] = true, ["chain of &&"] = true }
 local MOST =
   { ["loops that return"] = 12, ["nested calls"] = 60, ["nested loops"] = 60, ["nested switches"] = 60 }
 
+-- run_debug needs 64-bit atomics to watch a writable array.
+local NEEDS = { ["a checked write"] = " #int64_atomics", ["an emulated add"] = " #float64 #int64_atomics" }
+
 describe("the deepest kernel that compiles is right:", function()
   for shape in pairs(nesting.SHAPES) do
     it(shape, function()
@@ -23,10 +26,7 @@ describe("the deepest kernel that compiles is right:", function()
   end
 
   for effect in pairs(nesting.EFFECTS) do
-    -- run_debug needs 64-bit atomics to watch a writable array.
-    local tags = (
-      { ["a checked write"] = " #int64_atomics", ["an emulated add"] = " #float64 #int64_atomics" }
-    )[effect] or ""
+    local tags = NEEDS[effect] or ""
     it("an else-if chain that ends in " .. effect .. tags, function()
       nesting.compile("else-if chain", effect, 1)
       local n = nesting.deepest("else-if chain", effect, PAST_THE_CAP)

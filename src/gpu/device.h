@@ -58,10 +58,10 @@ typedef struct {
   char driver[GPU_NAME_SIZE];
   uint32_t index; // from 1, in the driver's order
   bool is_cpu, is_discrete;
+  bool has_steady_subgroups; // every pipeline is sure to get full subgroups, of `subgroup_size`
   bool features[FEATURE_COUNT];
   GpuQuirks quirks;
   uint32_t subgroup_size;
-  bool has_steady_subgroups; // every pipeline is sure to get full subgroups of that size
   uint32_t max_threads;      // in one workgroup
   uint32_t resident_threads; // that the whole device runs at once; a guess where the driver does not say
   uint32_t wave_threads;     // the same, but guessed low; 0 for a device that no watchdog times

@@ -2,6 +2,7 @@
 -- Breaks each call that changes data in place, at every point: a Vulkan call or a Lua allocation that runs out of
 -- memory, or an error from a hook, as Ctrl-C raises. The call must do all of its work or lose nothing.
 local enki = require("enki")
+local list = require("spec.support").list
 local shim = require("shim")
 
 local how, stride = ...
@@ -13,14 +14,6 @@ local vec = enki.GpuVec.new
 local add_one = enki.kernel("kernel void f(uniform int n, inout int x) { for (int i = 0; i < n; i++) x++; }")
 local tally = enki.kernel("kernel void f(in int x, atomic int m[int]) { m[x].inc(); }")
 local Row = enki.struct("struct Row { int id; int rest[7]; };")
-
-local function list(count, make)
-  local made = {}
-  for i = 1, count do
-    made[i] = make(i)
-  end
-  return made
-end
 
 local LENGTH = 100
 local NUMBERS = list(LENGTH, function(i)
