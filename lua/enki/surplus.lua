@@ -21,12 +21,13 @@ for most, names in pairs({
   end
 end
 
-local FIRST_FILTER, FIRST_SLICE =
-  'to take only some elements, use v:filter "x > 0" first', "to take a part, use v:slice(i, j) first"
+local FIRST_FILTER = 'to take only some elements, use v:filter "x > 0" first'
+local FIRST_SLICE = "to take a part, use v:slice(i, j) first"
+local THEN_FILL = "for one value throughout, add :fill(x)"
 local HINTS = {
   ["enki.wait"] = "flow:wait(seconds) has a time limit",
-  ["enki.GpuVec.new"] = "for one value throughout, add :fill(x)",
-  ["enki.GpuAtomicVec.new"] = "for one value throughout, add :fill(x)",
+  ["enki.GpuVec.new"] = THEN_FILL,
+  ["enki.GpuAtomicVec.new"] = THEN_FILL,
   sum = FIRST_FILTER,
   min = FIRST_FILTER,
   max = FIRST_FILTER,

@@ -26,9 +26,8 @@ static GpuQuirks lavapipe_quirks(long release) {
   // Faults that Mesa 22 has and 26 does not are assumed of the releases between.
   bool is_old = release < 26;
   return (GpuQuirks){
-      // All the loops of a subgroup share one budget of iterations, and end silently once it is spent. Mesa
-      // 22
-      // has this and 25 does not; probe.c lifts it wherever a longer loop runs to its end.
+      // All the loops of a subgroup share one budget of iterations, and end silently once it is spent.
+      // Mesa 22 has this and 25 does not; probe.c lifts it wherever a longer loop runs to its end.
       .loop_cap = 65535,
       // Control flow nested this deep computes wrong values.
       .nesting_cap = 80,

@@ -17,15 +17,13 @@ enum {
   // A part's last wave may leave the device half idle, so caution alone makes no part shorter than this.
   EFFICIENT_WAVES = 8,
   // On a discrete GPU, parts of one wave can double a kernel's time. So there a guess stops at this many
-  // parts,
-  // unless they would have more waves than the next.
+  // parts, unless that leaves too many waves in each.
   ENOUGH_GUESSED_PARTS = 16,
   MOST_GUESSED_WAVES = 4,
   // The most parts on a guess, where each costs a merge of its own or may find no cells to run.
   MOST_GUESSED_PARTS = 64,
   // Parts count towards the bound on unfinished commands, at which a flow has to wait. So past this many,
-  // none
-  // is made out of caution or on a guess.
+  // none is made out of caution or on a guess.
   CROWDED_COMMANDS = GPU_MAX_UNFINISHED_COMMANDS / 8,
 };
 

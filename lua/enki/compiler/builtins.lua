@@ -48,7 +48,7 @@ builtins.OUTPUTS = {
 ---@field glsl string in terms of shaders/space.glsl
 ---@field type enki.Type
 ---@field is_tile_size? boolean a constant, where the kernel fixes its tile
----@field trait? "tiled"|"whole_tiles"
+---@field trait? "tiled"|"subgroups"
 
 --- The fields of `space`.
 ---@type table<string, enki.BuiltinValue>
