@@ -231,6 +231,15 @@ function types.bits_of(of)
   return of.size == 8 and types.named.uint64_t or types.named.uint
 end
 
+--- A type of the same size and alignment that has only unsigned integers. Moving it needs no float64.
+---@param of enki.Type
+---@return enki.Type
+function types.carrier(of)
+  local piece, count = types.named["u" .. 8 * of.alignment], of.size // of.alignment
+  return count <= 4 and types.vector(piece, count)
+    or types.struct("Pieces", { { name = "pieces", type = types.array(piece, count) } })
+end
+
 --- The type inside any number of array dimensions, and how many of it they hold.
 ---@param of enki.Type
 ---@return enki.Type, integer

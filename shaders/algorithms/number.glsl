@@ -6,19 +6,13 @@ struct Number {
   int exponent;
 };
 
-// The exponent of the infinities and of NaN, and of a zero that has met no other number.
-const int BEYOND = 5000, BELOW = -5000;
+// The exponent of the infinities and of NaN.
+const int BEYOND = 5000;
 
-// Rounds towards zero. Fewer than no bits are none.
-int64_t shifted_down(int64_t mantissa, int bits) {
-  int64_t magnitude = abs(mantissa) >> clamp(bits, 0, 63);
-  return mantissa < 0l ? -magnitude : magnitude;
-}
-
-Number from_magnitude(bool is_negative, uint64_t magnitude, int exponent) {
+Number from_magnitude(bool is_negative, uint64_t magnitude) {
   int excess = max(findMSB(uint(magnitude >> 32)) - 20, 0);
   int64_t mantissa = int64_t(magnitude >> excess);
-  return Number(is_negative ? -mantissa : mantissa, exponent + excess);
+  return Number(is_negative ? -mantissa : mantissa, excess);
 }
 
 bool is_nan(WORD bits) {
@@ -37,8 +31,8 @@ Number number_of(WORD bits) {
   int64_t mantissa = int64_t(bits & leading - 1u | (field > 0 ? leading : WORD(0))) << 52 - FRACTION_BITS;
   return Number(bits >= SIGN ? -mantissa : mantissa, field == TOP ? BEYOND : max(field, 1) - TOP / 2 - 52);
 #elif defined(SIGN)
-  return from_magnitude(bits >= SIGN, bits >= SIGN ? SIGN - (bits - SIGN) : bits, 0);
+  return from_magnitude(bits >= SIGN, bits >= SIGN ? SIGN - (bits - SIGN) : bits);
 #else
-  return from_magnitude(false, bits, 0);
+  return from_magnitude(false, bits);
 #endif
 }

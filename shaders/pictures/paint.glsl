@@ -24,7 +24,7 @@ float level(WORD bits, Scale scale) {
   }
   int up = clamp(x.exponent - scale.unit, 0, 62);
   int64_t most = 1l << 62 - up;
-  int64_t units = clamp(shifted_down(x.mantissa, scale.unit - x.exponent), -most, most) << up;
+  int64_t units = clamp(x.mantissa >> clamp(scale.unit - x.exponent, 0, 63), -most, most) << up;
   return units <= scale.low ? 0.0 : units >= scale.high ? 1.0 : float(units - scale.low) / float(scale.high - scale.low);
 }
 

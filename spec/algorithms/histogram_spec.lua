@@ -92,6 +92,7 @@ describe("histogram", function()
       30 * LEAST,
       { 2, 1 },
     },
+    ["the least double"] = { "double", { 0, LEAST }, 0, LEAST, { 1, 0, 0, 1 } },
     ["subnormals around an edge"] = { "float", { -2 ^ -149, -0.0, 0, 2 ^ -149 }, -1, 1, { 1, 3 } },
   }) do
     it("is exact on " .. title, function()

@@ -134,6 +134,9 @@ describe("sort", function()
     assert.same({ { 1, 1, 1 }, { 3, 3, 3 } }, points:to_table())
     keys:slice(2, 4):sort()
     assert.same({ 9, -1, 2, 3, 0 }, keys:to_table())
+    local weights = enki.GpuVec.new("double", { 0.1, 0.2, 0.3, 0.4, 0.5 })
+    keys:sort(weights)
+    assert.same({ 0.2, 0.5, 0.3, 0.4, 0.1 }, weights:to_table())
   end)
 
   for _, field in ipairs({ "float a[784]", "uint8_t a[17]", "double a[3]" }) do

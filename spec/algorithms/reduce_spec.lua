@@ -42,6 +42,19 @@ describe("sum, min, max, argmin and argmax", function()
     end
   end)
 
+  it("sum doubles that cancel, with no error of their own", function()
+    for _, case in ipairs({
+      { 0, { -0.6, 0.3, 0.3 } },
+      { 0, { 1, -(1 - 2 ^ -53), -2 ^ -53 } },
+      { 2 ^ -53, { 1, -(1 - 2 ^ -53) } },
+      { -2 ^ -53, { -1, 1 - 2 ^ -53 } },
+      { 0.1 + 0.2, { 0.1, 0.2 } },
+      { -1e300, { -1e-300, -1e300 } },
+    }) do
+      assert.equal(case[1], enki.GpuVec.new("double", case[2]):sum())
+    end
+  end)
+
   it("sum integers past 32 bits #int64_atomics", function()
     assert.equal(3 * 0xffffffff, enki.GpuVec.new("uint", 3):fill(0xffffffff):sum())
   end)

@@ -1,3 +1,4 @@
+local child = require("spec.safety.child")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -42,6 +43,22 @@ describe("a live atomic", function()
   end)
 
   if device.live_atomics then
+    it("is not kept from the host by vecs that are dropped while its kernel runs", function()
+      local output = child.output(child.with_shim([[
+        local watch = enki.kernel("kernel void watch(atomic uint stop, out uint x) { x = stop.load(); }")
+        local stop = enki.GpuAtomic.new("uint", 0, { live = true })
+        enki.wait()
+        -- No work seems to finish until a wait has slept twice.
+        shim.stall(2)
+        for i = 1, 6 do
+          local vec <close> = enki.GpuVec.new("uint", 1000000 * i)
+          watch:run(1, stop, vec)
+        end
+        print(shim.stall(0))
+      ]]))
+      assert.equal("2\n", output)
+    end)
+
     it("shows the host a running kernel's progress, and carries a stop flag to it", function()
       -- Unless stopped, either shape runs for many seconds. A CPU driver may cap each cell's loops.
       local cells, polls = 1 << 20, 20000

@@ -165,6 +165,12 @@ describe("other formats", function()
     end)
   end
 
+  it("include numbers that repeat, and other spellings of them, under a name that says text", function()
+    for _, contents in ipairs({ "1.0 ", "0.5,", "1.5\t", "12% ", "1.2345D+00, " }) do
+      assert_refused(write("list.txt", contents:rep(100)), "float", "it is text")
+    end
+  end)
+
   it("include a .npy file under another name", function()
     local path = write("array.dat", support.read_file(folder.path .. "/a.npy"))
     assert_refused(path, "double", "it is a NumPy .npy file", "rename it")

@@ -99,7 +99,7 @@ np.savez(open("zipped.npy", "wb"), np.zeros(2))
     end)
   end
 
-  it("reads Fortran order into C order #float64", function()
+  it("reads Fortran order into C order", function()
     for _, name in ipairs({ "b1-fortran", "u1-fortran", "i2-fortran", "f4-fortran", "f8-fortran" }) do
       assert.equal(expected(name), load(name):to_bytes())
     end
@@ -149,7 +149,7 @@ np.savez(open("zipped.npy", "wb"), np.zeros(2))
     end
   end)
 
-  it("reads records by the names of their fields #float64", function()
+  it("reads records by the names of their fields", function()
     assert.same(PARTICLES, load("packed", Particle):to_table())
     assert.same(PARTICLES, load("aligned", Particle):to_table())
     local a, b, c = table.unpack(PARTICLES)

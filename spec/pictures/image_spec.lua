@@ -58,6 +58,8 @@ describe("save_image", function()
   end)
 
   it("clamps to min and max", function()
+    assert.same({ 0, 51, 255 }, grays("uint64_t", { 0, 0x3333333333333333, -1 }, { min = 0, max = -1 }))
+    assert.same({ 51, 255 }, grays("uint64_t", { 0, 4 }, { min = -1, max = 4 }))
     assert.same({ 0, 0, 51, 255, 255 }, grays("float", { 0, 10, 12, 20, 30 }, { min = 10, max = 20 }))
     assert.same({ 0, 51, 255 }, grays("float", { 0, 2, 30 }, { max = 10 }))
     assert.same({ 255, 255 }, grays("float", { 20, 30 }, { max = 10 }))

@@ -105,10 +105,13 @@ static int quietly(lua_State *L) {
   return 2;
 }
 
-// Returns the message of the fault that the next wait will raise, if the host has seen one.
+// Returns the message of the fault that the next wait will raise, if its work has finished.
 static int pending_fault(lua_State *L) {
-  const FaultLog *log = &module_of(L)->context.faults;
-  if (log->pending_count == 0)
+  Context *context = &module_of(L)->context;
+  const FaultLog *log = &context->faults;
+  Error unused;
+  if (!context->gpu || !context_enter(context, &unused) || !context_poll(context, &unused) ||
+      log->pending_count == 0)
     return 0;
   Error fault = log->pending[0].error;
   push_error(L, &fault);

@@ -30,6 +30,7 @@ typedef struct {
   Call *call;
   Error *error;
   uint32_t access_count, scratch_count;
+  bool has_live; // atomic that the kernel can watch
   Access accesses[MAX_PARAMETERS + MOST_SCRATCH];
   Storage *scratch[MOST_SCRATCH];
 } Recording;
@@ -66,6 +67,7 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, Reso
   put_address(call, parameter->offset, storage_at(argument->storage, start).address);
   if (parameter->mode != MODE_UNIFORM && parameter->mode != MODE_ATOMIC)
     memcpy(call->block + parameter->offset + sizeof(uint64_t), &argument->length, sizeof argument->length);
+  recording->has_live |= argument->live;
   if (parameter->mode == MODE_APPEND)
     argument->known_count = -1;
 
@@ -238,6 +240,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
     hazard_fence(context);
   hazard_order(context, recording->accesses, recording->access_count);
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
+  if (recording->has_live)
+    context->live_batch = kernel->owned.last_batch;
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
   record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts,
@@ -252,6 +256,7 @@ bool dispatch_record(Context *context, Kernel *kernel, Variant *variant, Call *c
   recording.call = call;
   recording.error = error;
   recording.access_count = recording.scratch_count = 0;
+  recording.has_live = false;
   bool recorded = record(&recording, kernel, variant, plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);

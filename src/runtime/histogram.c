@@ -39,16 +39,19 @@ static Layout lay_out(const Type *element, uint32_t bins, Bound low, Bound high)
   return layout;
 }
 
-// The least double that is not below base + offset, which lies close to `base`.
-static double sum_rounded_up(double base, double offset) {
-  double sum = base + offset;
-  return sum - base < offset ? nextafter(sum, INFINITY) : sum;
+// The least double that is not below base + offset / scale, which lies close to `base`. A scale lets the
+// offset be a fraction of the least subnormal.
+static double sum_rounded_up(double base, double offset, double scale) {
+  double sum = base + offset / scale;
+  return (sum - base) * scale < offset ? nextafter(sum, INFINITY) : sum;
 }
 
 static double real_start(const Layout *layout, uint32_t bin) {
   double low = layout->low.real, margin = layout->margin;
-  if (layout->kind == EDGES_FROM_LOW)
-    return sum_rounded_up(low, (layout->high.real - low + 2 * margin) * bin / layout->bins - margin);
+  if (layout->kind == EDGES_FROM_LOW) {
+    double span = layout->high.real - low + 2 * margin, scale = span < 1 ? 0x1p200 : 0x1p-32;
+    return sum_rounded_up(low, span * scale * bin / layout->bins - margin * scale, scale);
+  }
   if (layout->is_vast)
     return bin > 0 ? 2 * (bin * (layout->width / 2) + low / 2) : low;
   // The arithmetic of numpy.linspace, in two statements so that it is not fused.
@@ -84,9 +87,10 @@ static Element last_element(const Type *element, const Layout *layout) {
   if (layout->kind == EDGES_WHOLE)
     return (Element){.whole = layout->high.whole};
   double high = layout->high.real;
-  return beside(
-      element, layout,
-      layout->kind == EDGES_FROM_LOW ? -sum_rounded_up(-high, -layout->margin) : high + layout->margin, -1);
+  return beside(element, layout,
+                layout->kind == EDGES_FROM_LOW ? -sum_rounded_up(-high, -layout->margin, 1)
+                                               : high + layout->margin,
+                -1);
 }
 
 static inline uint64_t order_of(const Type *element, Element value) {

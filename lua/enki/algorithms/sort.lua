@@ -29,7 +29,8 @@ end
 local function sort_in_passes(vec, element, values)
   local define = common.describe_bits(element)
   define.LANES, define.SUBGROUPS = common.tile()
-  define.ROWS, define.VALUE = element.size == 8 and 8 or 16, values and types.resolve(values:type())
+  define.ROWS, define.VALUE =
+    element.size == 8 and 8 or 16, values and types.carrier(types.resolve(values:type()))
   local count_digits, move_keys = embedded("algorithms/sort", define)
 
   local threads = define.LANES * define.SUBGROUPS
@@ -37,13 +38,14 @@ local function sort_in_passes(vec, element, values)
   local blocks = math.max(1, math.min(all_blocks // ENOUGH_GROUPS, MOST_BLOCKS))
   local groups = common.groups(all_blocks, blocks)
   local keys <close> = vec:view(define.KEY.name)
+  local carried <close> = values and values:view(define.VALUE)
   local other_keys <close> = core.uninitialized_vec(define.KEY, #vec)
   local other_values <close> = values and core.uninitialized_vec(define.VALUE, #vec)
   local counts <close> = core.uninitialized_vec("uint", groups * DIGITS)
   if values then
-    refuse_overlap(move_keys, other_keys, 0, 0, counts, keys, other_values, values)
+    refuse_overlap(move_keys, other_keys, 0, 0, counts, keys, other_values, carried)
   end
-  local from, to = { keys, values }, { other_keys, other_values }
+  local from, to = { keys, carried }, { other_keys, other_values }
   core.flow(function()
     -- A pass writes keys and values in one dispatch, so wherever this stops, the program's vecs hold all their
     -- pairs. The last pass must end there too, so a single one starts from a copy.

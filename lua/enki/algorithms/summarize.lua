@@ -6,14 +6,15 @@ local types = require("enki.types")
 
 local T = types.named
 
-local EACH = 128
+local EACH, GUARD_BITS = 128, 42
 local HAS_NAN, HAS_INFINITY, HAS_MINUS_INFINITY = 1, 2, 4
 
 local SUMMARY = types.struct("Summary", {
   { name = "least", type = T.uint64_t },
   { name = "greatest", type = T.uint64_t },
   { name = "least_positive", type = T.uint64_t },
-  { name = "mantissa", type = T.int64_t },
+  { name = "high", type = T.int64_t },
+  { name = "low", type = T.uint64_t },
   { name = "exponent", type = T.int },
   { name = "count", type = T.uint },
   { name = "specials", type = T.uint },
@@ -27,13 +28,29 @@ local SUMMARY = types.struct("Summary", {
 ---@field greatest? number
 ---@field least_positive? number
 
+--- A 128-bit integer, rounded to a float.
+---@param high integer
+---@param low integer
+---@return number
+local function from_wide(high, low)
+  if high < 0 then
+    return -from_wide(~high + (low == 0 and 1 or 0), -low)
+  end
+  -- Down to 63 bits, of which the last tells whether any that were dropped are set.
+  local dropped = 0
+  while high ~= 0 or low < 0 do
+    high, low, dropped = high >> 1, high << 63 | low >> 1 | low & 1, dropped + 1
+  end
+  return low * 2.0 ^ dropped
+end
+
 --- The reverse of `order_of` in shaders/algorithms/keys.glsl, as a float.
 ---@param order integer
 ---@param element enki.Type
 ---@return number
 local function from_order(order, element)
   if element.number ~= "float" and element.number ~= "signed" then
-    return order < 0 and order + 2.0 ^ 64 or order + 0.0
+    return from_wide(0, order)
   end
   local offset = order - (1 << 8 * element.size - 1)
   if element.number == "signed" then
@@ -51,7 +68,8 @@ local function decode(raw, element)
     - (raw.specials & HAS_MINUS_INFINITY > 0 and math.huge or 0)
   local has_finite = not math.ult(raw.greatest, raw.least)
   return {
-    sum = infinities ~= 0 and infinities or raw.mantissa * 2.0 ^ raw.exponent,
+    sum = infinities ~= 0 and infinities
+      or from_wide(raw.high, raw.low) * 2.0 ^ -GUARD_BITS * 2.0 ^ raw.exponent,
     count = raw.count,
     has_nan = raw.specials & HAS_NAN > 0,
     least = has_finite and from_order(raw.least, element) or nil,
@@ -85,7 +103,7 @@ end
 return function(vec, run)
   local element = types.resolve(vec:type())
   local define = common.describe_bits(element)
-  define.SUMMARY, define.EACH = SUMMARY, EACH
+  define.SUMMARY, define.EACH, define.GUARD_BITS = SUMMARY, EACH, GUARD_BITS
   local bits <close> = vec:view(define.KEY.name)
   local summaries =
     summarize_runs({ embedded("algorithms/summarize", define) }, bits, run, common.groups(#vec, run))

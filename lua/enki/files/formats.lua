@@ -111,7 +111,10 @@ local ROWS = {
     "\x80[\2\3][]}]q\0[(.KGX]",
     "\x80[\2\3]c[%w_.]+\n[%w_]+\n", magic = "\x80[\2-\5][(-\x96]" },
   { "a PLY mesh", "data", "ply", "ply\r?\nformat " },
-  { "text", "text", "txt text csv tsv json jsonl ndjson xml html htm svg md yaml yml toml ini log lua" },
+  { "another kind of picture", "picture", "tga ico cur jp2 j2k jxl hdr qoi dds ktx ktx2 eps ps psd xcf pcx xpm" },
+  { "another program's data", "data", "stl glb fbx vtk vtu h5ad onnx rds rda rdata sav dta orc avro grib las laz" },
+  { "text", "text", "txt text csv tsv tab json jsonl ndjson geojson gltf obj mtx xyz fa fasta fastq xml html htm "
+    .. "svg md yaml yml toml ini log lua" },
   { "raw bytes", "raw", "bin raw" },
 }
 

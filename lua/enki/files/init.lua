@@ -199,10 +199,10 @@ end
 ---@param contents enki.Contents
 ---@param vec enki.GpuVec
 local function read_transposed(reader, contents, vec)
-  local new, item = core.classes.GpuVec.constructors, contents.item.handle or contents.item.name
+  local new, item = core.classes.GpuVec.constructors, types.carrier(contents.item) --[[@as enki.Struct]]
   local items <close> = vec:view(item)
   local axes <close> = new.new("ivec2", contents.fortran_axes)
-  local scatter = embedded("files/transpose", { T = contents.item })
+  local scatter = embedded("files/transpose", { T = item })
   for first, count in chunks(#items, math.max(contents.item.size, contents.stored_size)) do
     local chunk <close> = new.from_bytes(item, read_items(reader, contents, first - 1, count))
     scatter:run_unchecked(count, chunk, first - 1, axes, items)

@@ -148,11 +148,19 @@ end
 --- Whether the bytes are far likelier to be text than raw numbers. A last line break is evidence that a few
 --- bytes need.
 ---@param start string
----@param is_named boolean as text, which stands in for that line break after four bytes of numbers
+---@param is_named boolean as text. Then numbers are enough: four bytes of them, or a list that repeats.
 ---@return boolean
 function text.is_likely(start, is_named)
   local body = decode(start)
   local is_ended = body:find("\n$") ~= nil
+  if
+    is_named
+    and #body > 8
+    and body:find("[%s,;]")
+    and is_numbers((body:gsub("(%d)%%", "%1"):gsub("(%d)D", "%1E")))
+  then
+    return true
+  end
   local repeats = #body > 4 and text.is_fill(body, 4) or #body > 3 and text.is_fill(body, 3)
   if has_controls(body) or repeats and not body:find("\n") then
     return false

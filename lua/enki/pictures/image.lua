@@ -56,6 +56,18 @@ local function scale_of(low, high, is_log)
   }
 end
 
+--- A negative integer stands for its bits, as min and max give them, unless that puts the ends out of order.
+---@param options enki.ImageOptions
+---@return enki.ImageOptions
+local function with_unsigned_range(options)
+  local read = {}
+  for name, value in pairs(options) do
+    local is_bits = (name == "min" or name == "max") and math.type(value) == "integer" and value < 0
+    read[name] = is_bits and value + 2.0 ^ 64 or value
+  end
+  return read.max and (read.min or 0) <= read.max and read or options
+end
+
 ---@param options enki.ImageOptions
 local function check_range(options)
   if options.scale and not SCALES[options.scale] then
@@ -119,8 +131,9 @@ end
 ---@param is_gray? boolean whatever the colour map
 ---@return enki.GpuVec pixels of uint, each four bytes of RGBA
 function image.paint(vec, width, height, options, is_gray)
-  check_range(options)
   local of, is_log = types.resolve(vec:type()), options.scale == "log"
+  options = of == types.named.uint64_t and with_unsigned_range(options) or options
+  check_range(options)
   local colors = colormaps(options.colormap or "viridis")
   local scalar, channels = types.components(of)
   local full_color = types.is_integer(scalar) and 255 or 1
