@@ -199,8 +199,8 @@ end
 ---@param contents enki.Contents
 ---@param vec enki.GpuVec
 local function read_transposed(reader, contents, vec)
-  local new, item = core.classes.GpuVec.constructors, types.carrier(contents.item) --[[@as enki.Struct]]
-  local items <close> = vec:view(item)
+  local new, item = core.classes.GpuVec.constructors, types.carrier(contents.item)
+  local items <close> = vec:view(item --[[@as enki.Struct]])
   local axes <close> = new.new("ivec2", contents.fortran_axes)
   local scatter = embedded("files/transpose", { T = item })
   for first, count in chunks(#items, math.max(contents.item.size, contents.stored_size)) do

@@ -148,7 +148,7 @@ end
 --- Whether the bytes are far likelier to be text than raw numbers. A last line break is evidence that a few
 --- bytes need.
 ---@param start string
----@param is_named boolean as text. Then numbers are enough: four bytes of them, or a list that repeats.
+---@param is_named boolean as text. Then numbers are enough: four bytes of them, or fractions that repeat.
 ---@return boolean
 function text.is_likely(start, is_named)
   local body = decode(start)
@@ -156,7 +156,7 @@ function text.is_likely(start, is_named)
   if
     is_named
     and #body > 8
-    and body:find("[%s,;]")
+    and body:find("%d[.%%]")
     and is_numbers((body:gsub("(%d)%%", "%1"):gsub("(%d)D", "%1E")))
   then
     return true
