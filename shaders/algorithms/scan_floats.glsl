@@ -50,40 +50,52 @@ kernel tile(LANES * SUBGROUPS) void total_tiles(in QUAD quads[], in SUM rest[], 
   if (space.cell_index == 0) totals[space.tile_index] = total;
 }
 
-// Turns the rows into their sums, given those at the tile's start and end.
+// A quad's sums within its subgroup's stretch, whose earlier rows came to `running`.
 //
-// Within the tile, each stretch gets the very total of the stretch before it added to its own finished sums, from
-// the shortest stretches up. Adding one number to two others keeps their order, so this keeps it too. The end
-// was added up in another order, so the sums are held to it.
+// Each stretch gets the very total of the stretch before it added to its own finished sums, from the shortest
+// stretches up. Adding one number to two others keeps their order, so this keeps it too.
+QUAD sums_in_subgroup(QUAD quad, inout SUM running) {
+  precise QUAD within = QUAD(0, quad.x, quad.x + quad.y, quad.x + quad.y + quad.z);
+  precise SUM own = within.w + quad.w;
+  [[unroll]] for (int bit = 0; bit < LANE_BITS; bit++) {
+    uint span = 1u << bit;
+    SUM before = subgroupShuffle(own, (gl_SubgroupInvocationID & ~(span - 1u)) - 1u & LANES - 1u);
+    before = (gl_SubgroupInvocationID & span) != 0u ? before : SUM(0);
+    within += before;
+    own += before;
+  }
+  within += running;
+  precise SUM next = running + subgroupShuffle(own, LANES - 1);
+  running = next;
+  return within;
+}
+
+// NVIDIA will not unroll a loop as long as these on doubles, and the rows then leave the registers.
+#define EACH_ROW(body) { const int row = 0; body } { const int row = 1; body } { const int row = 2; body } { const int row = 3; body }
+#if ROWS != 4
+#error EACH_ROW has four rows
+#endif
+
+// Turns the rows into their sums, given those at the tile's start and end. The end was added up in another order,
+// so the sums are held to it.
 void add_up(inout QUAD rows[ROWS], SUM start, SUM end, bool has_end) {
-  precise SUM running = SUM(0);
-  SUM least = SUM(0), greatest = SUM(0);
-  [[unroll]] for (int row = 0; row < ROWS; row++) {
+  SUM running = SUM(0), least = SUM(0), greatest = SUM(0);
+  EACH_ROW(
     QUAD quad = rows[row];
     least = min(min(least, min(quad.x, quad.y)), min(quad.z, quad.w));
     greatest = max(max(greatest, max(quad.x, quad.y)), max(quad.z, quad.w));
-    precise QUAD within = QUAD(0, quad.x, quad.x + quad.y, quad.x + quad.y + quad.z);
-    precise SUM own = within.w + quad.w;
-    [[unroll]] for (int bit = 0; bit < LANE_BITS; bit++) {
-      uint span = 1u << bit;
-      SUM before = subgroupShuffle(own, (gl_SubgroupInvocationID & ~(span - 1u)) - 1u & LANES - 1u);
-      before = (gl_SubgroupInvocationID & span) != 0u ? before : SUM(0);
-      within += before;
-      own += before;
-    }
-    within += running;
-    rows[row] = within;
-    running += subgroupShuffle(own, LANES - 1);
-  }
+    rows[row] = sums_in_subgroup(quad, running);
+  )
   if (least < 0.0) has_negative = true;
   if (greatest > 0.0) has_positive = true;
   SUM before = total_before(running, gl_SubgroupID), total = published_before(SUBGROUPS);
   bool is_held = has_end && !(has_negative && has_positive) && !any(overflows(QUAD(start, end, total, 0)));
   SUM low = min(start, end), high = max(start, end);
-  [[unroll]] for (int row = 0; row < ROWS; row++) {
-    precise QUAD within = rows[row] + before, sums = within + start;
+  EACH_ROW(
+    precise QUAD within = rows[row] + before;
+    precise QUAD sums = within + start;
     rows[row] = is_held ? mix(clamp(sums, low, high), QUAD(end), equal(within, QUAD(total))) : sums;
-  }
+  )
 }
 
 kernel tile(LANES * SUBGROUPS) void scan_tiles(in QUAD quads[], in SUM rest[], in SUM starts[],
