@@ -231,13 +231,26 @@ function types.bits_of(of)
   return of.size == 8 and types.named.uint64_t or types.named.uint
 end
 
+--- The unsigned integer that is as wide as a type's alignment, and how many of it fill the type.
+---@param of enki.Type
+---@return enki.Type, integer
+function types.pieces(of)
+  return types.named["u" .. 8 * of.alignment], of.size // of.alignment
+end
+
+--- A struct of the same size and alignment, whose one field is the array `pieces`.
+---@param of enki.Type
+---@return enki.Type
+function types.in_pieces(of)
+  return types.struct("Pieces", { { name = "pieces", type = types.array(types.pieces(of)) } })
+end
+
 --- A type of the same size and alignment that has only unsigned integers. Moving it needs no float64.
 ---@param of enki.Type
 ---@return enki.Type
 function types.carrier(of)
-  local piece, count = types.named["u" .. 8 * of.alignment], of.size // of.alignment
-  return count <= 4 and types.vector(piece, count)
-    or types.struct("Pieces", { { name = "pieces", type = types.array(piece, count) } })
+  local piece, count = types.pieces(of)
+  return count <= 4 and types.vector(piece, count) or types.in_pieces(of)
 end
 
 --- The type inside any number of array dimensions, and how many of it they hold.

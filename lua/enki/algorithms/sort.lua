@@ -90,13 +90,8 @@ end
 ---@param values enki.GpuVec
 local function sort_by_origin(vec, element, values)
   local value = types.resolve(values:type())
-  local piece = types.named["u" .. 8 * value.alignment]
-  local pieces = types.array(piece, value.size // piece.size)
-  local define = {
-    KEY = common.describe_bits(element).KEY,
-    VALUE = types.struct("Pieces", { { name = "pieces", type = pieces } }),
-    PIECES = pieces.count,
-  }
+  local _, count = types.pieces(value)
+  local define = { KEY = common.describe_bits(element).KEY, VALUE = types.in_pieces(value), PIECES = count }
   local number, reorder = embedded("algorithms/reorder", define)
   local keys <close> = vec:view(define.KEY.name)
   local moved <close> = values:view(define.VALUE --[[@as enki.Struct]])
