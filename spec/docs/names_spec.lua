@@ -1,7 +1,7 @@
 -- The module, its definitions for editors and docs/reference.md must have the same names.
 local classes = require("enki.core").classes
+local definitions = require("spec.support.definitions")
 local enki = require("enki")
-local support = require("spec.support")
 
 local function sorted(...)
   local all, names = {}, {}
@@ -22,29 +22,9 @@ local function add(sets, owner, name)
   sets[owner][name] = true
 end
 
--- Each class's fields and functions, and its parent.
-local defined, parents = {}, {}
-do
-  local class, holders = nil, {}
-  for line in support.shell("cat lua/enki/definitions/*.lua").out:gmatch("[^\n]+") do
-    local name, parent = line:match("^%-%-%-@class ([%w.]+):? ?([%w.]*)")
-    local field, variable = line:match("^%-%-%-@field ([%w_]+)"), line:match("^local ([%w_]+) = {}")
-    local holder, method = line:match("^function ([%w_]+)[.:]([%w_]+)")
-    if name then
-      class, parents[name] = name, parent
-    elseif field then
-      add(defined, class, field)
-    elseif variable then
-      holders[variable] = class
-    elseif method then
-      add(defined, holders[holder], method)
-    end
-  end
-end
-
 local function defined_in(class)
   if class and class ~= "" then
-    return defined[class] or {}, defined_in(parents[class])
+    return definitions.members[class] or {}, defined_in(definitions.parents[class])
   end
 end
 

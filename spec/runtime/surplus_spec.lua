@@ -1,26 +1,11 @@
 -- Walks every public function. The definitions for editors say how many arguments each takes.
 local classes = require("enki.core").classes
+local definitions = require("spec.support.definitions")
 local enki = require("enki")
 local support = require("spec.support")
 
--- For each class of the definitions, its parent and its functions' parameters.
-local parents, parameters = {}, {}
-do
-  local class, holders = nil, {}
-  for line in support.shell("cat lua/enki/definitions/*.lua").out:gmatch("[^\n]+") do
-    local name, parent = line:match("^%-%-%-@class ([%w.]+):? ?([%w.]*)")
-    local holder, method, list = line:match("^function ([%w_]+)[.:]([%w_]+)(%b())")
-    if name then
-      class, parents[name], parameters[name] = name, parent, {}
-    elseif method then
-      parameters[holders[holder]][method] = list
-    end
-    holders[line:match("^local ([%w_]+) = {}") or ""] = class
-  end
-end
-
 local function parameters_of(class, name)
-  return parameters[class][name] or parameters_of(parents[class], name)
+  return definitions.members[class][name] or parameters_of(definitions.parents[class], name)
 end
 
 local OBJECTS = {
