@@ -1,6 +1,6 @@
 // host SCRIPT [ARGUMENTS]
 // A program that embeds Lua. Its states have a global `host`, for what the stand-alone interpreter cannot do:
-// more states, threads, fork, and an allocator that fails on demand.
+// more states, threads, fork, exit handlers, and an allocator that fails on demand.
 #include <lauxlib.h>
 #include <lualib.h>
 #include <pthread.h>
@@ -113,11 +113,21 @@ static int fork_and_wait(lua_State *L) {
   return 1;
 }
 
+static void announce_exit(void) {
+  puts("exit handler");
+}
+
+// host.announce_exit() registers an exit handler that prints "exit handler".
+static int register_announcement(lua_State *L) {
+  return atexit(announce_exit) == 0 ? 0 : luaL_error(L, "could not register the handler");
+}
+
 static lua_State *new_state(Allocator *allocator) {
   static const luaL_Reg FUNCTIONS[] = {{"pcall_failing", pcall_failing},
                                        {"run", run_source},
                                        {"threads", threads},
                                        {"fork", fork_and_wait},
+                                       {"announce_exit", register_announcement},
                                        {NULL, NULL}};
   lua_State *L = lua_newstate(allocate, allocator);
   luaL_openlibs(L);

@@ -52,6 +52,24 @@ describe("a program that embeds Lua", function()
     assert.equal("7\n7\n100000\n", output)
   end)
 
+  -- A driver's handler hangs only if one of its threads held a lock at the fork, so the host's stands in for it.
+  it("ends a forked child with its output, and without the exit handlers of the driver", function()
+    local output = child.output(child.in_host(
+      [[
+      host.announce_exit()
+      enki.GpuAtomic.new("uint")
+      local status = host.fork()
+      if not status then
+        io.write("child\n")
+        os.exit(7)
+      end
+      print(status)
+    ]],
+      KEEPS_LEAKS
+    ))
+    assert.equal("child\n7\nexit handler\n", output)
+  end)
+
   it("lets a child that was forked before the first use open its own device", function()
     local output = child.output(child.in_host([[
       local status = host.fork()

@@ -43,7 +43,6 @@ typedef struct {
   bool unmasked_loads;
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
-  bool breaks_forked_exit;
   bool lacks_fences;
   bool assumes_finite;
   // These two are not faults, but more than Vulkan promises.

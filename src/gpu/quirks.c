@@ -12,8 +12,6 @@ static long mesa_release(const char *info) {
 
 static GpuQuirks nvidia_quirks(void) {
   return (GpuQuirks){
-      // In a forked child, the driver's exit handler tears down the parent's device, and crashes or hangs.
-      .breaks_forked_exit = true,
       // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
       // update. No other driver has been seen to keep to that.
       .reconverges = true,

@@ -58,7 +58,8 @@ static void end_if_forked(int status, void *opener) {
 #endif
 
 // Makes a forked child's exit stop short of the handlers registered so far, which include the driver's.
-// Only glibc tells a handler the exit status, and the one driver that needs this needs glibc.
+// NVIDIA's would tear down the parent's device, and Mesa's would wait for a lock whose thread the child
+// lacks. Only glibc tells a handler the exit status.
 static bool skip_handlers_when_forked(void) {
 #ifdef __GLIBC__
   return on_exit(end_if_forked, (void *)(intptr_t)getpid()) == 0; // NOLINT(performance-no-int-to-ptr)
@@ -68,7 +69,7 @@ static bool skip_handlers_when_forked(void) {
 }
 
 bool exit_watch(Context *context, Error *error) {
-  if (context->device->quirks.breaks_forked_exit && !skip_handlers_when_forked())
+  if (!skip_handlers_when_forked())
     return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)
