@@ -12,7 +12,12 @@ typedef enum {
   FAIL_LOSE,   // the device is lost, until it is destroyed
 } Failure;
 
-enum { SHIM_MOST_NAMES = 64, SHIM_MOST_DEVICES = 8, SHIM_NAME_SIZE = 64 };
+enum { SHIM_MOST_NAMES = 64, SHIM_MOST_DEVICES = 8, SHIM_MOST_COMMANDS = 256, SHIM_NAME_SIZE = 64 };
+
+typedef struct {
+  const char *name;
+  uint32_t from_stages, to_stages, from_accesses, to_accesses; // of a barrier
+} ShimCommand;
 
 typedef struct {
   struct {
@@ -20,6 +25,8 @@ typedef struct {
     int64_t count;
   } calls[SHIM_MOST_NAMES];
   int64_t live_objects;
+  ShimCommand commands[SHIM_MOST_COMMANDS]; // the first that were recorded since a script last took them
+  int command_count;
 
   Failure failure;
   int64_t calls_to_failure;

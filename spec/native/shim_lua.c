@@ -5,13 +5,34 @@
 #include <stdio.h>
 #include <vulkan/vulkan.h>
 
+static void set_integer(lua_State *L, const char *key, lua_Integer value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, key);
+}
+
 // Returns a table from each function's name to the number of calls to it so far.
 static int calls(lua_State *L) {
   lua_newtable(L);
-  for (int i = 0; i < SHIM_MOST_NAMES && shim.calls[i].name; i++) {
-    lua_pushinteger(L, shim.calls[i].count);
-    lua_setfield(L, -2, shim.calls[i].name);
+  for (int i = 0; i < SHIM_MOST_NAMES && shim.calls[i].name; i++)
+    set_integer(L, shim.calls[i].name, shim.calls[i].count);
+  return 1;
+}
+
+// Returns a list of the commands recorded since the last call.
+static int take_commands(lua_State *L) {
+  lua_newtable(L);
+  for (int i = 0; i < shim.command_count; i++) {
+    const ShimCommand *command = &shim.commands[i];
+    lua_newtable(L);
+    lua_pushstring(L, command->name);
+    lua_setfield(L, -2, "name");
+    set_integer(L, "from_stages", command->from_stages);
+    set_integer(L, "to_stages", command->to_stages);
+    set_integer(L, "from_accesses", command->from_accesses);
+    set_integer(L, "to_accesses", command->to_accesses);
+    lua_rawseti(L, -2, i + 1);
   }
+  shim.command_count = 0;
   return 1;
 }
 
@@ -85,6 +106,7 @@ static int fill_bar(lua_State *L) {
 
 int luaopen_shim(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"calls", calls},
+                                       {"take_commands", take_commands},
                                        {"live_objects", live_objects},
                                        {"fail", fail},
                                        {"stop_failing", stop_failing},

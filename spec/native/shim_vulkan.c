@@ -89,10 +89,16 @@ static VkResult created(VkResult result) {
   }                                                                                                          \
   DESTROYS(destroy, Handle)
 
-#define COUNTED(name, parameters, arguments)                                                                 \
-  void name parameters {                                                                                     \
-    count(#name);                                                                                            \
-    REAL(name) arguments;                                                                                    \
+static void note(ShimCommand command) {
+  count(command.name);
+  if (shim.command_count < SHIM_MOST_COMMANDS)
+    shim.commands[shim.command_count++] = command;
+}
+
+#define COMMAND(function, parameters, arguments)                                                             \
+  void function parameters {                                                                                 \
+    note((ShimCommand){.name = #function});                                                                  \
+    REAL(function) arguments;                                                                                \
   }
 
 // clang-format off
@@ -115,13 +121,25 @@ CAN_RUN_OUT(vkMapMemory,
             (VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags,
              void **host), (device, memory, offset, size, flags, host))
 
-COUNTED(vkCmdDispatch, (VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z), (commands, x, y, z))
-COUNTED(vkCmdPipelineBarrier,
-        (VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to, VkDependencyFlags flags,
-         uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
-         const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images),
-        (commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images))
+COMMAND(vkCmdDispatch, (VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z), (commands, x, y, z))
+COMMAND(vkCmdDispatchIndirect, (VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset),
+        (commands, buffer, offset))
+COMMAND(vkCmdFillBuffer,
+        (VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, uint32_t word),
+        (commands, to, offset, size, word))
+COMMAND(vkCmdCopyBuffer,
+        (VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t region_count, const VkBufferCopy *regions),
+        (commands, from, to, region_count, regions))
 // clang-format on
+
+void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+                          VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory,
+                          uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                          const VkImageMemoryBarrier *images) {
+  note((ShimCommand){__func__, from, to, memory->srcAccessMask, memory->dstAccessMask});
+  PFN_vkCmdPipelineBarrier real = REAL(vkCmdPipelineBarrier);
+  real(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images);
+}
 
 VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t info_count,
                                   const VkComputePipelineCreateInfo *infos,

@@ -13,17 +13,21 @@ static const double SLEEP_SECONDS = 0.05;
 // What a GPU's memory moves in a second at least, for each thread that the GPU holds.
 static const double BYTES_PER_THREAD = 1e6;
 
+// The later commands that a barrier holds back. Each reach takes in those before it, and costs more: the last
+// adds 1.6 µs on NVIDIA, because an indirect dispatch reads its counts before any kernel starts.
+typedef enum { REACH_KERNELS, REACH_TRANSFERS, REACH_INDIRECT } Reach;
+
 struct Batch {
   Batch *next_spare;
   VkCommandBuffer commands; // the last of `parts`
   double expected_seconds;  // of that part
   const GpuPipeline *bound;
   uint32_t command_count;
-  bool wants_barrier;     // before the next command, which decides how wide it must be
-  bool has_transfers;     // since the last wide barrier
-  bool owes_wide_barrier; // a narrow one has stood in for it, which only direct dispatches respect
-  bool ended;             // but not submitted, because that failed
-  bool is_damaged;        // a part could not be recorded
+  Reach reach;        // of the last barrier: a command beyond it needs another
+  bool wants_barrier; // before the next command, which decides its reach
+  bool has_transfers; // since the last barrier
+  bool ended;         // but not submitted, because that failed
+  bool is_damaged;    // a part could not be recorded
   Timestamps timestamps;
   double submitted_at;
   uint32_t part_count, parts_submitted;
@@ -151,35 +155,36 @@ void gpu_wait_idle(Gpu *gpu) {
   vkDeviceWaitIdle(gpu->device);
 }
 
-// A narrow barrier orders only kernels, and is the quicker for it.
-typedef enum { BARRIER_NARROW, BARRIER_WIDE, BARRIER_TO_HOST } BarrierKind;
-
-static void record_barrier(Batch *batch, BarrierKind kind) {
-  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+static void record_barrier(Batch *batch, Reach reach, bool reaches_host) {
+  VkPipelineStageFlags from = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
   VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT, reads = VK_ACCESS_SHADER_READ_BIT;
-  if (kind != BARRIER_NARROW) {
-    stages |= VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  if (reach >= REACH_TRANSFERS) {
+    from |= VK_PIPELINE_STAGE_TRANSFER_BIT;
     writes |= VK_ACCESS_TRANSFER_WRITE_BIT;
-    reads |= VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+    reads |= VK_ACCESS_TRANSFER_READ_BIT;
   }
-  bool to_host = kind == BARRIER_TO_HOST;
+  VkPipelineStageFlags to = from;
   VkMemoryBarrier barrier = {
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-      .srcAccessMask = writes,
-      .dstAccessMask = reads | writes | (to_host ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT : 0)};
-  vkCmdPipelineBarrier(batch->commands, stages, stages | (to_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
-                       &barrier, 0, NULL, 0, NULL);
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = writes, .dstAccessMask = reads | writes};
+  if (reach == REACH_INDIRECT) {
+    to |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+    barrier.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+  }
+  if (reaches_host) {
+    to |= VK_PIPELINE_STAGE_HOST_BIT;
+    barrier.dstAccessMask |= VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT;
+  }
+  vkCmdPipelineBarrier(batch->commands, from, to, 0, 1, &barrier, 0, NULL, 0, NULL);
   batch->wants_barrier = batch->has_transfers = false;
-  batch->owes_wide_barrier = kind == BARRIER_NARROW;
+  batch->reach = reach;
 }
 
-// Records any barrier that the next command needs. An indirect dispatch counts as a transfer: it reads memory
-// before its kernel starts.
-static VkCommandBuffer start_command(Gpu *gpu, bool is_transfer) {
+// Records any barrier that the next command needs. `needed` is the least reach that holds it back.
+static VkCommandBuffer start_command(Gpu *gpu, Reach needed) {
   Batch *batch = gpu->stream.open;
-  if (batch->wants_barrier || (is_transfer && batch->owes_wide_barrier))
-    record_barrier(batch, is_transfer || batch->has_transfers ? BARRIER_WIDE : BARRIER_NARROW);
-  batch->has_transfers |= is_transfer;
+  if (batch->wants_barrier || needed > batch->reach)
+    record_barrier(batch, needed == REACH_KERNELS && batch->has_transfers ? REACH_TRANSFERS : needed, false);
+  batch->has_transfers |= needed == REACH_TRANSFERS;
   batch->command_count++;
   gpu->stream.unfinished_commands++;
   return batch->commands;
@@ -250,7 +255,7 @@ bool gpu_submit(Gpu *gpu, Error *error) {
   if (!batch)
     return true;
   if (!batch->ended) {
-    record_barrier(batch, BARRIER_TO_HOST);
+    record_barrier(batch, REACH_TRANSFERS, true);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
     // wrote.
     if (vkEndCommandBuffer(batch->commands) < 0 || batch->is_damaged)
@@ -297,6 +302,7 @@ static bool open_batch(Gpu *gpu, Error *error) {
   stream->spare = batch->next_spare;
   stream->open = batch;
   batch->command_count = batch->timestamps.count = 0;
+  batch->reach = REACH_TRANSFERS; // as the batch before it ended
   batch->ended = false;
   return true;
 }
@@ -317,7 +323,7 @@ void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word) {
   for (uint64_t done = 0; done < size; done += GPU_LARGEST_TRANSFER) {
     uint64_t piece = smaller(size - done, GPU_LARGEST_TRANSFER);
     gpu_expect_transfer(gpu, piece);
-    vkCmdFillBuffer(start_command(gpu, true), to.buffer->handle, to.offset + done, piece, word);
+    vkCmdFillBuffer(start_command(gpu, REACH_TRANSFERS), to.buffer->handle, to.offset + done, piece, word);
   }
 }
 
@@ -325,7 +331,7 @@ void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
   for (uint64_t done = 0; done < size; done += GPU_LARGEST_TRANSFER) {
     VkBufferCopy region = {from.offset + done, to.offset + done, smaller(size - done, GPU_LARGEST_TRANSFER)};
     gpu_expect_transfer(gpu, region.size);
-    vkCmdCopyBuffer(start_command(gpu, true), from.buffer->handle, to.buffer->handle, 1, &region);
+    vkCmdCopyBuffer(start_command(gpu, REACH_TRANSFERS), from.buffer->handle, to.buffer->handle, 1, &region);
   }
 }
 
@@ -341,13 +347,13 @@ void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push
                          uint32_t groups) {
   uint32_t rows = (uint32_t)divide_up(groups, GPU_GROUPS_PER_ROW);
   bind(gpu, pipeline, push, push_size);
-  vkCmdDispatch(start_command(gpu, false), (uint32_t)divide_up(groups, rows), rows, 1);
+  vkCmdDispatch(start_command(gpu, REACH_KERNELS), (uint32_t)divide_up(groups, rows), rows, 1);
 }
 
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups) {
   bind(gpu, pipeline, push, push_size);
-  vkCmdDispatchIndirect(start_command(gpu, true), groups.buffer->handle, groups.offset);
+  vkCmdDispatchIndirect(start_command(gpu, REACH_INDIRECT), groups.buffer->handle, groups.offset);
 }
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {

@@ -1,5 +1,5 @@
 // The one queue of a device. Commands gather in the open batch; batches are numbered from 1 and finish in
-// order. Each ends with a full barrier, so a later batch, and the host after a wait, see all its writes.
+// order. Each ends with a barrier, so a later batch, and the host after a wait, see all its writes.
 #pragma once
 
 #include "gpu/buffer.h"
