@@ -114,6 +114,18 @@ static bool read_through_window(Context *context, Storage *from, uint64_t offset
   return true;
 }
 
+// A load from a GPU's mapped memory crosses the bus, for 1 µs, and memcpy makes two even for four bytes. A block
+// is aligned and padded to 64 bytes, so the word around a scalar is its own.
+static void read_mapped(const Storage *from, uint64_t offset, uint64_t size, void *bytes) {
+  uint64_t word, skipped = offset % sizeof word;
+  if (skipped + size > sizeof word) {
+    memcpy(bytes, storage_at(from, offset).host, size);
+    return;
+  }
+  word = *(const volatile uint64_t *)(void *)storage_at(from, offset - skipped).host;
+  memcpy(bytes, (const uint8_t *)&word + skipped, size);
+}
+
 bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                    Error *error) {
   if (size > 0 && !from->block.span.host)
@@ -122,7 +134,7 @@ bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t si
   if (!context_wait(context, error))
     return false;
   if (size > 0)
-    memcpy(bytes, storage_at(from, offset).host, size);
+    read_mapped(from, offset, size, bytes);
   return true;
 }
 
