@@ -21,7 +21,11 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) buffer enki_FaultRe
   ivec3 other_cell;
   uint dropped_low;
   uint dropped_high;
-  uint batch_has_faulted;
+  uint64_t flag;
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) buffer enki_FaultFlag {
+  uint is_set;
 };
 
 // With no branch, a check costs a GPU next to nothing, and a CPU driver compiles it three times as quickly.
@@ -107,7 +111,7 @@ void enki_report(uint site, int64_t index, int count, uint dropped) {
   uint holder = atomicLoad(record.claim, gl_ScopeDevice, 0, 0);
   if (holder == 0u) holder = atomicCompSwap(record.claim, 0u, claim);
   if (holder == 0u) {
-    atomicExchange(enki_FaultRecord(packUint2x32(enki_head.fault_record) - (enki_head.origin & 1023u) * 64u).batch_has_faulted, 1u);
+    atomicStore(enki_FaultFlag(record.flag - (enki_head.origin & 1023u) * 4u).is_set, 1u, gl_ScopeDevice, 0, 0);
     record.index = index;
     record.count = count;
 @if tiled

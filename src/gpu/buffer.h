@@ -8,7 +8,7 @@ typedef enum {
   MEMORY_SMALL,    // the same, but mapped wherever it can be: that spares a few words their copy
   MEMORY_LIVE,     // always mapped and on the device, so that a running kernel sees the host's stores
   MEMORY_MAPPED,   // always mapped, and on the device where it can be: for records that both sides use
-  MEMORY_UPLOAD,   // always mapped: for the host to write
+  MEMORY_HOST,     // always mapped, and on the host: it writes there, and reads without gpu_refresh
   MEMORY_DOWNLOAD, // always mapped, and cached where it can be: for the host to read, after gpu_refresh
 } MemoryKind;
 

@@ -13,27 +13,42 @@ typedef struct {
   int32_t length;
   int32_t cell[3], other_cell[3];
   uint32_t dropped_low, dropped_high;
-  uint32_t batch_has_faulted; // in the record of a batch's first dispatch
-  uint32_t unused[2];
+  uint64_t flag; // the address of its word in the log's `flags`
 } FaultRecord;
 
 // A batch starts within the ring, and runs straight on past its end.
 enum { RING = GPU_MAX_UNFINISHED_COMMANDS, RECORDS = RING + GPU_BATCH_COMMANDS };
 
+static FaultRecord *records_from(const FaultLog *log, uint32_t first) {
+  return (FaultRecord *)(void *)log->records.host + first;
+}
+
+static uint32_t *flag_of(const FaultLog *log, uint32_t record) {
+  return (uint32_t *)(void *)log->flags.host + record;
+}
+
+static void clear_records(FaultLog *log, uint32_t first, uint32_t count) {
+  for (uint32_t i = first; i < first + count; i++) {
+    *records_from(log, i) = (FaultRecord){.flag = log->flags.address + i * sizeof(uint32_t)};
+    *flag_of(log, i) = 0;
+  }
+}
+
 bool fault_log_create(Context *context, Error *error) {
   FaultLog *log = &context->faults;
-  const size_t size = RECORDS * sizeof(FaultRecord);
   log->origins = calloc(RECORDS, sizeof *log->origins);
   if (!log->origins)
     return FAIL_HOST_MEMORY(error);
-  if (!gpu_buffer_create(context->gpu, MEMORY_MAPPED, size, &log->records, error))
+  if (!gpu_buffer_create(context->gpu, MEMORY_MAPPED, RECORDS * sizeof(FaultRecord), &log->records, error) ||
+      !gpu_buffer_create(context->gpu, MEMORY_HOST, RECORDS * sizeof(uint32_t), &log->flags, error))
     return false;
-  memset(log->records.host, 0, size);
+  clear_records(log, 0, RECORDS);
   return true;
 }
 
 void fault_log_destroy(Context *context) {
   gpu_buffer_destroy(context->gpu, context->faults.records.buffer);
+  gpu_buffer_destroy(context->gpu, context->faults.flags.buffer);
   free(context->faults.origins);
   memset(&context->faults, 0, sizeof context->faults);
 }
@@ -45,7 +60,6 @@ uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record)
     span->first = log->dispatches % RING;
   log->dispatches++;
   log->origins[span->first + span->count] = *origin;
-  span->can_fault |= origin->site_count > 0;
   *record = log->records.address + (span->first + span->count) * sizeof(FaultRecord);
   return span->count++;
 }
@@ -95,15 +109,14 @@ void fault_log_examine(Context *context, uint64_t batch) {
   FaultLog *log = &context->faults;
   FaultSpan span = log->spans[batch % GPU_MAX_BATCHES];
   log->spans[batch % GPU_MAX_BATCHES] = (FaultSpan){0};
-  // Each read may cross the bus, so the usual case reads one word.
-  FaultRecord *mapped = (FaultRecord *)(void *)log->records.host + span.first;
-  if (!span.can_fault || !mapped->batch_has_faulted)
+  if (span.count == 0 || !*flag_of(log, span.first))
     return;
+  const FaultRecord *mapped = records_from(log, span.first);
   uint32_t first = 0;
   while (first + 1 < span.count && mapped[first].claim == 0)
     first++;
   FaultRecord record = mapped[first];
-  memset(mapped, 0, span.count * sizeof *mapped);
+  clear_records(log, span.first, span.count);
   // With no room left the newest replaces the last, so that a wait for any faulty batch still raises.
   if (log->pending_count < FAULTS_KEPT)
     log->pending_count++;

@@ -28,11 +28,14 @@ enum { FAULTS_KEPT = 16 };
 // The records of one batch.
 typedef struct {
   uint32_t first, count;
-  bool can_fault;
 } FaultSpan;
 
 typedef struct {
   GpuSpan records;
+  // A word for each record. Any fault in a batch sets that of the batch's first. They lie in the host's
+  // memory, so that finding no fault takes no read across the bus; the records need atomics, which may not
+  // cross it.
+  GpuSpan flags;
   Origin *origins; // one for each record
   FaultSpan spans[GPU_MAX_BATCHES];
   uint32_t dispatches;

@@ -114,8 +114,8 @@ static bool read_through_window(Context *context, Storage *from, uint64_t offset
   return true;
 }
 
-// A load from a GPU's mapped memory crosses the bus, for 1 µs, and memcpy makes two even for four bytes. A block
-// is aligned and padded to 64 bytes, so the word around a scalar is its own.
+// A load from a GPU's mapped memory crosses the bus, for 1 µs, and memcpy makes two even for four bytes. A
+// block is aligned and padded to 64 bytes, so the word around a scalar is its own.
 static void read_mapped(const Storage *from, uint64_t offset, uint64_t size, void *bytes) {
   uint64_t word, skipped = offset % sizeof word;
   if (skipped + size > sizeof word) {
@@ -144,7 +144,7 @@ static bool host_may_write(const Context *context, const Storage *storage) {
 
 static bool write_in_chunks(Context *context, Storage *to, const uint8_t *bytes, Error *error) {
   Storage *stages[2];
-  bool ok = take_stages(context, MEMORY_UPLOAD, to->size, stages, error);
+  bool ok = take_stages(context, MEMORY_HOST, to->size, stages, error);
   for (uint64_t done = 0; ok && done < to->size; done += CHUNK) {
     Storage *stage = stages[done / CHUNK % 2];
     uint64_t size = smaller(to->size - done, CHUNK);
@@ -163,7 +163,7 @@ static Storage *stage_whole(Context *context, uint64_t size, const void *bytes, 
   bool is_large = size > LARGEST_SINGLE_STAGE;
   Storage *stage = is_large ? storage_scratch(context, MEMORY_DEVICE, size, error) : NULL;
   if (!stage && (!is_large || error->kind == ERROR_MEMORY))
-    stage = storage_scratch(context, MEMORY_UPLOAD, size, error);
+    stage = storage_scratch(context, MEMORY_HOST, size, error);
   if (!stage || transfer_initialize(context, stage, bytes, error))
     return stage;
   storage_release(context, stage);
