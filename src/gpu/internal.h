@@ -55,6 +55,7 @@ typedef struct {
   VkCommandPool pool;
   VkSemaphore timeline;
   Batch *open;
+  Batch *ready;                    // begun and empty, to be opened next
   Batch *spare;                    // a stack, so that the warmest command buffer is reused
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
   _Atomic uint64_t submitted;      // the exit handler reads it from any thread

@@ -64,6 +64,8 @@ void stream_destroy(Gpu *gpu) {
     keep_spare(stream, stream->running[++stream->completed % GPU_MAX_BATCHES]);
   if (stream->open)
     keep_spare(stream, stream->open);
+  if (stream->ready)
+    keep_spare(stream, stream->ready);
   for (Batch *batch = stream->spare, *next; batch; batch = next) {
     next = batch->next_spare;
     vkDestroyQueryPool(gpu->device, batch->timestamps.queries, NULL);
@@ -71,6 +73,56 @@ void stream_destroy(Gpu *gpu) {
   }
   vkDestroyCommandPool(gpu->device, stream->pool, NULL);
   vkDestroySemaphore(gpu->device, stream->timeline, NULL);
+}
+
+static VkResult allocate_commands(const Gpu *gpu, VkCommandBuffer *commands) {
+  VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = gpu->stream.pool,
+                                          .commandBufferCount = 1};
+  return vkAllocateCommandBuffers(gpu->device, &allocate, commands);
+}
+
+// The next of `parts` has been allocated.
+static VkResult begin_part(Batch *batch) {
+  VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  VkResult result = vkBeginCommandBuffer(batch->parts[batch->part_count], &begin);
+  if (result >= 0) {
+    batch->commands = batch->parts[batch->part_count++];
+    batch->bound = NULL;
+    batch->expected_seconds = 0;
+  }
+  return result;
+}
+
+static bool add_spare(Gpu *gpu, Error *error) {
+  Batch *batch = calloc(1, sizeof *batch);
+  if (!batch)
+    return FAIL_HOST_MEMORY(error);
+  if (!vulkan_ok(gpu, allocate_commands(gpu, batch->parts), "recording work", error)) {
+    free(batch);
+    return false;
+  }
+  keep_spare(&gpu->stream, batch);
+  return true;
+}
+
+static bool make_ready(Gpu *gpu, Error *error) {
+  Stream *stream = &gpu->stream;
+  if (stream->ready)
+    return true;
+  if (!stream->spare && !add_spare(gpu, error))
+    return false;
+  Batch *batch = stream->spare;
+  batch->part_count = batch->parts_submitted = 0;
+  if (!vulkan_ok(gpu, begin_part(batch), "recording work", error))
+    return false;
+  stream->spare = batch->next_spare;
+  stream->ready = batch;
+  batch->command_count = batch->timestamps.count = 0;
+  batch->reach = REACH_TRANSFERS; // as the batch before it ends
+  batch->ended = false;
+  return true;
 }
 
 void gpu_set_interrupt_check(Gpu *gpu, bool (*interrupted)(void *), void *data) {
@@ -130,6 +182,10 @@ bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *er
     return true;
   if (batch > stream->submitted && !gpu_submit(gpu, error))
     return false;
+  // Beginning a command buffer takes most of a microsecond, which costs nothing now. If it fails, the next
+  // call that needs one tries again.
+  Error ignored;
+  (void)make_ready(gpu, &ignored);
   double start = monotonic_seconds();
   double poll_seconds = gpu->adapter.info.is_cpu ? CPU_POLL_SECONDS : GPU_POLL_SECONDS;
   while (gpu_poll(gpu, error)) {
@@ -188,26 +244,6 @@ static VkCommandBuffer start_command(Gpu *gpu, Reach needed) {
   batch->command_count++;
   gpu->stream.unfinished_commands++;
   return batch->commands;
-}
-
-static VkResult allocate_commands(const Gpu *gpu, VkCommandBuffer *commands) {
-  VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                          .commandPool = gpu->stream.pool,
-                                          .commandBufferCount = 1};
-  return vkAllocateCommandBuffers(gpu->device, &allocate, commands);
-}
-
-// The next of `parts` has been allocated.
-static VkResult begin_part(Batch *batch) {
-  VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  VkResult result = vkBeginCommandBuffer(batch->parts[batch->part_count], &begin);
-  if (result >= 0) {
-    batch->commands = batch->parts[batch->part_count++];
-    batch->bound = NULL;
-    batch->expected_seconds = 0;
-  }
-  return result;
 }
 
 // If the driver has no memory for another part, this one grows longer.
@@ -273,18 +309,6 @@ bool gpu_submit(Gpu *gpu, Error *error) {
   return true;
 }
 
-static bool add_spare(Gpu *gpu, Error *error) {
-  Batch *batch = calloc(1, sizeof *batch);
-  if (!batch)
-    return FAIL_HOST_MEMORY(error);
-  if (!vulkan_ok(gpu, allocate_commands(gpu, batch->parts), "recording work", error)) {
-    free(batch);
-    return false;
-  }
-  keep_spare(&gpu->stream, batch);
-  return true;
-}
-
 static bool open_batch(Gpu *gpu, Error *error) {
   Stream *stream = &gpu->stream;
   if (!gpu_poll(gpu, error))
@@ -293,17 +317,10 @@ static bool open_batch(Gpu *gpu, Error *error) {
          stream->unfinished_commands > GPU_MAX_UNFINISHED_COMMANDS - 2 * GPU_BATCH_COMMANDS)
     if (!gpu_wait(gpu, stream->completed + 1, INFINITY, WAIT_INTERRUPTIBLE, error))
       return false;
-  if (!stream->spare && !add_spare(gpu, error))
+  if (!make_ready(gpu, error))
     return false;
-  Batch *batch = stream->spare;
-  batch->part_count = batch->parts_submitted = 0;
-  if (!vulkan_ok(gpu, begin_part(batch), "recording work", error))
-    return false;
-  stream->spare = batch->next_spare;
-  stream->open = batch;
-  batch->command_count = batch->timestamps.count = 0;
-  batch->reach = REACH_TRANSFERS; // as the batch before it ended
-  batch->ended = false;
+  stream->open = stream->ready;
+  stream->ready = NULL;
   return true;
 }
 
