@@ -84,9 +84,9 @@ describe("the submissions", function()
       ]=])
       local function count(action)
         enki.wait()
-        local before = shim.calls().vkQueueSubmit
+        local before = shim.calls()["submissions of work"]
         enki.flow(action):wait()
-        io.write(shim.calls().vkQueueSubmit - before, " ")
+        io.write(shim.calls()["submissions of work"] - before, " ")
       end
     ]]):format(CELLS) .. body))
     local counts = {}

@@ -10,7 +10,8 @@ static void set_integer(lua_State *L, const char *key, lua_Integer value) {
   lua_setfield(L, -2, key);
 }
 
-// Returns a table from each function's name to the number of calls to it so far.
+// Returns a table from each function's name to the number of calls to it so far. It also counts "signals" and
+// "submissions of work".
 static int calls(lua_State *L) {
   lua_newtable(L);
   for (int i = 0; i < SHIM_MOST_NAMES && shim.calls[i].name; i++)

@@ -104,6 +104,7 @@ static void note(ShimCommand command) {
 // clang-format off
 OBJECT(vkCreateBuffer, vkDestroyBuffer, VkBufferCreateInfo, VkBuffer)
 OBJECT(vkCreateCommandPool, vkDestroyCommandPool, VkCommandPoolCreateInfo, VkCommandPool)
+OBJECT(vkCreateEvent, vkDestroyEvent, VkEventCreateInfo, VkEvent)
 OBJECT(vkCreatePipelineLayout, vkDestroyPipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)
 OBJECT(vkCreateQueryPool, vkDestroyQueryPool, VkQueryPoolCreateInfo, VkQueryPool)
 OBJECT(vkCreateSemaphore, vkDestroySemaphore, VkSemaphoreCreateInfo, VkSemaphore)
@@ -114,6 +115,7 @@ DESTROYS(vkFreeMemory, VkDeviceMemory)
 CAN_RUN_OUT(vkAllocateCommandBuffers,
             (VkDevice device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *made), (device, info, made))
 CAN_RUN_OUT(vkBeginCommandBuffer, (VkCommandBuffer commands, const VkCommandBufferBeginInfo *info), (commands, info))
+CAN_RUN_OUT(vkResetEvent, (VkDevice device, VkEvent event), (device, event))
 CAN_RUN_OUT(vkEndCommandBuffer, (VkCommandBuffer commands), (commands))
 CAN_RUN_OUT(vkBindBufferMemory, (VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset),
             (device, buffer, memory, offset))
@@ -205,6 +207,10 @@ void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator) {
 VkResult vkQueueSubmit(VkQueue queue, uint32_t submit_count, const VkSubmitInfo *submits, VkFence fence) {
   if (runs_out(__func__))
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (submits->signalSemaphoreCount > 0)
+    count("signals");
+  if (submits->commandBufferCount > 0)
+    count("submissions of work");
   return is_lost(__func__) ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, submit_count, submits, fence);
 }
 
@@ -218,6 +224,12 @@ VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint
                         : REAL(vkGetSemaphoreCounterValue)(device, semaphore, &last_counter_value);
   *value = last_counter_value;
   return result;
+}
+
+VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
+  if (shim.lost || (shim.failing_only[0] && is_lost(__func__)))
+    return VK_ERROR_DEVICE_LOST;
+  return shim.stalled_sleeps > 0 ? VK_EVENT_RESET : REAL(vkGetEventStatus)(device, event);
 }
 
 VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *wait, uint64_t nanoseconds) {

@@ -1,7 +1,10 @@
 local child = require("spec.safety.child")
+local device = require("spec.support.device")
 
 describe("a lost device", function()
-  for _, call in ipairs({ "vkQueueSubmit", "vkGetSemaphoreCounterValue", "vkWaitSemaphores" }) do
+  local calls = { "vkQueueSubmit", "vkGetSemaphoreCounterValue", "vkWaitSemaphores" }
+  calls[#calls + 1] = device.HAS_QUIET_BATCHES and "vkGetEventStatus" or nil
+  for _, call in ipairs(calls) do
     it("that " .. call .. " reports fails every later call at once, and the process ends cleanly", function()
       local output = child.output(child.with_shim(([[
         local vec, n, queue = enki.GpuVec.new("int", 9), enki.GpuAtomic.new("int"), enki.GpuQueue.new("int", 4)

@@ -17,6 +17,11 @@ describe("the end of a process with work in flight", function()
     end)
   end
 
+  it("is clean when another thread ends it", function()
+    local result = child.in_host(child.start_work(0) .. 'host.threads("os.exit(6)")')
+    assert.equal(6, result.status, result.err)
+  end)
+
   it("prints what kernels printed", function()
     local source = [[enki.kernel('kernel void say() { printf("cell %d", space.x); }'):run(1) os.exit(0)]]
     assert.matches("cell 0", child.output(child.run(source)))

@@ -72,7 +72,7 @@ Gpu *gpu_open(const char *wanted, Error *error) {
 
 void gpu_close(Gpu *gpu) {
   if (gpu->device) {
-    vkDeviceWaitIdle(gpu->device);
+    gpu_wait_idle(gpu);
     stream_destroy(gpu);
     vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
     vkDestroyDevice(gpu->device, NULL);

@@ -30,6 +30,7 @@ typedef struct {
   bool fills_subgroups;        // they can ask for full ones
   bool requires_subgroup_size; // they must name the size, because the driver has several
   bool keeps_subnormals;       // if a shader asks
+  bool has_costly_signals;     // of a semaphore or a fence
   uint32_t timestamp_bits;
   VkPhysicalDeviceMemoryProperties memory;
 } Adapter;
@@ -51,6 +52,14 @@ typedef struct {
 
 typedef struct Batch Batch;
 
+// The first member of an object that may have to wait to be destroyed or reused: see progress.c.
+typedef struct Leftover Leftover;
+typedef void Dispose(Gpu *gpu, Leftover *leftover);
+struct Leftover {
+  Leftover *next;
+  Dispose *dispose;
+};
+
 typedef struct {
   VkCommandPool pool;
   VkSemaphore timeline;
@@ -58,8 +67,13 @@ typedef struct {
   Batch *ready;                    // begun and empty, to be opened next
   Batch *spare;                    // a stack, so that the warmest command buffer is reused
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
-  _Atomic uint64_t submitted;      // the exit handler reads it from any thread
-  uint64_t completed;
+  uint64_t submitted, completed;
+  // The exit handler reads these two from any thread.
+  _Atomic uint64_t last_signal; // submitted
+  _Atomic(VkEvent) last_event;  // of the last batch submitted, if that ends with one
+  bool is_unconfirmed;          // the last completed batch is known only by its event
+  Leftover *leftovers;          // until it is confirmed
+  uint32_t quiet_commands;      // since a batch last ended with a signal
   uint32_t unfinished_commands;
   DeviceClock clock;
   bool (*interrupted)(void *);
@@ -78,6 +92,7 @@ struct Gpu {
 };
 
 struct GpuBuffer {
+  Leftover leftover;
   VkBuffer handle;
   VkDeviceMemory memory;
   uint64_t size;
@@ -85,6 +100,7 @@ struct GpuBuffer {
 };
 
 struct GpuPipeline {
+  Leftover leftover;
   VkPipeline handle;
 };
 
@@ -121,3 +137,12 @@ bool timestamps_read(Gpu *gpu, const Timestamps *timestamps, double submitted_at
 
 bool stream_create(Gpu *gpu, Error *error);
 void stream_destroy(Gpu *gpu);
+
+// `commands` may be null, and `signal`, the value for the timeline, 0 for none.
+VkResult stream_submit(Gpu *gpu, VkCommandBuffer commands, uint64_t signal);
+
+// Chooses how a batch will show that it has finished. Its last barrier has been recorded.
+void progress_end_batch(Gpu *gpu, Batch *batch);
+
+// Calls `dispose` as soon as Vulkan allows, for something that no unfinished work uses. Waits for no work.
+void progress_dispose(Gpu *gpu, Leftover *leftover, Dispose *dispose);

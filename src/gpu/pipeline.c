@@ -49,9 +49,13 @@ GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error) {
   return NULL;
 }
 
-void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
-  if (!pipeline)
-    return;
+static void destroy(Gpu *gpu, Leftover *leftover) {
+  GpuPipeline *pipeline = (GpuPipeline *)leftover;
   vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
   free(pipeline);
+}
+
+void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
+  if (pipeline)
+    progress_dispose(gpu, &pipeline->leftover, destroy);
 }

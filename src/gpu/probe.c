@@ -23,7 +23,7 @@ static bool run(Gpu *gpu, GpuSpan record, uint32_t turns, Error *error) {
     gpu_record_dispatch(gpu, pipeline, arguments, sizeof arguments, 1);
     ran = gpu_wait(gpu, gpu_last_batch(gpu), INFINITY, WAIT_TO_THE_END, error);
   }
-  gpu_drain(gpu);
+  gpu_wait_idle(gpu);
   gpu_pipeline_destroy(gpu, pipeline);
   return ran;
 }

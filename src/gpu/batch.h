@@ -1,0 +1,43 @@
+// A batch and its Vulkan objects, which are kept for the next batch when it has finished.
+#pragma once
+
+#include "gpu/internal.h"
+
+// The later commands that a barrier holds back. Each reach takes in those before it, and costs more: the last
+// adds 1.6 µs on NVIDIA, because an indirect dispatch reads its counts before any kernel starts.
+typedef enum { REACH_KERNELS, REACH_TRANSFERS, REACH_INDIRECT } Reach;
+
+struct Batch {
+  Leftover leftover;
+  Batch *next_spare;
+  VkCommandBuffer commands; // the last of `parts`
+  double expected_seconds;  // of that part
+  const GpuPipeline *bound;
+  uint32_t command_count;
+  Reach reach;        // of the last barrier: a command beyond it needs another
+  bool wants_barrier; // before the next command, which decides its reach
+  bool has_transfers; // since the last barrier
+  bool ended;         // but not submitted, because that failed
+  bool is_damaged;    // a part could not be recorded
+  bool is_quiet;      // no signal of the timeline marks its end, only `event`: see progress.c
+  VkEvent event;      // made on first use
+  Timestamps timestamps;
+  double submitted_at;
+  uint32_t part_count, parts_submitted;
+  VkCommandBuffer parts[GPU_BATCH_COMMANDS]; // a spare batch keeps only the first
+};
+
+// Puts an empty batch in the stream's `ready`, unless one is there.
+bool batch_make_ready(Gpu *gpu, Error *error);
+
+// If the driver has no memory for another part, this one grows longer.
+void batch_start_next_part(Gpu *gpu, Batch *batch);
+
+// Records the setting of its event. Returns false, and records nothing, if the driver has no memory for that.
+bool batch_end_with_event(Gpu *gpu, Batch *batch);
+
+// Takes the `leftover` of a batch that the device no longer holds.
+void batch_recycle(Gpu *gpu, Leftover *leftover);
+
+// The device is idle.
+void batch_destroy_all(Gpu *gpu);
