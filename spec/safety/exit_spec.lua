@@ -17,7 +17,7 @@ describe("the end of a process with work in flight", function()
     end)
   end
 
-  it("is clean when another thread ends it", function()
+  it("waits for no signal that will never come, when another thread ends it", function()
     local result = child.in_host(child.start_work(0) .. 'host.threads("os.exit(6)")')
     assert.equal(6, result.status, result.err)
   end)
