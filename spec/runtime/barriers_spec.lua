@@ -103,3 +103,14 @@ describe("a barrier between two kernels", function()
     assert.is_true(is_ordered(work[1], work[4]))
   end)
 end)
+
+describe("the barrier that ends a batch", function()
+  it("does not stand in for the one that an indirect dispatch needs", function()
+    -- The kernel that works out the counts is the last command that the first batch has room for.
+    local fill = "enki.flow(function() for _ = 1, 1023 do steps.bump() end shim.take_commands() run() end)"
+    local work = record("sized", fill)
+    assert.equal("vkCmdDispatchIndirect", work[2].name)
+    assert.is_true(work[2].barriers[1].to & USES.host.stages ~= 0)
+    assert.is_true(is_ordered(work[1], work[2]))
+  end)
+end)

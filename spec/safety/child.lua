@@ -35,6 +35,11 @@ function child.with_shim(source, prefix)
   return support.run_script(SHIM_PRELUDE .. source, (prefix or "") .. " " .. child.SHIM)
 end
 
+-- Whether small batches end with an event on this device, and signal nothing.
+function child.has_quiet_batches()
+  return child.output(child.with_shim("enki.device() print(shim.calls().vkCreateEvent ~= nil)")) == "true\n"
+end
+
 function child.in_host(source, prefix)
   local folder <close> = support.folder()
   local path = support.write_file(folder.path .. "/script.lua", PRELUDE .. source)

@@ -1,9 +1,8 @@
 local child = require("spec.safety.child")
-local device = require("spec.support.device")
 
 describe("a lost device", function()
   local calls = { "vkQueueSubmit", "vkGetSemaphoreCounterValue", "vkWaitSemaphores" }
-  calls[#calls + 1] = device.HAS_QUIET_BATCHES and "vkGetEventStatus" or nil
+  calls[#calls + 1] = child.has_quiet_batches() and "vkGetEventStatus" or nil
   for _, call in ipairs(calls) do
     it("that " .. call .. " reports fails every later call at once, and the process ends cleanly", function()
       local output = child.output(child.with_shim(([[

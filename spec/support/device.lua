@@ -12,9 +12,6 @@ assert(device.POSE == os.getenv("ENKI_POSE"), "ENKI_POSE is set, but the device 
 -- It can take inputs of tens of millions.
 device.IS_FAST = described.kind == "gpu" and not device.POSE
 
--- Its small batches end with an event, and signal nothing.
-device.HAS_QUIET_BATCHES = described.name:lower():find("nvidia") ~= nil and not described.driver:find("NVK")
-
 -- Odd, and enough cells to fill the device, so that a kernel takes its widest paths.
 device.MANY = device.IS_FAST and 2400001 or device.POSE and 140001 or 70001
 

@@ -208,9 +208,9 @@ static double watchdog_seconds(uint32_t vendor) {
 // NVIDIA's driver takes an interrupt for each signal. In a virtual machine that stops one core for 30 µs,
 // which nearly triples the round trips of a program that runs there. Mesa's driver for these GPUs has not
 // been run.
-static bool has_costly_signals(uint32_t vendor, uint32_t driver) {
-  enum { NVIDIA = 0x10de, MESA_NVK = 24 }; // older headers have no name for that driver
-  return vendor == NVIDIA && driver != MESA_NVK;
+static bool has_costly_signals(const Adapter *adapter, uint32_t driver) {
+  enum { MESA_NVK = 24 }; // older headers have no name for it
+  return adapter->has[EXTENSION_NVIDIA_COUNTS] && driver != MESA_NVK;
 }
 
 static int rank_of(VkPhysicalDeviceType type) {
@@ -243,7 +243,6 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   info->is_cpu = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info->is_discrete = base.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   info->part_seconds = watchdog_seconds(base.vendorID) / 10;
-  adapter->has_costly_signals = has_costly_signals(base.vendorID, driver.driverID);
   info->quirks = quirks_of(&base, &driver);
   info->subgroup_size = v11.subgroupSize;
   info->max_threads =
@@ -254,6 +253,7 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   if (!find_extensions(adapter) || !find_queue_family(adapter) ||
       !describe_features(adapter, v11.subgroupSupportedOperations))
     return false;
+  adapter->has_costly_signals = has_costly_signals(adapter, driver.driverID);
   adapter->asked_lanes = info->subgroup_size;
   uint32_t threads = count_threads(adapter);
   info->resident_threads = threads ? threads : GUESSED_RESIDENT_THREADS;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static void keep_spare(Stream *stream, Batch *batch) {
-  batch->next_spare = stream->spare;
+  batch->next = stream->spare;
   stream->spare = batch;
 }
 
@@ -51,11 +51,11 @@ bool batch_make_ready(Gpu *gpu, Error *error) {
   batch->part_count = batch->parts_submitted = 0;
   if (!vulkan_ok(gpu, begin_part(batch), "recording work", error))
     return false;
-  stream->spare = batch->next_spare;
+  stream->spare = batch->next;
   stream->ready = batch;
   batch->command_count = batch->timestamps.count = 0;
   batch->reach = REACH_TRANSFERS; // as the batch before it ends
-  batch->ended = false;
+  batch->ended = batch->may_await_host = false;
   return true;
 }
 
@@ -79,8 +79,9 @@ bool batch_end_with_event(Gpu *gpu, Batch *batch) {
   return true;
 }
 
-void batch_recycle(Gpu *gpu, Leftover *leftover) {
-  Batch *batch = (Batch *)leftover;
+void batch_recycle(Gpu *gpu, Batch *batch) {
+  if (gpu->stream.last_event == batch->event)
+    gpu->stream.last_event = VK_NULL_HANDLE;
   if (batch->part_count > 1)
     vkFreeCommandBuffers(gpu->device, gpu->stream.pool, batch->part_count - 1, batch->parts + 1);
   keep_spare(&gpu->stream, batch);
@@ -95,7 +96,7 @@ void batch_destroy_all(Gpu *gpu) {
   if (stream->ready)
     keep_spare(stream, stream->ready);
   for (Batch *batch = stream->spare, *next; batch; batch = next) {
-    next = batch->next_spare;
+    next = batch->next;
     vkDestroyQueryPool(gpu->device, batch->timestamps.queries, NULL);
     vkDestroyEvent(gpu->device, batch->event, NULL);
     free(batch);

@@ -8,19 +8,19 @@
 typedef enum { REACH_KERNELS, REACH_TRANSFERS, REACH_INDIRECT } Reach;
 
 struct Batch {
-  Leftover leftover;
-  Batch *next_spare;
+  Batch *next;              // among the spare, or the unconfirmed
   VkCommandBuffer commands; // the last of `parts`
   double expected_seconds;  // of that part
   const GpuPipeline *bound;
   uint32_t command_count;
-  Reach reach;        // of the last barrier: a command beyond it needs another
-  bool wants_barrier; // before the next command, which decides its reach
-  bool has_transfers; // since the last barrier
-  bool ended;         // but not submitted, because that failed
-  bool is_damaged;    // a part could not be recorded
-  bool is_quiet;      // no signal of the timeline marks its end, only `event`: see progress.c
-  VkEvent event;      // made on first use
+  Reach reach;         // of the last barrier: a command beyond it needs another
+  bool wants_barrier;  // before the next command, which decides its reach
+  bool has_transfers;  // since the last barrier
+  bool ended;          // but not submitted, because that failed
+  bool is_damaged;     // a part could not be recorded
+  bool may_await_host; // a kernel watches a live atomic
+  bool is_quiet;       // no signal of the timeline marks its end, only `event`: see progress.c
+  VkEvent event;       // made on first use
   Timestamps timestamps;
   double submitted_at;
   uint32_t part_count, parts_submitted;
@@ -36,8 +36,8 @@ void batch_start_next_part(Gpu *gpu, Batch *batch);
 // Records the setting of its event. Returns false, and records nothing, if the driver has no memory for that.
 bool batch_end_with_event(Gpu *gpu, Batch *batch);
 
-// Takes the `leftover` of a batch that the device no longer holds.
-void batch_recycle(Gpu *gpu, Leftover *leftover);
+// The device no longer holds it.
+void batch_recycle(Gpu *gpu, Batch *batch);
 
 // The device is idle.
 void batch_destroy_all(Gpu *gpu);

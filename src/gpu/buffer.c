@@ -87,14 +87,11 @@ bool gpu_refresh(Gpu *gpu, GpuSpan span, uint64_t size, Error *error) {
   return vulkan_ok(gpu, vkInvalidateMappedMemoryRanges(gpu->device, 1, &range), "reading back", error);
 }
 
-static void destroy(Gpu *gpu, Leftover *leftover) {
-  GpuBuffer *buffer = (GpuBuffer *)leftover;
+void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer) {
+  if (!buffer)
+    return;
+  progress_confirm(gpu);
   vkDestroyBuffer(gpu->device, buffer->handle, NULL);
   vkFreeMemory(gpu->device, buffer->memory, NULL);
   free(buffer);
-}
-
-void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer) {
-  if (buffer)
-    progress_dispose(gpu, &buffer->leftover, destroy);
 }

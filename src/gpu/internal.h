@@ -52,28 +52,21 @@ typedef struct {
 
 typedef struct Batch Batch;
 
-// The first member of an object that may have to wait to be destroyed or reused: see progress.c.
-typedef struct Leftover Leftover;
-typedef void Dispose(Gpu *gpu, Leftover *leftover);
-struct Leftover {
-  Leftover *next;
-  Dispose *dispose;
-};
-
 typedef struct {
   VkCommandPool pool;
   VkSemaphore timeline;
   Batch *open;
   Batch *ready;                    // begun and empty, to be opened next
-  Batch *spare;                    // a stack, so that the warmest command buffer is reused
+  Batch *spare;                    // a stack
+  Batch *unconfirmed;              // those completed that only their events vouch for: see progress.c
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
   uint64_t submitted, completed;
   // The exit handler reads these two from any thread.
   _Atomic uint64_t last_signal; // submitted
   _Atomic(VkEvent) last_event;  // of the last batch submitted, if that ends with one
-  bool is_unconfirmed;          // the last completed batch is known only by its event
-  Leftover *leftovers;          // until it is confirmed
-  uint32_t quiet_commands;      // since a batch last ended with a signal
+  // Since a batch last ended with a signal.
+  uint32_t quiet_commands;
+  double quiet_seconds;
   uint32_t unfinished_commands;
   DeviceClock clock;
   bool (*interrupted)(void *);
@@ -92,7 +85,6 @@ struct Gpu {
 };
 
 struct GpuBuffer {
-  Leftover leftover;
   VkBuffer handle;
   VkDeviceMemory memory;
   uint64_t size;
@@ -100,7 +92,6 @@ struct GpuBuffer {
 };
 
 struct GpuPipeline {
-  Leftover leftover;
   VkPipeline handle;
 };
 
@@ -144,5 +135,8 @@ VkResult stream_submit(Gpu *gpu, VkCommandBuffer commands, uint64_t signal);
 // Chooses how a batch will show that it has finished. Its last barrier has been recorded.
 void progress_end_batch(Gpu *gpu, Batch *batch);
 
-// Calls `dispose` as soon as Vulkan allows, for something that no unfinished work uses. Waits for no work.
-void progress_dispose(Gpu *gpu, Leftover *leftover, Dispose *dispose);
+// Readies the queue for a batch that has been ended.
+VkResult progress_precede_batch(Gpu *gpu, const Batch *batch);
+
+// Lets what completed batches used be destroyed. May wait, but only for batches expected to be brief.
+void progress_confirm(Gpu *gpu);

@@ -49,13 +49,10 @@ GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error) {
   return NULL;
 }
 
-static void destroy(Gpu *gpu, Leftover *leftover) {
-  GpuPipeline *pipeline = (GpuPipeline *)leftover;
+void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
+  if (!pipeline)
+    return;
+  progress_confirm(gpu);
   vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
   free(pipeline);
-}
-
-void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
-  if (pipeline)
-    progress_dispose(gpu, &pipeline->leftover, destroy);
 }

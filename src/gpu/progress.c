@@ -2,12 +2,12 @@
 //
 // A batch ends by signalling the timeline, unless signals are costly. Then most small batches are quiet: they
 // set an event instead. The host can poll an event, but cannot sleep on it. Nor does Vulkan count a batch as
-// over by its event, so what the batch used is a leftover until a later signal confirms that.
+// over by its event, so nothing that it used is reused or destroyed until a signal confirms that. Only brief
+// batches ever lie between a quiet one and the next signal, so a confirmation is never long in coming.
 #include "base/clock.h"
 #include "gpu/batch.h"
 
 #include <math.h>
-#include <time.h>
 
 // Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
 static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
@@ -16,7 +16,8 @@ static const double SLEEP_SECONDS = 0.05;
 // A wait whose batch no signal will announce sleeps for this share of its time so far, and looks again.
 static const double QUIET_SLEEP_SHARE = 1.0 / 16;
 
-// The most between two signals, counting one more for each batch. That bounds the command buffers left over.
+// The most between two signals. Each batch counts as one more command, which bounds the unconfirmed ones.
+static const double BRIEF_SECONDS = 0.05;
 enum { MOST_QUIET_COMMANDS = 128 };
 
 static Batch *running(const Stream *stream, uint64_t number) {
@@ -36,58 +37,77 @@ uint32_t gpu_unfinished_commands(const Gpu *gpu) {
   return gpu->stream.unfinished_commands;
 }
 
-void progress_end_batch(Gpu *gpu, Batch *batch) {
-  Stream *stream = &gpu->stream;
-  uint32_t commands = stream->quiet_commands + batch->command_count + 1;
-  batch->is_quiet = gpu->adapter.has_costly_signals && batch->part_count == 1 &&
-                    commands <= MOST_QUIET_COMMANDS && batch_end_with_event(gpu, batch);
-  stream->quiet_commands = batch->is_quiet ? commands : 0;
+static bool is_brief(const Batch *batch) {
+  return batch->part_count == 1 && batch->expected_seconds <= BRIEF_SECONDS && !batch->may_await_host;
 }
 
-static void confirm(Gpu *gpu) {
+void progress_end_batch(Gpu *gpu, Batch *batch) {
   Stream *stream = &gpu->stream;
-  stream->is_unconfirmed = false;
-  while (stream->leftovers) {
-    Leftover *leftover = stream->leftovers;
-    stream->leftovers = leftover->next;
-    leftover->dispose(gpu, leftover);
+  stream->quiet_commands += batch->command_count + 1;
+  stream->quiet_seconds += batch->expected_seconds;
+  batch->is_quiet = gpu->adapter.has_costly_signals && is_brief(batch) &&
+                    stream->quiet_commands <= MOST_QUIET_COMMANDS && stream->quiet_seconds <= BRIEF_SECONDS &&
+                    batch_end_with_event(gpu, batch);
+  if (!batch->is_quiet) {
+    stream->quiet_commands = 0;
+    stream->quiet_seconds = 0;
+  }
+}
+
+static VkResult signal_last_batch(Gpu *gpu) {
+  Stream *stream = &gpu->stream;
+  Batch *last = running(stream, stream->submitted);
+  bool is_confirmed = stream->completed == stream->submitted && !stream->unconfirmed;
+  if (is_confirmed || !last->is_quiet)
+    return VK_SUCCESS;
+  VkResult result = stream_submit(gpu, VK_NULL_HANDLE, stream->submitted);
+  last->is_quiet = result < 0;
+  return result;
+}
+
+VkResult progress_precede_batch(Gpu *gpu, const Batch *batch) {
+  return is_brief(batch) ? VK_SUCCESS : signal_last_batch(gpu);
+}
+
+// The first that covers a running or unconfirmed batch. It is past `submitted` if there is none yet.
+static uint64_t next_signal(const Stream *stream, uint64_t batch) {
+  while (batch <= stream->submitted && running(stream, batch)->is_quiet)
+    batch++;
+  return batch;
+}
+
+static VkResult sleep_until(const Gpu *gpu, uint64_t signal, uint64_t nanoseconds) {
+  VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                              .semaphoreCount = 1,
+                              .pSemaphores = &gpu->stream.timeline,
+                              .pValues = &signal};
+  return vkWaitSemaphores(gpu->device, &wait, nanoseconds);
+}
+
+static void recycle_unconfirmed(Gpu *gpu) {
+  Stream *stream = &gpu->stream;
+  while (stream->unconfirmed) {
+    Batch *batch = stream->unconfirmed;
+    stream->unconfirmed = batch->next;
+    batch_recycle(gpu, batch);
   }
 }
 
 void gpu_wait_idle(Gpu *gpu) {
   vkDeviceWaitIdle(gpu->device);
-  confirm(gpu);
+  recycle_unconfirmed(gpu);
 }
 
-// Sees to it that the batches submitted so far are confirmed as soon as they finish. Where that cannot be
-// done, the next signal confirms them.
-static void hasten_confirmation(Gpu *gpu) {
-  Stream *stream = &gpu->stream;
-  // A failed submission has left work in the queue that belongs to no submitted batch.
-  if (stream->open && stream->open->parts_submitted > 0)
+// A wait that fails does no harm, because the commands in question have run. The next one reports the cause.
+void progress_confirm(Gpu *gpu) {
+  if (!gpu->stream.unconfirmed)
     return;
-  Batch *last = running(stream, stream->submitted);
-  if (stream->completed == stream->submitted) {
-    gpu_wait_idle(gpu);
-  } else if (last->is_quiet && stream_submit(gpu, VK_NULL_HANDLE, stream->submitted) >= 0) {
-    last->is_quiet = false;
-  }
-}
-
-static void dispose_once_confirmed(Gpu *gpu, Leftover *leftover, Dispose *dispose) {
-  Stream *stream = &gpu->stream;
-  if (!stream->is_unconfirmed) {
-    dispose(gpu, leftover);
-    return;
-  }
-  *leftover = (Leftover){stream->leftovers, dispose};
-  stream->leftovers = leftover;
-}
-
-void progress_dispose(Gpu *gpu, Leftover *leftover, Dispose *dispose) {
-  if (gpu->stream.is_unconfirmed)
-    hasten_confirmation(gpu);
-  dispose_once_confirmed(gpu, leftover, dispose);
+  uint64_t signal = next_signal(&gpu->stream, gpu->stream.completed);
+  if (signal > gpu->stream.submitted)
+    vkDeviceWaitIdle(gpu->device);
+  else
+    sleep_until(gpu, signal, UINT64_MAX);
+  recycle_unconfirmed(gpu);
 }
 
 static bool finish_next(Gpu *gpu, Error *error) {
@@ -97,7 +117,8 @@ static bool finish_next(Gpu *gpu, Error *error) {
     return false;
   stream->unfinished_commands -= batch->command_count;
   stream->completed++;
-  dispose_once_confirmed(gpu, &batch->leftover, batch_recycle);
+  batch->next = stream->unconfirmed;
+  stream->unconfirmed = batch;
   return true;
 }
 
@@ -109,10 +130,10 @@ static bool poll_timeline(Gpu *gpu, Error *error) {
   if (result >= 0 && reached > stream->submitted)
     result = VK_ERROR_DEVICE_LOST;
   bool ok = vulkan_ok(gpu, result, "waiting", error);
-  if (ok && reached > stream->completed)
-    confirm(gpu);
   while (ok && reached > stream->completed)
     ok = finish_next(gpu, error);
+  if (result >= 0 && reached >= stream->completed)
+    recycle_unconfirmed(gpu);
   return ok;
 }
 
@@ -122,7 +143,6 @@ static bool poll_events(Gpu *gpu, Error *error) {
     VkResult status = vkGetEventStatus(gpu->device, running(stream, stream->completed + 1)->event);
     if (status != VK_EVENT_SET)
       return vulkan_ok(gpu, status, "waiting", error);
-    stream->is_unconfirmed = true;
     if (!finish_next(gpu, error))
       return false;
   }
@@ -134,20 +154,9 @@ bool gpu_poll(Gpu *gpu, Error *error) {
          (poll_timeline(gpu, error) && poll_events(gpu, error));
 }
 
-static VkResult sleep_until(const Gpu *gpu, uint64_t signal, uint64_t nanoseconds) {
-  VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                              .semaphoreCount = 1,
-                              .pSemaphores = &gpu->stream.timeline,
-                              .pValues = &signal};
-  return vkWaitSemaphores(gpu->device, &wait, nanoseconds);
-}
-
-// Until the first signal that covers the batch, at most.
 static VkResult sleep_towards(Gpu *gpu, uint64_t batch, double waited, double seconds) {
-  hasten_confirmation(gpu);
-  uint64_t signal = batch;
-  while (signal <= gpu->stream.submitted && running(&gpu->stream, signal)->is_quiet)
-    signal++;
+  (void)signal_last_batch(gpu); // without it the sleeps are only shorter
+  uint64_t signal = next_signal(&gpu->stream, batch);
   if (signal > batch)
     seconds = fmin(seconds, waited * QUIET_SLEEP_SHARE);
   return sleep_until(gpu, signal, (uint64_t)(1e9 * seconds));
@@ -181,8 +190,12 @@ bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *er
 }
 
 void gpu_drain(const Gpu *gpu) {
-  VkEvent event = gpu->stream.last_event;
-  sleep_until(gpu, gpu->stream.last_signal, UINT64_MAX);
-  while (event && vkGetEventStatus(gpu->device, event) == VK_EVENT_RESET)
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  const Stream *stream = &gpu->stream;
+  const uint64_t millisecond = 1000000;
+  // Sleeping on the timeline notices a lost device.
+  for (VkEvent event = stream->last_event; event; event = stream->last_event)
+    if (vkGetEventStatus(gpu->device, event) != VK_EVENT_RESET ||
+        sleep_until(gpu, stream->last_signal + 1, millisecond) < 0)
+      return;
+  sleep_until(gpu, stream->last_signal, UINT64_MAX);
 }

@@ -78,6 +78,10 @@ void gpu_expect(Gpu *gpu, double seconds) {
   batch->expected_seconds += seconds;
 }
 
+void gpu_expect_host(Gpu *gpu) {
+  gpu->stream.open->may_await_host = true;
+}
+
 void gpu_expect_transfer(Gpu *gpu, uint64_t size) {
   if (gpu->adapter.info.wave_threads > 0)
     gpu_expect(gpu, (double)size / BYTES_PER_THREAD / gpu->adapter.info.wave_threads);
@@ -120,6 +124,8 @@ bool gpu_submit(Gpu *gpu, Error *error) {
       return vulkan_ok(gpu, VK_ERROR_DEVICE_LOST, "recording work", error);
     batch->ended = true;
   }
+  if (!vulkan_ok(gpu, progress_precede_batch(gpu, batch), "submitting work", error))
+    return false;
   uint64_t number = stream->submitted + 1;
   batch->submitted_at = batch->timestamps.count > 0 ? monotonic_seconds() : 0;
   for (; batch->parts_submitted < batch->part_count; batch->parts_submitted++)

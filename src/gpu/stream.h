@@ -37,6 +37,9 @@ uint32_t gpu_unfinished_commands(const Gpu *gpu);
 void gpu_expect(Gpu *gpu, double seconds);
 void gpu_expect_transfer(Gpu *gpu, uint64_t size);
 
+// Says that the next command may wait for the host, however short its other runs were.
+void gpu_expect_host(Gpu *gpu);
+
 // Later commands wait for earlier ones, and see their writes.
 void gpu_record_barrier(Gpu *gpu);
 // `to` and `size` are multiples of 4.
