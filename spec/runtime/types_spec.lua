@@ -243,4 +243,13 @@ describe("a list", function()
       end, expected)
     end)
   end
+
+  it("is read by index, whatever the order of its keys", function()
+    local list = { [5] = 50, [4] = 40, [3] = 30, [2] = 20, [1] = 10 }
+    assert.same({ 10, 20, 30, 40, 50 }, enki.GpuVec.new("int", list):to_table())
+    list.name = 60
+    raises("argument", function()
+      enki.GpuVec.new("int", list)
+    end, "key 'name'")
+  end)
 end)

@@ -75,37 +75,31 @@ static _Noreturn void refuse_key(lua_State *L, const Place *place, const char *i
   raise_new(L, ERROR_ARGUMENT, "%s has the key '%.100s', but %s", push_place(L, place), key, instead);
 }
 
-// A length alone would hide whatever lies beyond a hole, so the keys are counted too.
-static void refuse_other_keys(lua_State *L, int table, uint32_t length, const Place *place) {
-  lua_Unsigned keys = 0;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-    keys++;
-  if (keys == length)
-    return;
+static _Noreturn void refuse_other_keys(lua_State *L, int table, uint32_t length, const Place *place) {
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
     if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) < 1)
       refuse_key(L, place, lua_isinteger(L, -2) ? "Lua lists start at 1" : "it must be a list");
   raise_new(L, ERROR_ARGUMENT, "%s[%u] is nil: the list has a hole", push_place(L, place), length + 1);
 }
 
+// A length alone would hide whatever lies beyond a hole, so each element also takes a step through the keys.
 static void convert_list(lua_State *L, int table, const Type *element, uint32_t length, uint8_t *bytes,
                          const Place *outer) {
-  // Calls into Lua are most of the cost, so values are popped several at a time.
-  enum { HELD = 16 };
-  luaL_checkstack(L, HELD + 4, NULL);
-  int top = lua_gettop(L);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  lua_pushnil(L);
+  int key = lua_gettop(L), value = key + 2;
   for (uint32_t i = 0; i < length; i++, bytes += element->size) {
-    Place place = {.outer = outer, .index = (lua_Integer)i + 1};
-    int kind = lua_rawgeti(L, table, place.index), value = top + 1 + (int)(i % HELD);
-    if (kind == LUA_TNIL)
-      raise_new(L, ERROR_ARGUMENT, "%s is nil: the list has a hole", push_place(L, &place));
-    if (element->shape != SHAPE_SCALAR || !to_scalar(L, value, kind, element, bytes))
+    int kind = lua_next(L, table) ? lua_rawgeti(L, table, (lua_Integer)i + 1) : LUA_TNIL;
+    if (element->shape != SHAPE_SCALAR || !to_scalar(L, value, kind, element, bytes)) {
+      Place place = {.outer = outer, .index = (lua_Integer)i + 1};
+      if (kind == LUA_TNIL)
+        raise_new(L, ERROR_ARGUMENT, "%s is nil: the list has a hole", push_place(L, &place));
       convert(L, value, element, bytes, &place);
-    if (value == top + HELD)
-      lua_settop(L, top);
+    }
+    lua_settop(L, key);
   }
-  lua_settop(L, top);
-  refuse_other_keys(L, table, length, outer);
+  if (lua_next(L, table))
+    refuse_other_keys(L, table, length, outer);
 }
 
 static void convert_struct(lua_State *L, int table, const Type *type, uint8_t *bytes, const Place *outer) {
