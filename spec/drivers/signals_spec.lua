@@ -58,28 +58,35 @@ describe("small batches", function()
       end
       local output = run(([=[
         local watch = enki.kernel([[
-          kernel void watch(uniform int polls, atomic uint stop, atomic uint stopped) {
+          kernel void watch(uniform int polls, atomic uint started, atomic uint stop, atomic uint stopped) {
+            started.store(1u);
             for (int i = 0; i < polls; i++) if (stop.load() != 0u) { stopped.store(1u); return; }
           }
         ]])
         local stop, stopped = enki.GpuAtomic.new("uint", 1, { live = true }), enki.GpuAtomic.new("uint")
-        local function start_watching() watch:run(%d, %d, stop, stopped) end
+        local started = enki.GpuAtomic.new("uint", 0, { live = true })
+        local function start_watching() watch:run(%d, %d, started, stop, stopped) end
         for _ = 1, 2 do
           start_watching()
           enki.wait()
         end
+        started:set(0)
         stop:set(0)
         stopped:set(0)
         poll(start(bump))
         local before = calls("vkDestroyPipeline")
         start_watching()
+        local start_time = enki.clock()
+        repeat until started:load() == 1 or enki.clock() > start_time + 10
         bump = nil
         collectgarbage()
-        print(calls("vkDestroyPipeline") - before)
         stop:store(1)
         print(stopped:get())
+        watch = nil
+        collectgarbage()
+        print(calls("vkDestroyPipeline") - before)
       ]=]):format(cells, polls))
-      assert.equal("1\n1\n", output)
+      assert.equal("1\n2\n", output)
     end)
   end
 

@@ -73,6 +73,7 @@ Gpu *gpu_open(const char *wanted, Error *error) {
 void gpu_close(Gpu *gpu) {
   if (gpu->device) {
     gpu_wait_idle(gpu);
+    pipelines_destroy_dropped(gpu);
     stream_destroy(gpu);
     vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
     vkDestroyDevice(gpu->device, NULL);

@@ -35,7 +35,7 @@ typedef enum {
 
 extern const char *const FEATURE_NAMES[FEATURE_COUNT];
 
-// Driver faults that generated code must avoid. Zero means that the driver is sound. quirks.c explains each.
+// Driver faults that enki must avoid. Zero means that the driver is sound. quirks.c explains each.
 typedef struct {
   uint32_t loop_cap;
   uint32_t nesting_cap;
@@ -43,6 +43,7 @@ typedef struct {
   bool unmasked_loads;
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
+  bool destroying_waits;
   bool lacks_fences;
   bool assumes_finite;
   // These two are not faults, but more than Vulkan promises.

@@ -61,6 +61,7 @@ typedef struct {
   Batch *unconfirmed;              // those completed that only their events vouch for: see progress.c
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
   uint64_t submitted, completed;
+  uint64_t last_awaiting_host;
   // The exit handler reads these two from any thread.
   _Atomic uint64_t last_signal; // submitted
   _Atomic(VkEvent) last_event;  // of the last batch submitted, if that ends with one
@@ -80,6 +81,7 @@ struct Gpu {
   VkQueue queue;
   VkPipelineLayout layout;
   Stream stream;
+  GpuPipeline *dropped; // and yet to be destroyed
   unsigned fork_generation;
   bool lost;
 };
@@ -93,6 +95,7 @@ struct GpuBuffer {
 
 struct GpuPipeline {
   VkPipeline handle;
+  GpuPipeline *next_dropped;
 };
 
 // Turns a failed result into an Error. `gpu` may be NULL; otherwise it remembers a lost device.
@@ -126,17 +129,19 @@ bool timestamps_record(Gpu *gpu, Timestamps *timestamps, VkCommandBuffer command
 // Their batch has finished.
 bool timestamps_read(Gpu *gpu, const Timestamps *timestamps, double submitted_at, Error *error);
 
+void pipelines_destroy_dropped(Gpu *gpu);
+
 bool stream_create(Gpu *gpu, Error *error);
 void stream_destroy(Gpu *gpu);
 
 // `commands` may be null, and `signal`, the value for the timeline, 0 for none.
 VkResult stream_submit(Gpu *gpu, VkCommandBuffer commands, uint64_t signal);
 
-// Chooses how a batch will show that it has finished. Its last barrier has been recorded.
-void progress_end_batch(Gpu *gpu, Batch *batch);
+// Chooses how the open batch will show that it has finished. Its last barrier has been recorded.
+void progress_end_batch(Gpu *gpu);
 
-// Readies the queue for a batch that has been ended.
-VkResult progress_precede_batch(Gpu *gpu, const Batch *batch);
+// Readies the queue for the open batch, which has been ended.
+VkResult progress_precede_batch(Gpu *gpu);
 
 // Lets what completed batches used be destroyed. May wait, but only for batches expected to be brief.
 void progress_confirm(Gpu *gpu);

@@ -49,10 +49,22 @@ GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error) {
   return NULL;
 }
 
+void pipelines_destroy_dropped(Gpu *gpu) {
+  progress_confirm(gpu);
+  while (gpu->dropped) {
+    GpuPipeline *pipeline = gpu->dropped;
+    gpu->dropped = pipeline->next_dropped;
+    vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
+    free(pipeline);
+  }
+}
+
 void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
   if (!pipeline)
     return;
-  progress_confirm(gpu);
-  vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
-  free(pipeline);
+  pipeline->next_dropped = gpu->dropped;
+  gpu->dropped = pipeline;
+  // Otherwise it goes with a later one, or with the device.
+  if (!gpu_info(gpu)->quirks.destroying_waits || !gpu_may_await_host(gpu))
+    pipelines_destroy_dropped(gpu);
 }

@@ -37,15 +37,19 @@ uint32_t gpu_unfinished_commands(const Gpu *gpu) {
   return gpu->stream.unfinished_commands;
 }
 
-static bool is_brief(const Batch *batch) {
-  return batch->part_count == 1 && batch->expected_seconds <= BRIEF_SECONDS && !batch->may_await_host;
+// Of the open batch.
+static bool is_brief(const Stream *stream) {
+  const Batch *batch = stream->open;
+  return batch->part_count == 1 && batch->expected_seconds <= BRIEF_SECONDS &&
+         stream->last_awaiting_host <= stream->submitted;
 }
 
-void progress_end_batch(Gpu *gpu, Batch *batch) {
+void progress_end_batch(Gpu *gpu) {
   Stream *stream = &gpu->stream;
+  Batch *batch = stream->open;
   stream->quiet_commands += batch->command_count + 1;
   stream->quiet_seconds += batch->expected_seconds;
-  batch->is_quiet = gpu->adapter.has_costly_signals && is_brief(batch) &&
+  batch->is_quiet = gpu->adapter.has_costly_signals && is_brief(stream) &&
                     stream->quiet_commands <= MOST_QUIET_COMMANDS && stream->quiet_seconds <= BRIEF_SECONDS &&
                     batch_end_with_event(gpu, batch);
   if (!batch->is_quiet) {
@@ -65,8 +69,8 @@ static VkResult signal_last_batch(Gpu *gpu) {
   return result;
 }
 
-VkResult progress_precede_batch(Gpu *gpu, const Batch *batch) {
-  return is_brief(batch) ? VK_SUCCESS : signal_last_batch(gpu);
+VkResult progress_precede_batch(Gpu *gpu) {
+  return is_brief(&gpu->stream) ? VK_SUCCESS : signal_last_batch(gpu);
 }
 
 // The first that covers a running or unconfirmed batch. It is past `submitted` if there is none yet.

@@ -1,4 +1,4 @@
-// Every known driver fault that gives wrong answers or crashes, keyed to the driver that has it.
+// Every known driver fault that gives wrong answers, crashes or hangs, keyed to the driver that has it.
 #include "gpu/internal.h"
 
 #include <stdlib.h>
@@ -40,6 +40,9 @@ static GpuQuirks lavapipe_quirks(long release) {
       .mistypes_atomic_operands = is_old,
       // Compiling a read of a constant array at a variable index takes time cubic in its length.
       .slow_constant_tables = is_old,
+      // Destroying a pipeline waits for whatever is running, which may be waiting for the host. Mesa 26 has
+      // this, and 22 does not.
+      .destroying_waits = release > 22,
   };
 }
 

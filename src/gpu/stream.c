@@ -79,7 +79,11 @@ void gpu_expect(Gpu *gpu, double seconds) {
 }
 
 void gpu_expect_host(Gpu *gpu) {
-  gpu->stream.open->may_await_host = true;
+  gpu->stream.last_awaiting_host = gpu_last_batch(gpu);
+}
+
+bool gpu_may_await_host(const Gpu *gpu) {
+  return gpu->stream.last_awaiting_host > gpu->stream.completed;
 }
 
 void gpu_expect_transfer(Gpu *gpu, uint64_t size) {
@@ -117,14 +121,14 @@ bool gpu_submit(Gpu *gpu, Error *error) {
     return true;
   if (!batch->ended) {
     record_barrier(batch, REACH_TRANSFERS, true);
-    progress_end_batch(gpu, batch);
+    progress_end_batch(gpu);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
     // wrote.
     if (vkEndCommandBuffer(batch->commands) < 0 || batch->is_damaged)
       return vulkan_ok(gpu, VK_ERROR_DEVICE_LOST, "recording work", error);
     batch->ended = true;
   }
-  if (!vulkan_ok(gpu, progress_precede_batch(gpu, batch), "submitting work", error))
+  if (!vulkan_ok(gpu, progress_precede_batch(gpu), "submitting work", error))
     return false;
   uint64_t number = stream->submitted + 1;
   batch->submitted_at = batch->timestamps.count > 0 ? monotonic_seconds() : 0;

@@ -39,6 +39,8 @@ void gpu_expect_transfer(Gpu *gpu, uint64_t size);
 
 // Says that the next command may wait for the host, however short its other runs were.
 void gpu_expect_host(Gpu *gpu);
+// Whether such a command is not known to have finished.
+bool gpu_may_await_host(const Gpu *gpu);
 
 // Later commands wait for earlier ones, and see their writes.
 void gpu_record_barrier(Gpu *gpu);

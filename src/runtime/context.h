@@ -33,7 +33,6 @@ struct Context {
   Owned referenced, released;
 
   uint64_t retired_batch; // finished, and its faults read
-  uint64_t live_batch;    // the last that has a kernel with a live atomic
   uint64_t epoch;         // counts barriers; see hazard.h
   uint64_t epoch_batch;
   int flow_depth;

@@ -240,10 +240,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
     hazard_fence(context);
   hazard_order(context, recording->accesses, recording->access_count);
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
-  if (recording->has_live) {
-    context->live_batch = kernel->owned.last_batch;
+  if (recording->has_live)
     gpu_expect_host(context->gpu);
-  }
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
   record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts,

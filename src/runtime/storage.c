@@ -61,7 +61,7 @@ static bool hold_back(Context *context, MemoryKind kind, uint64_t size, Error *e
   if (!context_poll(context, error))
     return false;
   // A kernel with a live atomic may be waiting for the host, which should then not wait for it.
-  uint64_t wanted = context->live_batch > context->retired_batch ? UINT64_MAX : context->peak_bytes;
+  uint64_t wanted = gpu_may_await_host(context->gpu) ? UINT64_MAX : context->peak_bytes;
   uint64_t allowance = larger(LEAST_DROPPED_ALLOWANCE, smaller(wanted, context->device->memory_bytes / 16));
   while (size >= SMALLEST_HELD_BACK && !gpu_pool_has_room(&context->resources, kind, size)) {
     // The device starts on the first half of the allowance while the host records the second.
