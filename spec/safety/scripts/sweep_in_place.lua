@@ -105,13 +105,15 @@ local function break_at(n, call)
   return shim.stop_failing(), returned
 end
 
-local errors = 0
+local errors, bystander = 0, vec("int", 1)
 for name, case in pairs(CASES) do
   local look = case.look or bytes_of
   local before, done = look(case.make()), { case.make() }
   case.call(table.unpack(done))
   local after = look(table.unpack(done))
   for n = 1, math.maxinteger, stride do
+    -- Uses up the command buffer that the last wait began, so that beginning one can fail too.
+    add_one(0, bystander)
     local a, b = case.make()
     local was_broken, returned = break_at(n, function()
       case.call(a, b)
