@@ -15,6 +15,7 @@ do
 end
 
 local compiled, owned = {}, {}
+local accumulator
 
 ---@param source string May call what inputs.glsl defines.
 ---@return table kernel
@@ -31,7 +32,17 @@ function device_data.own(resource)
   return resource
 end
 
+--- The time of a contended atomic depends on its address, so the runners of a case take turns at the same one.
+---@param class table
+---@param ... any The arguments of its `new`.
+---@return table resource The same until `free_all`.
+function device_data.accumulator(class, ...)
+  accumulator = accumulator or device_data.own(class.new(...))
+  return accumulator
+end
+
 function device_data.free_all()
+  accumulator = nil
   while #owned > 0 do
     table.remove(owned):free()
   end

@@ -25,7 +25,7 @@ end
 ---@param atomic_type string
 ---@return Trial
 local function reduction(kernel, values, atomic_type)
-  local atomic = own(enki.GpuAtomic.new(atomic_type, 0))
+  local atomic = device_data.accumulator(enki.GpuAtomic, atomic_type, 0)
   return {
     reset = function()
       atomic:set(0)
@@ -57,7 +57,7 @@ end
 ---@param bin_count integer
 ---@return Trial
 local function histogram(kernel, values, bin_count)
-  local bins = own(enki.GpuAtomicVec.new("uint", bin_count))
+  local bins = device_data.accumulator(enki.GpuAtomicVec, "uint", bin_count)
   return {
     reset = function()
       bins:fill(0)

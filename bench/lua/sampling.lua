@@ -93,7 +93,8 @@ function sampling.measure(trials, jobs)
   end
   for i, trial in ipairs(trials) do
     local own = values[i]
-    if jobs[i].batch > 1 then
+    -- The last sample may have been of several runs, or another trial's.
+    if jobs[i].batch > 1 or #trials > 1 then
       sample(trial, 1)
     end
     table.sort(own)
