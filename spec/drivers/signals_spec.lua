@@ -11,7 +11,7 @@ local function run(source)
     local function load_bump() return enki.kernel("kernel void bump(atomic uint n) { n.inc(); }") end
     local bump = load_bump()
     local function calls(name) return shim.calls()[name] or 0 end
-    local function start(kernel, atomic) return enki.flow(function() kernel:run(1, atomic or n) end) end
+    local function start(kernel) return enki.flow(function() kernel:run(1, n) end) end
     -- A wait that sleeps asks for a signal, and one of no length never sleeps.
     local function poll(flow) repeat until flow:wait(0) end
     poll(start(bump))
