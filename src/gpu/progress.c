@@ -2,8 +2,8 @@
 //
 // A batch ends by signalling the timeline, unless signals are costly. Then most small batches are quiet: they
 // set an event instead. The host can poll an event, but cannot sleep on it. Nor does Vulkan count a batch as
-// over by its event, so nothing that it used is reused or destroyed until a signal confirms that. Only brief
-// batches ever lie between a quiet one and the next signal, so a confirmation is never long in coming.
+// over by its event, so its command buffer is not reused, and no buffer or pipeline is destroyed, until a
+// signal confirms that. Only batches expected to be brief lie between a quiet one and the next signal.
 #include "base/clock.h"
 #include "gpu/batch.h"
 

@@ -21,7 +21,7 @@ void owned_list_init(Owned *list);
 // Hands `owned` to the context, with one reference.
 void owned_adopt(Context *context, Owned *owned, void (*destroy)(Context *, Owned *));
 
-// Never fails, and waits for no work that is long or needs the host, so a finalizer may call it.
+// Never fails, and waits for no work that needs the host, so a finalizer may call it.
 void owned_release(Context *context, Owned *owned);
 
 // Destroys what was released and is no longer in use.
