@@ -30,6 +30,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "src/compiler/")
 add_library(core MODULE ${sources} embedded.c)
 set_target_properties(
   core

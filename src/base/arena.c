@@ -1,0 +1,53 @@
+#include "base/arena.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+struct ArenaBlock {
+  ArenaBlock *older;
+  max_align_t start[];
+};
+
+// AddressSanitizer sees the end of a piece only if the piece has a block to itself.
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { SHARED_BLOCK_BYTES = 0, GRAIN = 1 };
+#else
+enum { SHARED_BLOCK_BYTES = 32 * 1024, GRAIN = _Alignof(max_align_t) };
+#endif
+
+static void *add_block(Arena *arena, size_t size) {
+  ArenaBlock *block = calloc(1, sizeof *block + size);
+  if (!block)
+    return NULL;
+  block->older = arena->blocks;
+  arena->blocks = block;
+  return block->start;
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+  size = round_up(larger(size, 1), GRAIN);
+  if (size > SHARED_BLOCK_BYTES / 4)
+    return add_block(arena, size);
+  if (size > arena->left) {
+    char *start = add_block(arena, SHARED_BLOCK_BYTES);
+    if (!start)
+      return NULL;
+    arena->next = start;
+    arena->left = SHARED_BLOCK_BYTES;
+  }
+  arena->next += size;
+  arena->left -= size;
+  return arena->next - size;
+}
+
+void arena_free(Arena *arena) {
+  for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
+    older = block->older;
+    free(block);
+  }
+  *arena = (Arena){0};
+}

@@ -1,0 +1,33 @@
+// What the compiler is given to read.
+#pragma once
+
+#include "model/type.h"
+
+typedef struct {
+  const char *name, *body;
+} Define;
+
+typedef enum {
+  INCLUDE_FILES,    // from the file system
+  INCLUDE_EMBEDDED, // from shaders/, shown as "enki/PATH"; "expression" names the request's own
+  INCLUDE_NOTHING,
+} Includes;
+
+typedef struct {
+  const char *text; // as it was saved. If NULL, the source is what `path` names among the includes.
+  size_t size;
+  const char *path;      // as messages show it, or NULL
+  uint32_t lines_before; // in that file
+  const char *folder;    // where includes are looked for, if `text` is given; NULL for the current one
+  Includes includes;
+  const char *expression; // or NULL
+  size_t expression_size;
+
+  const Define *defines;
+  uint32_t define_count;
+  const Type *const *structs; // that it may name without declaring them, as it may those inside them
+  uint32_t struct_count;
+
+  bool as_written; // combine = false
+  bool emulate, fast_math;
+} SourceRequest;

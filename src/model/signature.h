@@ -1,0 +1,62 @@
+// What the compiler tells the runtime about a kernel.
+#pragma once
+
+#include "base/error.h"
+#include "model/limits.h"
+#include "model/modes.h"
+#include "model/operations.h"
+
+typedef struct {
+  const char *name;
+  Role role;
+  Mode mode;
+  const Type *type, *key_type; // `type` is that of an element
+  uint32_t offset;             // in the argument block: an address then a length, or a uniform's value
+  Family family;               // set if every use accumulates with this one commutative operation
+  uint32_t slot_bytes;         // of shared memory for one element when combined; 0 if it never can be
+  const char *obstacle;        // why an atomic or a queue never can be, in words
+  uint32_t shadow_bytes;       // for each element, under run_debug
+  bool per_component, whole_value; // how atomic operations treat a vector
+  bool retries;                    // some of them are loops around a compare-and-swap
+  bool takes_locks;
+  bool is_overwritten; // a per-cell parameter whose old value is never needed
+} Parameter;
+
+typedef struct {
+  const char *name;
+  uint32_t argument_bytes;
+  uint32_t locks_offset, print_offset; // in the argument block; 0 if not needed
+
+  bool tiled;             // it knows its tile, so each invocation runs one cell
+  bool whole_tiles;       // cells outside the space run too
+  uint8_t in_bounds_axes; // a bit for each axis about which it asks
+  uint32_t tile[3];       // zeros unless the source fixes it
+  uint32_t shared_bytes;
+  uint32_t shared_shadow_bytes, cell_shadow_bytes; // under run_debug; a tile counts as one more cell
+
+  bool names_position; // space.x, space.y or space.z
+  bool indexes;        // a vec, apart from its atomics
+  bool crosses_rows;   // some index takes a long step for each step in x, and a short one for each in y
+
+  const char *obstacle; // why the combined plan is ruled out, in words, or NULL
+  uint32_t width;       // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1
+  uint32_t weight;      // the size of the body, with calls inlined
+  int64_t iterations;   // of loops, in one cell at most; -1 if unknown
+  int64_t updates;      // atomic operations and pushes, in one cell at most
+
+  uint32_t parameter_count;
+  const Parameter *parameters;
+} Signature;
+
+// A place in a kernel that can fault or print. In a fault's `text`, these bytes stand for recorded values;
+// a print's text is its format.
+#define SHOW_INDEX "\1"
+#define SHOW_LENGTH "\2"
+#define SHOW_CELL "\3"
+#define SHOW_OTHER_CELL "\4"
+#define SHOW_WANTED "\5"
+
+typedef struct {
+  ErrorKind kind;
+  const char *text;
+} Site;
