@@ -1,7 +1,7 @@
 // What every part of the compiler works with: its memory, places in the source, and its way out on an error.
 //
-// A compilation owns nothing but its arena, so a failure jumps straight out of it. Nothing here gives NULL for
-// want of memory.
+// A compilation owns nothing but its arena, so a failure jumps straight out of it. Nothing here gives NULL
+// for want of memory.
 #pragma once
 
 #include "base/error.h"
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
   const SourceFile *file;
   uint32_t line;   // within the file's text, from 1
-  uint32_t offset; // of the first byte there
+  uint32_t offset; // of the token's first byte, in that text
 } Position;
 
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
   jmp_buf escape;
 } Compilation;
 
-// Runs `work` on a stack that is deep enough for any source within the limits. Gives false if it failed.
-// Either way the caller frees the compilation.
+// Runs `work` on a stack that is deep enough for any source within the limits, in the "C" locale and with the
+// default rounding. Gives false if it failed. Either way the caller frees the compilation.
 bool compilation_run(Compilation *c, void (*work)(Compilation *c, void *data), void *data, Error *error);
 
 void compilation_free(Compilation *c);
@@ -62,6 +62,9 @@ void **slot_of(Compilation *c, Table *table, const void *key, size_t size);
 
 __attribute__((format(printf, 2, 3))) char *format(Compilation *c, const char *pattern, ...);
 
+// With a zero after it.
+char *copy_text(Compilation *c, const char *text, size_t size);
+
 // A string that grows. All zeros is an empty one, whose `text` is NULL.
 typedef struct {
   char *text;
@@ -74,15 +77,18 @@ const Type *array_of(Compilation *c, const Type *element, uint32_t count);
 // "file.lua:12", or "kernel source:3" for text that no file holds.
 const char *position_place(Compilation *c, Position at);
 
-// The line, trimmed, cut short and safe to print.
+// The line, trimmed and safe to print. Of a long one, only the part around the position.
 const char *position_line(Compilation *c, Position at);
 
 // The message gets the place, the line with a mark under the column, and the hint unless that is NULL.
+// A position with no file gives no place and no line.
 __attribute__((format(printf, 5, 6))) _Noreturn void fail_as(Compilation *c, ErrorKind kind, Position at,
                                                              const char *hint, const char *pattern, ...);
 #define fail(c, at, hint, ...) fail_as(c, ERROR_COMPILE, at, hint, __VA_ARGS__)
 
-// For what no source should be able to cause.
-__attribute__((format(printf, 2, 3))) _Noreturn void fail_internally(Compilation *c, const char *pattern, ...);
+// For what no source should be able to cause. The message starts with these words.
+#define INTERNAL_FAILURE "this is a bug in enki"
+__attribute__((format(printf, 2, 3))) _Noreturn void fail_internally(Compilation *c, const char *pattern,
+                                                                     ...);
 
 void check_limit(Compilation *c, Position at, Limit limit, uint64_t amount);

@@ -1,14 +1,11 @@
 #include "gpu/shader.h"
 
-#include "base/numbers.h"
+#include "os/thread.h"
 
 #include <pthread.h>
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
-
-// glslang recurses once for each term of an expression, and the caller's stack may be small.
-#define COMPILER_STACK (64 * MIB)
 
 // One compiler serves the process and is never released: its symbol tables take 60 ms to build, and are
 // global.
@@ -56,17 +53,6 @@ void shader_warm_up(void) {
     pthread_detach(thread);
 }
 
-static void run_on_large_stack(Job *job) {
-  pthread_attr_t attributes;
-  pthread_t thread;
-  if (pthread_attr_init(&attributes) != 0)
-    return;
-  pthread_attr_setstacksize(&attributes, COMPILER_STACK);
-  if (pthread_create(&thread, &attributes, run_job, job) == 0)
-    pthread_join(thread, NULL);
-  pthread_attr_destroy(&attributes);
-}
-
 static bool take_result(shaderc_compilation_result_t result, const GpuInfo *device, Spirv *spirv,
                         Error *error) {
   if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
@@ -85,8 +71,8 @@ static bool take_result(shaderc_compilation_result_t result, const GpuInfo *devi
 bool shader_compile(const char *glsl, const GpuInfo *device, Spirv *spirv, Error *error) {
   shader_await_warm_up();
   Job job = {.glsl = glsl};
-  if (compiler)
-    run_on_large_stack(&job);
+  if (compiler) // glslang recurses once for each term of an expression
+    run_on_large_stack(run_job, &job);
   if (!job.result)
     return FAIL_HOST_MEMORY(error);
   bool compiled = take_result(job.result, device, spirv, error);
