@@ -40,7 +40,10 @@ static inline Module *module_of(lua_State *L) {
 }
 
 // luaL_setfuncs with the module as the upvalue.
-void add_functions(lua_State *L, const luaL_Reg *functions);
+static inline void add_functions(lua_State *L, const luaL_Reg *functions) {
+  lua_pushvalue(L, MODULE_INDEX);
+  luaL_setfuncs(L, functions, 1);
+}
 
 // Each adds its part to the module's table, which is on top of the stack.
 void open_device(lua_State *L);
@@ -51,8 +54,6 @@ void open_map(lua_State *L);
 void open_space(lua_State *L);
 void open_kernel(lua_State *L);
 void open_flow(lua_State *L);
-void open_replace(lua_State *L);
-void open_recode(lua_State *L);
-void open_picture(lua_State *L);
+void open_files(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);

@@ -36,3 +36,14 @@ uint32_t check_length(lua_State *L, int index, const char *what) {
     raise_new(L, ERROR_ARGUMENT, "%s must not be negative, but is %lld", what, (long long)length);
   return (uint32_t)length;
 }
+
+void *check_self(lua_State *L, unsigned classes) {
+  if (classes >> class_of(L, 1) & 1)
+    return lua_touserdata(L, 1);
+  lua_Debug frame;
+  const char *name =
+      lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) && frame.name ? frame.name : "method";
+  raise_new(L, ERROR_ARGUMENT,
+            "'%s' must be called on a %s, not on %s\nhint: use a colon, as in object:%s(...)", name,
+            class_name((Class)__builtin_ctz(classes)), describe_value(L, 1), name);
+}

@@ -11,3 +11,6 @@ lua_Integer check_whole(lua_State *L, int index, const char *what);
 
 // A whole number from 0 to MAX_LENGTH.
 uint32_t check_length(lua_State *L, int index, const char *what);
+
+// The first argument, which must be of one of the classes in the bit set.
+void *check_self(lua_State *L, unsigned classes);

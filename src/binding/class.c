@@ -1,8 +1,5 @@
 #include "binding/class.h"
 
-#include "binding/check.h"
-#include "binding/raise.h"
-
 #include <string.h>
 
 const char *class_name(Class class) {
@@ -55,15 +52,4 @@ void *class_new(lua_State *L, Class class, size_t size, int user_values) {
   lua_getiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)class);
   lua_setmetatable(L, -2);
   return object;
-}
-
-void *check_self(lua_State *L, unsigned classes) {
-  if (classes >> class_of(L, 1) & 1)
-    return lua_touserdata(L, 1);
-  lua_Debug frame;
-  const char *name =
-      lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) && frame.name ? frame.name : "method";
-  raise_new(L, ERROR_ARGUMENT,
-            "'%s' must be called on a %s, not on %s\nhint: use a colon, as in object:%s(...)", name,
-            class_name((Class)__builtin_ctz(classes)), describe_value(L, 1), name);
 }

@@ -24,6 +24,3 @@ Class class_of(lua_State *L, int index);
 
 // Pushes a zeroed userdata.
 void *class_new(lua_State *L, Class class, size_t size, int user_values);
-
-// The first argument, which must be of one of the classes in the bit set.
-void *check_self(lua_State *L, unsigned classes);

@@ -2,6 +2,7 @@
 
 #include "binding/fields.h"
 #include "binding/raise.h"
+#include "binding/type.h"
 
 #include <stdio.h>
 #include <string.h>

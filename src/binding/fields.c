@@ -1,7 +1,5 @@
 #include "binding/fields.h"
 
-#include "binding/type.h"
-
 lua_Integer field_integer(lua_State *L, int table, const char *name) {
   lua_getfield(L, table, name);
   lua_Integer value = lua_tointeger(L, -1);
@@ -31,12 +29,6 @@ int field_option(lua_State *L, int table, const char *name, const char *const op
   int value = luaL_checkoption(L, lua_gettop(L), NULL, options);
   lua_pop(L, 1);
   return value;
-}
-
-const Type *field_type(lua_State *L, int table, const char *name) {
-  const Type *type = lua_getfield(L, table, name) == LUA_TNIL ? NULL : check_type(L, -1);
-  lua_pop(L, 1);
-  return type;
 }
 
 void set_integer(lua_State *L, const char *name, uint64_t value) {

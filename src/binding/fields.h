@@ -9,7 +9,6 @@ bool field_flag(lua_State *L, int table, const char *name);
 // Lives as long as the table holds it.
 const char *field_text(lua_State *L, int table, const char *name);
 int field_option(lua_State *L, int table, const char *name, const char *const options[]);
-const Type *field_type(lua_State *L, int table, const char *name);
 
 // These set a field of the table on top of the stack.
 void set_integer(lua_State *L, const char *name, uint64_t value);

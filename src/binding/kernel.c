@@ -1,6 +1,7 @@
 // Kernel. The userdata points to the runtime's kernel, and its user values are the compiler's program and the
 // signature.
 #include "binding/arguments.h"
+#include "binding/check.h"
 #include "binding/class.h"
 #include "binding/collector.h"
 #include "binding/compiler.h"

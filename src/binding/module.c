@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-void add_functions(lua_State *L, const luaL_Reg *functions) {
-  lua_pushvalue(L, MODULE_INDEX);
-  luaL_setfuncs(L, functions, 1);
-}
-
 // Arguments: the start of the chunk names of enki's own files, a function from a type as users write it to
 // its description, and a function that shows an element.
 static int connect(lua_State *L) {
@@ -75,9 +70,7 @@ static int build(lua_State *L) {
   open_space(L);
   open_kernel(L);
   open_flow(L);
-  open_replace(L);
-  open_recode(L);
-  open_picture(L);
+  open_files(L);
   open_histogram(L);
   open_surplus(L);
   return 1;

@@ -80,6 +80,12 @@ const Type *check_type(lua_State *L, int index) {
   return type;
 }
 
+const Type *field_type(lua_State *L, int table, const char *name) {
+  const Type *type = lua_getfield(L, table, name) == LUA_TNIL ? NULL : check_type(L, -1);
+  lua_pop(L, 1);
+  return type;
+}
+
 void push_type(lua_State *L, const Type *type) {
   if (type->shape != SHAPE_STRUCT) {
     lua_pushstring(L, type->name);

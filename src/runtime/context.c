@@ -2,9 +2,9 @@
 
 #include "base/numbers.h"
 #include "gpu/shader.h"
-#include "runtime/exit.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void destroy_device(Context *context) {
@@ -17,6 +17,29 @@ static void destroy_device(Context *context) {
   fault_log_destroy(context);
   gpu_close(context->gpu);
   context->gpu = NULL;
+}
+
+// Waits for submitted work, then prints the output and the fault that nothing waited for.
+static void report_unawaited(Context *context) {
+  Error error;
+  if (!gpu_usable(context->gpu, &error))
+    return;
+  context->quiet_depth = 0;
+  gpu_set_interrupt_check(context->gpu, NULL, NULL);
+  if (!context_wait(context, &error))
+    fprintf(stderr, "%s%senki[%s]: %s\n", error.place, error.place[0] ? ": " : "",
+            ERROR_KIND_NAMES[error.kind], error.message);
+}
+
+static void finish_at_exit(void *data, bool is_own_thread) {
+  Context *context = data;
+  if (!context_is_ours(context))
+    return;
+  // Another thread may be in the middle of a call on its own context.
+  if (is_own_thread)
+    report_unawaited(context);
+  else
+    gpu_drain(context->gpu);
 }
 
 static bool open_device(Context *context, Error *error) {
@@ -38,7 +61,8 @@ static bool open_device(Context *context, Error *error) {
   context->resources.most_idle = context->device->memory_bytes / 16;
   owned_list_init(&context->referenced);
   owned_list_init(&context->released);
-  if (!fault_log_create(context, error) || !exit_watch(context, error)) {
+  context->exit = (ExitWatch){.finish = finish_at_exit, .data = context};
+  if (!fault_log_create(context, error) || !exit_watch(&context->exit, error)) {
     destroy_device(context);
     return false;
   }
@@ -60,9 +84,9 @@ bool context_is_ours(const Context *context) {
 
 void context_close(Context *context) {
   if (context->gpu)
-    exit_unwatch(context);
+    exit_unwatch(&context->exit);
   if (context_is_ours(context)) {
-    exit_report(context);
+    report_unawaited(context);
     destroy_device(context);
   }
   context->gpu = NULL;

@@ -4,11 +4,10 @@
 #include "gpu/pool.h"
 #include "gpu/stream.h"
 #include "runtime/builtin.h"
+#include "runtime/exit.h"
 #include "runtime/fault.h"
 #include "runtime/owned.h"
 #include "runtime/print.h"
-
-#include <pthread.h>
 
 typedef struct Storage Storage;
 
@@ -22,8 +21,7 @@ struct Context {
   Gpu *gpu;
   const GpuInfo *device;
   bool closed;
-  Context *next_open; // see exit.h
-  pthread_t thread;   // that opened the device
+  ExitWatch exit;
 
   GpuPool resources, scratch;
   uint64_t used_bytes; // by resources that the program can reach

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-static Context *open_contexts;
+static ExitWatch *watches;
 static pthread_once_t fork_watch = PTHREAD_ONCE_INIT;
 
 static void lock(void) {
@@ -23,28 +23,10 @@ static void watch_forks(void) {
   pthread_atfork(lock, unlock, unlock);
 }
 
-void exit_report(Context *context) {
-  Error error;
-  if (!gpu_usable(context->gpu, &error))
-    return;
-  context->quiet_depth = 0;
-  gpu_set_interrupt_check(context->gpu, NULL, NULL);
-  if (!context_wait(context, &error))
-    fprintf(stderr, "%s%senki[%s]: %s\n", error.place, error.place[0] ? ": " : "",
-            ERROR_KIND_NAMES[error.kind], error.message);
-}
-
 static void finish_all(void) {
   lock();
-  for (Context *context = open_contexts; context; context = context->next_open) {
-    if (!context_is_ours(context))
-      continue;
-    // Another thread may be in the middle of a call on its own context.
-    if (pthread_equal(context->thread, pthread_self()))
-      exit_report(context);
-    else
-      gpu_drain(context->gpu);
-  }
+  for (ExitWatch *watch = watches; watch; watch = watch->next)
+    watch->finish(watch->data, pthread_equal(watch->thread, pthread_self()));
   unlock();
 }
 
@@ -68,26 +50,26 @@ static bool skip_handlers_when_forked(void) {
 #endif
 }
 
-bool exit_watch(Context *context, Error *error) {
+bool exit_watch(ExitWatch *watch, Error *error) {
   if (!skip_handlers_when_forked())
     return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)
     return FAIL_HOST_MEMORY(error);
   pthread_once(&fork_watch, watch_forks);
-  context->thread = pthread_self();
+  watch->thread = pthread_self();
   lock();
-  context->next_open = open_contexts;
-  open_contexts = context;
+  watch->next = watches;
+  watches = watch;
   unlock();
   return true;
 }
 
-void exit_unwatch(Context *context) {
+void exit_unwatch(ExitWatch *watch) {
   lock();
-  Context **link = &open_contexts;
-  while (*link != context)
-    link = &(*link)->next_open;
-  *link = context->next_open;
+  ExitWatch **link = &watches;
+  while (*link != watch)
+    link = &(*link)->next;
+  *link = watch->next;
   unlock();
 }

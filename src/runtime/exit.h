@@ -2,10 +2,20 @@
 // knows every open context.
 #pragma once
 
-#include "runtime/context.h"
+#include "base/error.h"
 
-bool exit_watch(Context *context, Error *error);
-void exit_unwatch(Context *context);
+#include <pthread.h>
 
-// Waits for submitted work, then prints the output and the fault that nothing waited for.
-void exit_report(Context *context);
+typedef struct ExitWatch ExitWatch;
+
+struct ExitWatch {
+  // Runs at exit. `is_own_thread` says whether that is on the thread that began the watch.
+  void (*finish)(void *data, bool is_own_thread);
+  void *data;
+  ExitWatch *next;
+  pthread_t thread;
+};
+
+// The watch has its `finish` and `data` set.
+bool exit_watch(ExitWatch *watch, Error *error);
+void exit_unwatch(ExitWatch *watch);

@@ -1,0 +1,105 @@
+// src/io, for lua/enki/files and lua/enki/pictures.
+#include "binding/fields.h"
+#include "binding/raise.h"
+#include "binding/type.h"
+#include "io/png.h"
+#include "io/recode.h"
+#include "io/replace.h"
+#include "io/terminal.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int refuse_to_close(lua_State *L) {
+  return luaL_error(L, "replace_file closes its own file");
+}
+
+// Arguments: a path, and a function that writes to the Lua file it is given. That function returns nothing,
+// or why it failed.
+static int replace_file(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  lua_settop(L, 2);
+  luaL_Stream *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  *handle = (luaL_Stream){0};
+  luaL_setmetatable(L, LUA_FILEHANDLE);
+  Replacement file;
+  if (!replacement_start(&file, path))
+    raise_new(L, ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
+  *handle = (luaL_Stream){file.stream, refuse_to_close};
+  lua_pushvalue(L, 2);
+  lua_pushvalue(L, 3);
+  bool raised = lua_pcall(L, 1, 1, 0) != LUA_OK;
+  *handle = (luaL_Stream){0};
+  const char *problem = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+  if (!raised && !problem && !replacement_finish(&file))
+    problem = strerror(errno);
+  replacement_end(&file);
+  if (raised)
+    return lua_error(L);
+  if (problem)
+    raise_new(L, ERROR_FILE, "cannot write %s: %s", path, problem);
+  return 0;
+}
+
+// Arguments: a string of records, the size of one, its new size, and a list of moves. Returns the new
+// records, or else nil, the index from 0 of a record with a number that does not fit, and the move.
+static int recode(lua_State *L) {
+  size_t size, from_size = (size_t)luaL_checkinteger(L, 2), to_size = (size_t)luaL_checkinteger(L, 3);
+  const uint8_t *from = (const uint8_t *)luaL_checklstring(L, 1, &size);
+  size_t records = size / from_size;
+  uint8_t *to = memset(lua_newuserdatauv(L, records * to_size, 0), 0, records * to_size);
+  for (int index = 1; lua_rawgeti(L, 4, index) != LUA_TNIL; index++, lua_pop(L, 1)) {
+    int table = lua_gettop(L);
+    Move move = {field_type(L, table, "from"),         field_type(L, table, "to"),
+                 field_count(L, table, "from_offset"), field_count(L, table, "to_offset"),
+                 field_count(L, table, "count"),       field_flag(L, table, "swapped")};
+    size_t misfit = recode_records(&move, records, from, from_size, to, to_size);
+    if (misfit < records) {
+      lua_pushnil(L);
+      lua_pushinteger(L, (lua_Integer)misfit);
+      lua_pushvalue(L, table);
+      return 3;
+    }
+  }
+  lua_pushlstring(L, (const char *)to, records * to_size);
+  return 1;
+}
+
+static FILE *check_stream(lua_State *L, int index) {
+  const luaL_Stream *stream = luaL_checkudata(L, index, LUA_FILEHANDLE);
+  luaL_argcheck(L, stream->closef, index, "the file is closed");
+  return stream->f;
+}
+
+// Arguments: a Lua file, a string of RGBA pixels, the width and the height. Returns nothing, or why it
+// failed.
+static int write_picture(lua_State *L) {
+  size_t size;
+  const char *pixels = luaL_checklstring(L, 2, &size);
+  uint32_t width = (uint32_t)luaL_checkinteger(L, 3), height = (uint32_t)luaL_checkinteger(L, 4);
+  luaL_argcheck(L, size / 4 == (size_t)width * height, 2, "wrong number of pixels");
+  Error error;
+  if (write_png(check_stream(L, 1), pixels, width, height, &error))
+    return 0;
+  lua_pushstring(L, error.message);
+  return 1;
+}
+
+// Returns the columns and rows of a Lua file that is a terminal.
+static int measure_terminal(lua_State *L) {
+  int columns, rows;
+  if (!terminal_size(check_stream(L, 1), &columns, &rows))
+    return 0;
+  lua_pushinteger(L, columns);
+  lua_pushinteger(L, rows);
+  return 2;
+}
+
+void open_files(lua_State *L) {
+  static const luaL_Reg INTERNAL[] = {{"replace_file", replace_file},
+                                      {"recode", recode},
+                                      {"write_png", write_picture},
+                                      {"terminal_size", measure_terminal},
+                                      {NULL, NULL}};
+  add_functions(L, INTERNAL);
+}
