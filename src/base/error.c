@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const char *const ERROR_KIND_NAMES[] = {"compile", "argument",    "borrow", "bounds", "overflow",
-                                        "race",    "assert",      "memory", "limit",  "device",
-                                        "file",    "interrupted", NULL};
+const char *const ERROR_KIND_NAMES[] = {"compile", "argument", "borrow", "bounds",      "arithmetic",
+                                        "barrier", "overflow", "race",   "assert",      "memory",
+                                        "limit",   "device",   "file",   "interrupted", NULL};
 
 void error_set(Error *error, ErrorKind kind, const char *format, ...) {
   va_list values;
