@@ -5,6 +5,7 @@ local device_data = require("bench.lua.device_data")
 local enki = require("enki")
 local host_trials = require("bench.lua.host_trials")
 local kernel_trials = require("bench.lua.kernel_trials")
+local loop_trials = require("bench.lua.loop_trials")
 local oracle = require("bench.lua.oracle")
 local plain_trials = require("bench.lua.plain_trials")
 local sampling = require("bench.lua.sampling")
@@ -15,12 +16,14 @@ local tsv = require("bench.lib.tsv")
 ---@return number[][] results
 local function perform(jobs)
   if jobs[1].runner == "oracle" then
-    return {}, { oracle[jobs[1].work](jobs[1]) }
+    local expect = oracle[jobs[1].work] or loop_trials.oracles[jobs[1].work]
+    return {}, { expect(jobs[1]) }
   end
   local trials = {}
   for i, job in ipairs(jobs) do
     local prepare = job.runner == "lua" and plain_trials[job.work]
       or kernel_trials[job.work]
+      or loop_trials.trials[job.work]
       or host_trials[job.work]
     trials[i] = prepare(job)
   end

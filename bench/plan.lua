@@ -25,7 +25,8 @@ end
 
 local device = enki.device()
 local on_gpu = device.kind == "gpu" and not flags["--no-nvcc"]
-local profile = cases.profiles[on_gpu and "gpu" or "cpu"]
+local profile_name = on_gpu and "gpu" or "cpu"
+local profile = cases.profiles[profile_name]
 
 ---@type Job[]
 local jobs = {}
@@ -65,7 +66,7 @@ local function tolerance_for(spec, runner, elements)
 end
 
 ---@param spec CaseSpec
----@param group "throughput"|"host"|"sweep"
+---@param group "throughput"|"loops"|"host"|"sweep"
 ---@param distribution string
 ---@param elements integer
 local function add_case(spec, group, distribution, elements)
@@ -76,6 +77,8 @@ local function add_case(spec, group, distribution, elements)
     batch = math.max(1, math.min(LARGEST_BATCH, profile.batch_elements // elements))
   elseif group == "throughput" then
     name = name .. "/" .. distribution
+  elseif group == "loops" then
+    name = "loops/" .. name
   end
 
   local selected = is_selected(name)
@@ -99,7 +102,7 @@ local function add_case(spec, group, distribution, elements)
         budget = spec.budget or group == "host" and HOST_BUDGET or profile.budget,
         unit = spec.unit or "s",
         traffic = spec.bytes and spec.bytes * elements,
-        tolerance = tolerance_for(spec, runner, elements),
+        tolerance = group == "loops" and (spec.tolerance or 0) or tolerance_for(spec, runner, elements),
         limit = spec.limits and spec.limits[runner],
         aim = spec.aims and spec.aims[runner],
       }
@@ -111,7 +114,9 @@ end
 ---@param group string
 ---@return integer[]
 local function sizes_for(spec, group)
-  if group ~= "sweep" then
+  if spec.cells then
+    return { spec.cells[profile_name] }
+  elseif group ~= "sweep" then
     return { spec.elements or math.floor(profile.elements * (spec.scale or 1)) }
   end
   local sizes = { SMALLEST_SWEEP }
@@ -121,7 +126,7 @@ local function sizes_for(spec, group)
   return sizes
 end
 
-for _, group in ipairs({ "throughput", "host", not flags["--no-sweep"] and "sweep" or nil }) do
+for _, group in ipairs({ "throughput", "loops", "host", not flags["--no-sweep"] and "sweep" or nil }) do
   for _, spec in ipairs(cases[group]) do
     if on_gpu or not spec.gpu_only then
       for _, distribution in ipairs(spec.distributions or { "uniform" }) do

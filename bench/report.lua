@@ -2,6 +2,7 @@
 --- usage: report.lua PLAN MEASUREMENTS
 package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
 
+local cases = require("bench.lib.cases")
 local format = require("bench.lib.format")
 local tsv = require("bench.lib.tsv")
 local verdicts = require("bench.lib.verdicts")
@@ -110,6 +111,32 @@ local function target_cells(case, row)
   return { case.name, format.titles[row.runner], ratio_text(ratio), allowed, score(ratio, row.limit) }
 end
 
+---@return string[]? cells Unless the plan leaves out one of the mean's cases.
+local function loops_mean_cells()
+  local mean, by_work, product = cases.loops_mean, {}, 1
+  for _, case in ipairs(main_cases) do
+    by_work[case.by.enki.work] = case.by[mean.peer] and case
+  end
+  for _, work in ipairs(mean.works) do
+    if not by_work[work] then
+      return nil
+    end
+    local ratio = verdicts.ratio(by_work[work], mean.peer)
+    product = product and ratio and product * ratio
+  end
+  if #mean.works == 0 then
+    return nil
+  end
+  local ratio = product and product ^ (1 / #mean.works)
+  return {
+    "geometric mean of " .. table.concat(mean.works, ", "),
+    format.titles[mean.peer],
+    ratio_text(ratio),
+    ratio_text(mean.limit),
+    score(ratio, mean.limit),
+  }
+end
+
 local function print_targets()
   local rows = {}
   for _, case in ipairs(main_cases) do
@@ -117,6 +144,7 @@ local function print_targets()
       rows[#rows + 1] = row.limit and target_cells(case, row)
     end
   end
+  rows[#rows + 1] = loops_mean_cells()
   local header = { "Case", "Against", "enki", "Most allowed", "Target" }
   print_table("Targets", "A ratio is enki's time over the peer's.", header, rows)
 end
@@ -125,7 +153,7 @@ local function print_accuracy()
   local rows = {}
   for _, case in ipairs(main_cases) do
     for _, row in ipairs(case.rows) do
-      if row.tolerance > 0 and row.deviation then
+      if row.tolerance > 0 and row.deviation and not case.is_loop then
         rows[#rows + 1] = {
           case.name,
           format.titles[row.runner],

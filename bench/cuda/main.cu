@@ -1,6 +1,9 @@
 // Runs the CUB and as-written CUDA jobs on standard input, and prints each with its outcome.
 #include "as_written.cuh"
+#include "loop_kernels.cuh"
+#ifdef WITH_CUB
 #include "with_cub.cuh"
+#endif
 
 #include <algorithm>
 #include <chrono>
@@ -68,6 +71,8 @@ static double sample(const Trial &trial) {
 
 static double median_seconds(const Trial &trial, const Job &job) {
   sample(trial);
+  for (double warm = now() + trial.warm_up; now() < warm;)
+    sample(trial);
   std::vector<double> times;
   double deadline = now() + job.budget;
   do
@@ -77,11 +82,19 @@ static double median_seconds(const Trial &trial, const Job &job) {
   return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2 / job.steps;
 }
 
+static Trial trial_for(const Job &job) {
+#ifdef WITH_CUB
+  if (job.runner == "cub")
+    return with_cub::trials.at(job.work)(job);
+#endif
+  return (loop_kernels::trials.count(job.work) ? loop_kernels::trials : as_written::trials).at(job.work)(job);
+}
+
 // The value, result and error columns.
 static std::string outcome_of(const std::string &line) {
   try {
     Job job = parse_job(line);
-    Trial trial = (job.runner == "cub" ? with_cub::trials : as_written::trials).at(job.work)(job);
+    Trial trial = trial_for(job);
     double seconds = median_seconds(trial, job);
     return exact_text(seconds) + "\t" + trial.result() + "\t";
   } catch (const std::exception &failure) {

@@ -21,6 +21,7 @@ struct Trial {
   std::function<void()> run;
   std::function<std::string()> result;
   bool timed_on_host = false;
+  double warm_up = 0; // Seconds of further runs before the first sample.
 };
 
 using TrialsByWork = std::map<std::string, Trial (*)(const Job &)>;
@@ -51,6 +52,9 @@ public:
   T *data() const {
     return memory_.get();
   }
+  template <typename Other> Other *as() const {
+    return reinterpret_cast<Other *>(data());
+  }
   size_t size() const {
     return size_;
   }
@@ -62,10 +66,13 @@ public:
     check(cudaMemcpyAsync(data(), source.data(), size_ * sizeof(T), cudaMemcpyDeviceToDevice));
   }
 
-  T first() const {
+  T at(size_t index) const {
     T value;
-    check(cudaMemcpy(&value, data(), sizeof(T), cudaMemcpyDeviceToHost));
+    check(cudaMemcpy(&value, data() + index, sizeof(T), cudaMemcpyDeviceToHost));
     return value;
+  }
+  T first() const {
+    return at(0);
   }
 
 private:

@@ -1,4 +1,5 @@
 --- What is measured, against whom, and the targets.
+local loop_kernels = require("bench.lua.loop_kernels")
 
 ---@class CaseSpec
 ---@field work string
@@ -9,6 +10,7 @@
 ---@field bins? integer
 ---@field scale? number Elements, as a multiple of the profile's.
 ---@field elements? integer Elements, whatever the profile.
+---@field cells? { gpu: integer, cpu: integer } Elements, by profile.
 ---@field bytes? integer Device memory traffic per element.
 ---@field tolerance? number
 ---@field steps? integer
@@ -108,6 +110,28 @@ cases.throughput = {
   { work = "sort", bytes = 8, peers = LIBRARIES, limits = { cub = 2 } },
   { work = "group_by", scale = 1 / 4, bytes = 4, peers = { "torch" }, limits = { torch = 1 } },
 }
+
+local COMMON_LOOP_LIMIT = 1.1
+
+---@type CaseSpec[]
+cases.loops = {}
+
+---The target for the geometric mean of enki's time over the peer's, in these works.
+cases.loops_mean = { peer = "cuda", limit = 1, works = {} }
+
+for i, kernel in ipairs(loop_kernels) do
+  cases.loops[i] = {
+    work = kernel.work,
+    cells = kernel.cells,
+    bytes = kernel.bytes,
+    tolerance = kernel.tolerance,
+    peers = { "cuda" },
+    limits = { cuda = kernel.limit or COMMON_LOOP_LIMIT },
+  }
+  if not kernel.limit then
+    table.insert(cases.loops_mean.works, kernel.work)
+  end
+end
 
 ---Plain Lua takes part in these on every profile.
 ---@type CaseSpec[]

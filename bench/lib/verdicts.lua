@@ -7,6 +7,7 @@
 ---@class Case
 ---@field name string
 ---@field is_sweep boolean
+---@field is_loop boolean
 ---@field rows Verdict[]
 ---@field by table<string, Verdict> The same rows, by runner.
 
@@ -76,7 +77,13 @@ function verdicts.by_case(jobs, measurements)
   for _, job in ipairs(jobs) do
     local case = named[job.case]
     if not case then
-      case = { name = job.case, is_sweep = job.case:find("^sweep/") ~= nil, rows = {}, by = {} }
+      case = {
+        name = job.case,
+        is_sweep = job.case:find("^sweep/") ~= nil,
+        is_loop = job.case:find("^loops/") ~= nil,
+        rows = {},
+        by = {},
+      }
       cases[#cases + 1], named[job.case] = case, case
     end
     local row = measured[job.case .. " " .. job.runner] or job

@@ -10,6 +10,7 @@ local function scramble(h)
   h = (h ~ (h >> 13)) * 0xc2b2ae35 & WORD_MASK
   return h ~ (h >> 16)
 end
+inputs.scramble = scramble
 
 ---@type table<string, fun(i: integer): integer>
 local WORD_AT = {
@@ -24,13 +25,37 @@ local WORD_AT = {
   end,
 }
 
+---@param word integer
+---@return number
+local function fraction_of(word)
+  return (word >> 8) * 2 ^ -24
+end
+
+---@param i integer
+---@return integer
+local function side_word_at(i)
+  return scramble(~i & WORD_MASK)
+end
+
+---@param i integer From 0.
+---@return number element Of the uniform `floats`.
+function inputs.fraction_at(i)
+  return fraction_of(scramble(i))
+end
+
+---@param i integer From 0.
+---@return number element Of `side_floats`.
+function inputs.side_fraction_at(i)
+  return fraction_of(side_word_at(i))
+end
+
 ---@param count integer
 ---@param word_at fun(i: integer): integer
 ---@return number[]
 local function fractions(count, word_at)
   local values = {}
   for i = 1, count do
-    values[i] = (word_at(i - 1) >> 8) * 2 ^ -24
+    values[i] = fraction_of(word_at(i - 1))
   end
   return values
 end
@@ -44,9 +69,7 @@ end
 ---@param job Job
 ---@return number[]
 function inputs.side_floats(job)
-  return fractions(job.elements, function(i)
-    return scramble(~i & WORD_MASK)
-  end)
+  return fractions(job.elements, side_word_at)
 end
 
 ---@param number number

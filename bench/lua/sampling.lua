@@ -7,6 +7,7 @@ local enki = require("enki")
 ---@field reset? fun() Restores the state from before `run`. Not measured.
 ---@field run fun()
 ---@field result fun(): number[] What one `run` after a `reset` produced.
+---@field warm_up? number Seconds of further runs before the first sample, for a GPU to reach its full clock.
 ---@field meter? Meter Device seconds by default.
 
 local sampling = {}
@@ -80,6 +81,10 @@ function sampling.measure(trials, jobs)
   local values, spent, medians, results = {}, {}, {}, {}
   for i, trial in ipairs(trials) do
     sample(trial, 1)
+    local warm = enki.clock() + (trial.warm_up or 0)
+    while enki.clock() < warm do
+      sample(trial, 1)
+    end
     values[i], spent[i] = {}, 0
   end
   for _ = 1, MOST_SAMPLES do
