@@ -12,6 +12,7 @@ option(ENKI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 if(ENKI_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(ENKI_VALIDATE_IR)
 endif()
 
 find_package(Threads REQUIRED)
@@ -29,28 +30,33 @@ add_custom_command(
   DEPENDS ${shaders} cmake/embed.cmake
   VERBATIM)
 
+# The compiler and all that it needs. Linking this takes no Lua, Vulkan or shaderc.
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS src/base/*.c src/os/*.c src/model/*.c src/compiler/*.c)
+list(APPEND compiler_sources "${PROJECT_SOURCE_DIR}/src/gpu/features.c")
+add_library(compiler_objects OBJECT ${compiler_sources} embedded.c)
+target_compile_definitions(compiler_objects PUBLIC _GNU_SOURCE)
+target_compile_options(compiler_objects PUBLIC -Wall -Wextra)
+target_include_directories(compiler_objects PUBLIC src)
+target_link_libraries(compiler_objects PUBLIC Threads::Threads m)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "src/compiler/")
-add_library(core MODULE ${sources} embedded.c)
+list(REMOVE_ITEM sources ${compiler_sources})
+add_library(core MODULE ${sources})
 set_target_properties(
-  core
-  PROPERTIES PREFIX ""
-             LIBRARY_OUTPUT_DIRECTORY enki
-             C_STANDARD 11
+  compiler_objects core
+  PROPERTIES C_STANDARD 11
              C_EXTENSIONS OFF
              C_VISIBILITY_PRESET hidden
-             INSTALL_RPATH_USE_LINK_PATH ON)
-target_compile_definitions(core PRIVATE _GNU_SOURCE)
-target_compile_options(core PRIVATE -Wall -Wextra)
-target_include_directories(core PRIVATE src)
+             POSITION_INDEPENDENT_CODE ON)
+set_target_properties(core PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY enki INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(core SYSTEM PRIVATE "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}")
-target_link_libraries(core PRIVATE Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES} Threads::Threads m)
+target_link_libraries(core PRIVATE compiler_objects Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES})
 if(APPLE)
   target_link_options(core PRIVATE -undefined dynamic_lookup)
 else()
   # The module stays loaded after lua_close, because its exit and fork handlers and shaderc's tables do.
   target_link_options(core PRIVATE -Wl,-z,nodelete "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
-  target_compile_options(core PRIVATE -fno-plt)
+  target_compile_options(compiler_objects PUBLIC -fno-plt)
 endif()
 
 install(TARGETS core LIBRARY DESTINATION "${ENKI_LIB_DIR}/enki")

@@ -175,14 +175,17 @@ end
 ---@param kernel enki.Kernel
 ---@return string
 function describe.kernel(kernel)
-  local unit, parameters = core.program_of(kernel).unit, {}
-  for i, parameter in ipairs(unit.parameters) do
+  local signature, parameters = core.signature_of(kernel), {}
+  if not signature then
+    return "Kernel (collected)"
+  end
+  for i, parameter in ipairs(signature.parameters) do
     parameters[i] = explain.declaration(parameter)
   end
-  local tile = unit.tile
-      and ("tile(%s) "):format(table.concat(unit.tile, ", "):gsub(", 1$", ""):gsub(", 1$", ""))
+  local tile = signature.tile
+      and ("tile(%s) "):format(table.concat(signature.tile, ", "):gsub(", 1$", ""):gsub(", 1$", ""))
     or ""
-  return ("kernel %svoid %s(%s)"):format(tile, unit.name, table.concat(parameters, ", "))
+  return ("kernel %svoid %s(%s)"):format(tile, signature.name, table.concat(parameters, ", "))
 end
 
 return describe

@@ -6,46 +6,67 @@ local kernel = require("enki.kernel")
 local MOST_CACHED = 256
 local cache, cached = {}, 0
 
---- An error would point into enki's own source, so it shows the user's expression or the missing feature instead.
+--- Shows the user's expression, or the missing feature, and never enki's own source.
+---@param message any the error from loading
 ---@param name string
----@param define table
 ---@param expression? string
----@return enki.Kernel[]
-local function compile(name, define, expression)
-  local results = { pcall(kernel.from_embedded, name .. ".glsl", { define = define }, expression) }
-  if table.remove(results, 1) then
-    return results
-  end
-  local message = tostring(results[1])
-  local problem = expression and message:gsub("kernel source:%d+: ", ""):match("enki%[compile%]: ([^\n]*)")
-  if problem then
-    local wants_type = name:find("map$") and problem:find("^cannot convert")
-    local hint = message:match("\nhint: (.*)")
-      or wants_type and 'give the type of the result, as in v:map("x", "float")'
-    problem = problem:gsub("but found '[;)]'$", "but the expression ends")
-    errors.raise("compile", ("%s\n      | %s"):format(problem, expression), hint or nil)
-  end
-  local missing = message:match("enki%[limit%]: [^\n]- (needs [%w_]+, which [^\n]* lacks)")
+local function explain_failure(message, name, expression)
+  local kind, text = tostring(message):match("enki%[(%a+)%]: (.*)")
+  local missing = kind == "limit" and text:match("^[^\n]-(needs [%w_]+, which [^\n]* lacks)")
   if missing then
     errors.raise("limit", "this call " .. missing)
   end
-  error(results[1], 0)
+  local problem, line, mark, hint = (text or ""):match("^(.-)\n *%d+ | ([^\n]*)\n *| ([^\n]*)(.*)$")
+  if not (problem and expression) then
+    error(message, 0)
+  end
+  local ends, is_cut_short = problem:gsub("but found '[;)]'$", "but the expression ends")
+  if message:find("^enki/") then
+    line = expression:gsub("%s+", " "):match("^ ?(.-) ?$")
+    mark = (" "):rep(is_cut_short > 0 and utf8.len(line) or 0) .. "^"
+    problem = ends
+  end
+  hint = hint:match("\nhint: (.*)")
+  if name:find("map$") and problem:find("cannot convert") and message:find("^enki/") then
+    hint = 'give the type of the result, as in v:map("x", "float")'
+  end
+  errors.raise(
+    kind,
+    ("%s\n      | %s\n      | %s"):format(problem:gsub("kernel source:%d+: ", ""), line, mark),
+    hint
+  )
+end
+
+---@param name string
+---@param define table
+---@param expression? string
+---@param fallback? table
+---@return enki.Kernel[]
+local function compile(name, define, expression, fallback)
+  local results = { pcall(kernel.from_embedded, name .. ".glsl", { define = define }, expression) }
+  if table.remove(results, 1) then
+    return results
+  elseif fallback and tostring(results[1]):find("enki[compile]", 1, true) then
+    return compile(name, fallback, expression)
+  end
+  return explain_failure(results[1], name, expression) --[[@as any]]
 end
 
 ---@param name string such as "algorithms/scan"
 ---@param define table<string, string|integer|enki.Type>
 ---@param expression? string the user's text for `#include "expression"`
+---@param fallback? table the macros to use if the expression does not compile with `define`
 ---@return enki.Kernel ...
-return function(name, define, expression)
+return function(name, define, expression, fallback)
   local parts = {}
   for macro, value in pairs(define) do
-    parts[#parts + 1] = ("%s %s"):format(macro, type(value) == "table" and value.id or value)
+    parts[#parts + 1] = ("%s %s"):format(macro, value)
   end
   table.sort(parts)
   local key = ("%s %s %s"):format(name, table.concat(parts, " "), expression)
   local found = cache[key]
   if not found then
-    found = compile(name, define, expression)
+    found = compile(name, define, expression, fallback)
     cache, cached = cached < MOST_CACHED and cache or {}, cached % MOST_CACHED + 1
     cache[key] = found
   end

@@ -3,15 +3,15 @@ local core = require("enki.core")
 
 local errors = {}
 
----@alias enki.RuleKind "compile"|"argument"|"borrow"|"bounds"|"overflow"|"race"|"assert"
+---@alias enki.RuleKind "compile"|"argument"|"borrow"|"bounds"|"arithmetic"|"barrier"|"overflow"|"race"|"assert"
 ---@alias enki.ErrorKind enki.RuleKind|"memory"|"limit"|"device"|"file"
 
+--- Blames the user's line that called into enki.
 ---@param kind enki.ErrorKind
 ---@param message string
 ---@param hint? string
----@param place? string defaults to the user's line that called into enki
-function errors.raise(kind, message, hint, place)
-  place = place or core.caller()
+function errors.raise(kind, message, hint)
+  local place = core.caller()
   error(
     ("%senki[%s]: %s%s"):format(
       place and place .. ": " or "",
@@ -35,28 +35,6 @@ function errors.describe(value)
   return "a " .. (core.class_of(value) or type(value))
 end
 
---- Insertions, deletions, changes and swaps of neighbours.
----@param a string
----@param b string
----@return integer
-local function edit_distance(a, b)
-  local rows = { [0] = {} }
-  for j = 0, #b do
-    rows[0][j] = j
-  end
-  for i = 1, #a do
-    local row, above = { [0] = i }, rows[i - 1]
-    for j = 1, #b do
-      row[j] = math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
-      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
-        row[j] = math.min(row[j], rows[i - 2][j - 2] + 1)
-      end
-    end
-    rows[i] = row
-  end
-  return rows[#a][#b]
-end
-
 ---@param names table<any, any>
 ---@return string[]
 local function sorted_names(names)
@@ -75,21 +53,7 @@ end
 ---@param names table<any, any>
 ---@return string?
 function errors.suggest(wrong, names)
-  if type(wrong) ~= "string" or #wrong > 40 then
-    return nil
-  end
-  local typed = wrong:lower():gsub("_", "")
-  local best, best_distance = nil, math.max(1, math.floor(#typed / 3)) + 1
-  for _, name in ipairs(sorted_names(names)) do
-    local plain = name:lower():gsub("_", "")
-    local distance = math.abs(#plain - #typed) < best_distance and edit_distance(typed, plain) or math.huge
-    if #typed >= 3 and plain:sub(-#typed) == typed then
-      distance = math.min(distance, 1)
-    end
-    if distance < best_distance and distance < #typed then
-      best, best_distance = name, distance
-    end
-  end
+  local best = type(wrong) == "string" and core.nearest_key(wrong, names) or nil
   return best and ("did you mean '%s'?"):format(best)
 end
 

@@ -1,17 +1,48 @@
---- k:explain and k:glsl: how one call would run.
+--- k:explain: how one call would run.
 local core = require("enki.core")
 
 local explain = {}
 
-local REASONS = {
-  live = "it is live",
-  overlaps = "it overlaps another argument",
-  too_large = "it is too large for shared memory",
-  too_few_cells = "there are too few cells to gain from it",
-}
+--- See src/model/signature.h.
+---@class enki.Signature
+---@field name string
+---@field obstacle? string
+---@field tiled boolean
+---@field tile? integer[]
+---@field parameters enki.Parameter[]
+
+---@class enki.Parameter
+---@field name string
+---@field role string
+---@field mode string
+---@field type enki.Type
+---@field key_type? enki.Type
+---@field obstacle? string
+---@field retries boolean
+---@field takes_locks boolean
+---@field is_overwritten boolean
+
+--- See src/runtime/plan.h.
+---@class enki.Plan
+---@field kind "plain"|"combined"|"debug"
+---@field sized_on_device boolean
+---@field many_cells boolean
+---@field width integer
+---@field unroll integer
+---@field threads integer
+---@field groups integer
+---@field tile? integer[]
+---@field parameters enki.ParameterShape[]
+
+---@class enki.ParameterShape
+---@field strategy "direct"|"register"|"bins"|"cache"|"stage"
+---@field reason? string why this call does not combine it
+---@field slots integer
+---@field replicas integer
+---@field on_device boolean
 
 --- A parameter as its source declares it.
----@param parameter enki.Resource
+---@param parameter enki.Parameter
 ---@return string
 function explain.declaration(parameter)
   local brackets = parameter.key_type and ("[%s]"):format(parameter.key_type.name)
@@ -20,10 +51,11 @@ function explain.declaration(parameter)
   return ("%s %s %s%s"):format(parameter.role, parameter.type.name, parameter.name, brackets)
 end
 
----@param parameter enki.Resource
+---@param parameter enki.Parameter
 ---@param shape enki.ParameterShape
+---@param signature enki.Signature
 ---@return string
-local function describe_atomic(parameter, shape)
+local function describe_atomic(parameter, shape, signature)
   if shape.strategy == "register" then
     return "combined in a register, and merged once for each workgroup"
   elseif shape.strategy == "bins" then
@@ -40,61 +72,55 @@ local function describe_atomic(parameter, shape)
       shape.slots
     )
   end
-  local how = parameter.needs_locks and "; each operation takes a lock"
+  local how = parameter.takes_locks and "; each operation takes a lock"
     or parameter.retries and "; emulated with integer atomics"
     or ""
-  return ("not combined, because %s%s"):format(parameter.obstacle or REASONS[shape.reason], how)
+  return ("not combined, because %s%s"):format(parameter.obstacle or shape.reason or signature.obstacle, how)
 end
 
----@param parameter enki.Resource
----@param shape enki.Shape
+---@param signature enki.Signature
+---@param plan enki.Plan
+---@param number integer of the parameter
 ---@return string
-local function describe(parameter, shape)
-  local own = shape.parameters[parameter.number]
+local function describe(signature, plan, number)
+  local parameter, own = signature.parameters[number], plan.parameters[number]
   if parameter.mode == "uniform" then
     return own.on_device and "read from the device" or "a constant"
   elseif parameter.mode:find("^cell") then
     local verb = parameter.mode == "cell_in" and "loaded"
       or parameter.is_overwritten and "stored"
       or "loaded and stored"
-    return shape.width > 1 and ("%s %d at a time, in 16-byte words"):format(verb, shape.width)
+    return plan.width > 1 and ("%s %d at a time, in 16-byte words"):format(verb, plan.width)
       or verb .. " one at a time"
   elseif parameter.mode == "array_out" then
     return "indices checked; writable, so `run` refuses it"
   elseif parameter.mode:find("_in$") then
     return parameter.key_type and "looked up" or "indices checked"
   end
-  return describe_atomic(parameter, own)
+  return describe_atomic(parameter, own, signature)
 end
 
 ---@param kernel enki.Kernel
 ---@return string
 function explain.explain(kernel, ...)
-  local shape, unit = core.plan_of(kernel, ...), core.program_of(kernel).unit
-  local cells = shape.many_cells and "many cells for each invocation" or "one cell for each invocation"
-  local because = unit.obstacle or unit.traits.tiled and "the kernel works in tiles"
+  local plan, signature = core.plan_of(kernel, ...), core.signature_of(kernel)
+  local cells = plan.many_cells and "many cells for each invocation" or "one cell for each invocation"
+  local because = signature.obstacle or signature.tiled and "the kernel works in tiles"
   local lines = {
     ("%s: %s plan, %s%d x %d invocations, %s%s"):format(
-      unit.name,
-      shape.kind,
-      shape.sized_on_device and "up to " or "",
-      shape.groups,
-      shape.threads,
+      signature.name,
+      plan.kind,
+      plan.sized_on_device and "up to " or "",
+      plan.groups,
+      plan.threads,
       cells,
       because and (" (%s)"):format(because) or ""
     ),
   }
-  for _, parameter in ipairs(unit.parameters) do
-    lines[#lines + 1] = ("  %s: %s"):format(explain.declaration(parameter), describe(parameter, shape))
+  for i, parameter in ipairs(signature.parameters) do
+    lines[#lines + 1] = ("  %s: %s"):format(explain.declaration(parameter), describe(signature, plan, i))
   end
   return table.concat(lines, "\n")
-end
-
----@param kernel enki.Kernel
----@return string
-function explain.glsl(kernel, ...)
-  local shape = core.plan_of(kernel, ...)
-  return (core.program_of(kernel):generate(shape))
 end
 
 return explain

@@ -9,9 +9,8 @@ local files = require("enki.files")
 local guard_against_mistakes = require("enki.mistakes")
 local kernel = require("enki.kernel")
 local refuse_surplus = require("enki.surplus")
-local types = require("enki.types")
 
-core.connect(kernel.HOME, types.resolve, describe.value)
+core.connect(kernel.HOME, describe.value)
 
 ---@param options? { device: (string|integer)?, memory_limit: number? }
 ---@return enki.Device
@@ -51,7 +50,7 @@ local enki = {
 }
 
 local classes = core.classes
-classes.Kernel.methods.explain, classes.Kernel.methods.glsl = explain.explain, explain.glsl
+classes.Kernel.methods.explain = explain.explain
 classes.Kernel.metatable.__tostring = describe.kernel
 local show_flow = classes.Flow.metatable.__tostring
 classes.Flow.metatable.__tostring = function(flow)

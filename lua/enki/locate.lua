@@ -1,8 +1,19 @@
 --- Finds a kernel's text in the Lua file that holds it, so that errors can give that file's own lines.
-local source = require("enki.compiler.source")
+local core = require("enki.core")
 
 -- How far up the stack the file may be, when a kernel passes through the program's own functions.
 local MOST_LEVELS = 12
+
+local MOST_BYTES = 2 * core.limits["bytes of source, includes too"]
+
+--- With the line ends that Lua gives a long string.
+---@param path string
+---@return string?
+local function read_script(path)
+  local file <close> = io.open(path, "rb")
+  local text = file and file:read(MOST_BYTES)
+  return text and (text:gsub("\r\n?", "\n"))
+end
 
 --- Of all the places where `text` starts in `whole`, the lines before the last that starts by `line`, or else
 --- before the first.
@@ -25,9 +36,9 @@ end
 
 ---@param text string
 ---@param home string the start of the chunk names of enki's own files
----@return enki.File
+---@return enki.Source
 return function(text, home)
-  local file, tried = { text = source.normalize(text), lines_before = 0 }, {}
+  local first_folder, tried = nil, {}
   for level = 2, #text > 0 and MOST_LEVELS or 0 do
     local frame = debug.getinfo(level, "Sl")
     if not frame then
@@ -39,15 +50,14 @@ return function(text, home)
       and not tried[path]
       and not path:find("^/dev/")
       and not path:find("^/proc/")
-      and source.read(path)
-    if holder then
-      tried[holder.path], file.folder = true, file.folder or holder.folder
-      local found = lines_before(holder.text, file.text, frame.currentline)
+      and read_script(path)
+    if path and holder then
+      local folder, found = path:match("^(.*/)") or "", lines_before(holder, text, frame.currentline)
       if found then
-        return { text = file.text, path = frame.short_src, lines_before = found, folder = holder.folder }
+        return { text = text, path = frame.short_src, lines_before = found, folder = folder }
       end
+      tried[path], first_folder = true, first_folder or folder
     end
   end
-  file.folder = file.folder or ""
-  return file
+  return { text = text, folder = first_folder }
 end

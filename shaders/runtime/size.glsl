@@ -5,6 +5,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
 layout(buffer_reference, buffer_reference_align = 4) readonly buffer Words { uint at[2]; };
+// A SizeRecord: src/runtime/dispatch.c asserts the match.
 layout(buffer_reference, buffer_reference_align = 8) writeonly buffer Record {
   uvec3 groups;
   int64_t size;

@@ -234,11 +234,10 @@ describe("atomics in kernels", function()
   end
 
   it("name the feature that a device lacks", function()
-    local compiler, target = require("enki.compiler"), require("enki.core").target()
-    target.int64_atomics = false
     support.raises("limit", function()
-      local file = { text = "kernel void f(atomic int64_t n) { n.inc(); }", lines_before = 0, folder = "" }
-      compiler.compile(file, { defines = {}, structs = {}, combine = true }, target)
+      require("spec.support.made_up").with_gpu({ int64_atomics = 0 }, function()
+        enki.kernel("kernel void f(atomic int64_t n) { n.inc(); }")
+      end)
     end, "int64_atomics", "'n'")
   end)
 end)

@@ -3,6 +3,7 @@ local core = require("enki.core")
 local enki = require("enki")
 local made_up = require("spec.support.made_up")
 local support = require("spec.support")
+local types = require("enki.types")
 
 local vec, atomic = enki.GpuVec.new, enki.GpuAtomic.new
 
@@ -25,7 +26,7 @@ local GPUS = {
 }
 local LARGE = GPUS["a large NVIDIA one"]
 
-local everything, count = enki.kernel([=[
+local SOURCE = [=[
   kernel void everything(atomic uint n, atomic uint a[], atomic vec3 b[], append uvec2 q) {
     n.inc();
     a[space.index % a.length()].inc();
@@ -33,21 +34,30 @@ local everything, count = enki.kernel([=[
     if (space.index % 64 == 0) q.push(uvec2(space.index));
   }
   kernel void count(atomic uint bins[]) { bins[space.index % bins.length()].inc(); }
-]=])
+]=]
+local EVERYTHING, COUNT = 1, 2
 
-local function plan(device, kernel, ...)
+local loaded = {}
+
+local function plan(device, number, ...)
   local arguments = { ... }
   return made_up.with_gpu(device, function()
+    loaded[device] = loaded[device] or { enki.kernel(SOURCE) }
+    local kernel = loaded[device][number]
     return core.plan_of(kernel, table.unpack(arguments)), kernel:glsl(table.unpack(arguments))
   end)
 end
 
--- As the generated code declares them.
+-- As the generated code declares them. A vec3 may fill a vec4.
 local function shared_bytes(glsl)
   local total = 0
-  for type, length, names in glsl:gmatch("\nshared (%w+)%[?(%d*)%]? ([^;]*);") do
-    length = tonumber(length) or tonumber(names:match("%[(%d+)%]")) or select(2, names:gsub("[%w_]+", ""))
-    total = total + ({ uint = 4, float = 4, uvec2 = 8 })[type] * length
+  for name, declarators in glsl:gmatch("\nshared ([%w_]+)([^;]*);") do
+    local of = types.resolve(name)
+    local bytes = of.count == 3 and 4 * of.alignment or of.size
+    for length in declarators:gmatch("%[(%d+)u?%]") do
+      bytes = bytes * tonumber(length)
+    end
+    total = total + bytes
   end
   return total
 end
@@ -59,7 +69,7 @@ describe("a plan", function()
       for _, length in ipairs({ 1, 5, 256, 1000, 4096, 8191, 16384, 100003 }) do
         local a, b = vec("uint", length), vec("vec3", length // 3 + 1)
         for _, cells in ipairs({ 1, 257, 40000, 3000001, (1 << 31) - 1 }) do
-          local shape, glsl = plan(device, everything, cells, n, a, b, queue)
+          local shape, glsl = plan(device, EVERYTHING, cells, n, a, b, queue)
           local case = ("%d cells, %d bins"):format(cells, length)
           assert.is_true(
             shape.threads <= device.max_threads and shape.threads % device.subgroup_size == 0,
@@ -77,7 +87,7 @@ describe("a plan", function()
   end
 
   local function strategy(device, cells, length)
-    return plan(device, count, cells, vec("uint", length)).parameters[1].strategy
+    return plan(device, COUNT, cells, vec("uint", length)).parameters[1].strategy
   end
 
   it("keeps bins in shared memory if they fit there, and otherwise caches them", function()
@@ -95,7 +105,7 @@ describe("a plan", function()
 
   it("merges light cells from one wave of workgroups, with a copy of few bins for each lane", function()
     for _, device in pairs(GPUS) do
-      local shape = plan(device, count, 1 << 30, vec("uint", 4))
+      local shape = plan(device, COUNT, 1 << 30, vec("uint", 4))
       assert.equal(math.ceil(device.resident_threads / shape.threads), shape.groups)
       assert.equal(device.subgroup_size, shape.parameters[1].replicas)
     end
@@ -107,6 +117,7 @@ describe("a plan", function()
       function()
         local CELLS, seen = 60000, {}
         made_up.with_gpu({ max_threads = threads, shared_bytes = 16384, resident_threads = 2048 }, function()
+          local everything = enki.kernel(SOURCE)
           for _, length in ipairs({ 5, 20000 }) do
             local n, a, b = atomic("uint"), vec("uint", length), vec("vec3", 3)
             local queue = enki.GpuQueue.new("uvec2", CELLS)

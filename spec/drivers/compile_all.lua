@@ -1,16 +1,25 @@
 -- Has the driver build the pipelines of every built-in on every type, and of each way to combine. It reads no
 -- result, so it serves a driver that has no hardware: see scripts/test-mesa-25.
-local core = require("enki.core")
 local enki = require("enki")
 
 local unused = {}
 for path in assert(io.popen("cd shaders && ls algorithms/* files/* pictures/*")):lines() do
   unused[path] = true
 end
-local read_shader = core.shader
-function core.shader(path)
+
+local function mark_used(path)
   unused[path] = nil
-  return read_shader(path)
+  local file <close> = assert(io.open("shaders/" .. path))
+  for included in file:read("a"):gmatch('#include "([%w_/]+%.glsl)"') do
+    mark_used(included)
+  end
+end
+
+local loader = require("enki.kernel")
+local from_embedded = loader.from_embedded
+function loader.from_embedded(path, ...)
+  mark_used(path)
+  return from_embedded(path, ...)
 end
 
 local vec, scratch = enki.GpuVec.new, os.tmpname()

@@ -45,7 +45,7 @@ describe("isnan and isinf", function()
     ]], { define = { T = "%s", V = "%s" } })
     local xs, ys = enki.GpuVec.new("%s", { 0 / 0, -(0 / 0), math.huge, -math.huge, -3e38, 0 }), enki.GpuVec.new("ivec4", 6)
     test(xs, ys)
-    print(table.concat(ys:view("int"):to_table()), test:glsl(6, xs, ys):find("enki_isnan") ~= nil)
+    print(table.concat(ys:view("int"):to_table()), test:glsl(6, xs, ys):find("%%f[%%w_]isnan%%(") == nil)
   ]=]
   local EXPECTED = "101010100101010100000000\t"
 

@@ -20,7 +20,7 @@ local function set(text)
 end
 
 local LOAD_ERRORS = set("compile limit")
-local RUN_ERRORS = set("argument borrow bounds overflow race assert limit")
+local RUN_ERRORS = set("argument borrow bounds arithmetic barrier overflow race assert limit")
 
 local function check_message(message, allowed, text)
   local kind = tostring(message):match("^[^\n]-enki%[(%a+)%]: ")
@@ -60,16 +60,16 @@ local function argument_for(parameter, cells, is_run)
   return is_run and math.random(2) == 1 and vec:fill(ones(of)) or vec
 end
 
-local function arguments_for(unit, cells, is_run)
+local function arguments_for(signature, cells, is_run)
   local arguments = {}
-  for i, parameter in ipairs(unit.parameters) do
+  for i, parameter in ipairs(signature.parameters) do
     arguments[i] = argument_for(parameter, cells, is_run)
   end
   return table.unpack(arguments)
 end
 
-local function space_for(unit, cells)
-  local tile = unit.tile
+local function space_for(signature, cells)
+  local tile = signature.tile
   if tile and tile[2] * tile[3] > 1 then
     return enki.Space.gpu_xyz(math.max(1, cells // (tile[2] * tile[3])), tile[2], tile[3])
   end
@@ -84,8 +84,8 @@ local function check_glsl(glsl, shape)
   )
 end
 
-local function has_large_elements(unit)
-  for _, parameter in ipairs(unit.parameters) do
+local function has_large_elements(signature)
+  for _, parameter in ipairs(signature.parameters) do
     if parameter.type.size > 128 then
       return true
     end
@@ -93,21 +93,29 @@ local function has_large_elements(unit)
 end
 
 local function try_kernel(kernel, text, count)
-  local program = core.program_of(kernel)
-  local unit, debug_shape = program.unit, require("enki.compiler").plain_shape()
-  debug_shape.kind = "debug"
-  check_glsl(program:generate(debug_shape), "debug")
-  if has_large_elements(unit) then
+  local signature = core.signature_of(kernel)
+  for _, shape in ipairs({ "plain", "debug" }) do
+    local generated, result = pcall(core.generate, kernel, shape)
+    if generated then
+      check_glsl(result, shape)
+    else
+      check_message(result, set("limit"), text)
+    end
+  end
+  if has_large_elements(signature) then
     return
   end
   local succeeded, message = pcall(function()
-    check_glsl(kernel:glsl(space_for(unit, MANY_CELLS), arguments_for(unit, MANY_CELLS)), "combined")
-    -- A loop may be endless, and a GPU may wait for ever at a barrier that not every cell reaches.
+    check_glsl(
+      kernel:glsl(space_for(signature, MANY_CELLS), arguments_for(signature, MANY_CELLS)),
+      "combined"
+    )
+    -- A loop may be endless.
     local words = set(text:gsub("[^%w_]", " "))
-    if not (words["for"] or words["while"] or IS_GPU and unit.traits.has_barriers) then
+    if not (words["for"] or words["while"]) then
       local cells = ({ 256, 32768 })[math.random(2)]
       local run = math.random(4) == 1 and kernel.run_debug or kernel.run_unchecked
-      run(kernel, space_for(unit, cells), arguments_for(unit, cells, true))
+      run(kernel, space_for(signature, cells), arguments_for(signature, cells, true))
       count("ran")
       enki.wait()
     end

@@ -112,6 +112,18 @@ describe("a space that is not whole tiles", function()
     assert.equal(128, n:get())
   end)
 
+  it("is refused along an axis that the kernel does not ask about", function()
+    local count = enki.kernel(
+      "kernel tile(8, 4) void count(atomic int n) { barrier(); if (space.in_bounds_x()) n.inc(); }"
+    )
+    local n = enki.GpuAtomic.new("int")
+    support.raises("argument", function()
+      count:run(Space.gpu_xy(9, 5), n)
+    end, "along y", "in_bounds_y()")
+    count:run(Space.gpu_xy(9, 4), n)
+    assert.equal(36, n:get())
+  end)
+
   it("runs its outside cells, which read zero and write nothing", function()
     local all = enki.GpuVec.new("int", 40):fill(1)
     local sum, inside = enki.GpuAtomic.new("int"), enki.GpuAtomic.new("ivec4")

@@ -74,17 +74,16 @@ static int atomic_set(lua_State *L) {
 static int operate(lua_State *L) {
   const Resource *resource = check_resource(L, 1 << RESOURCE_ATOMIC | 1 << RESOURCE_ATOMIC_VEC);
   AtomicCall call = {.operation = (AtomicOperation)lua_tointeger(L, lua_upvalueindex(2))};
-  const AtomicTraits *traits = &ATOMIC_TRAITS[call.operation];
+  const AtomicInfo *info = &ATOMIC_INFO[call.operation];
   Error error;
   OR_RAISE(L, atomic_check_type(call.operation, resource->type, &error));
   bool indexed = resource->kind == RESOURCE_ATOMIC_VEC;
   int first = indexed ? 3 : 2;
-  if (lua_gettop(L) < first - 1 + traits->operand_count)
-    raise_new(L, ERROR_ARGUMENT, "%s on a %s takes %s%d value%s", traits->name,
-              RESOURCE_NAMES[resource->kind], indexed ? "an index and " : "", traits->operand_count,
-              traits->operand_count == 1 ? "" : "s");
+  if (lua_gettop(L) < first - 1 + info->operands)
+    raise_new(L, ERROR_ARGUMENT, "%s on a %s takes %s%d value%s", info->name, RESOURCE_NAMES[resource->kind],
+              indexed ? "an index and " : "", info->operands, info->operands == 1 ? "" : "s");
   uint32_t index = indexed ? check_index(L, 2, resource) : 0;
-  for (int i = 0; i < traits->operand_count; i++)
+  for (int i = 0; i < info->operands; i++)
     value_to_bytes(L, first + i, resource->type, call.operands[i], "the operand");
   // A table for the old value takes Lua's memory, which must not run out once that value has been replaced.
   AtomicCall seen = {.operation = ATOMIC_LOAD};
@@ -105,11 +104,13 @@ static int operate(lua_State *L) {
 void add_atomic_operations(lua_State *L, ResourceKind kind) {
   lua_getiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)kind);
   lua_rawgeti(L, -1, METHODS_KEY);
-  for (int operation = 0; operation < ATOMIC_OPERATIONS; operation++) {
+  for (int operation = 0; operation < ATOMIC_OPERATION_COUNT; operation++) {
+    if (operation == ATOMIC_UPDATE)
+      continue;
     lua_pushvalue(L, MODULE_INDEX);
     lua_pushinteger(L, operation);
     lua_pushcclosure(L, operate, 2);
-    lua_setfield(L, -2, ATOMIC_TRAITS[operation].name);
+    lua_setfield(L, -2, ATOMIC_INFO[operation].name);
   }
   lua_pop(L, 2);
 }

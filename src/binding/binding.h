@@ -24,6 +24,7 @@ typedef enum {
 // finalized after them all.
 typedef struct {
   Context context;
+  TypeTable types; // outlives the context, whose kernels and resources point into it
   const void *metatables[CLASS_COUNT];
   lua_State *main_thread;
   const char *home;            // the start of the chunk names of enki's own Lua files
@@ -31,7 +32,7 @@ typedef struct {
 } Module;
 
 // The module's user values. The metatables follow, by class.
-enum { VALUE_TYPES = 1, VALUE_RESOLVE_TYPE, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_METATABLES };
+enum { VALUE_TYPES = 1, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_METATABLES };
 
 #define MODULE_INDEX lua_upvalueindex(1)
 
@@ -45,14 +46,21 @@ static inline void add_functions(lua_State *L, const luaL_Reg *functions) {
   luaL_setfuncs(L, functions, 1);
 }
 
+static inline void push_function(lua_State *L, lua_CFunction function) {
+  lua_pushvalue(L, MODULE_INDEX);
+  lua_pushcclosure(L, function, 1);
+}
+
 // Each adds its part to the module's table, which is on top of the stack.
 void open_device(lua_State *L);
+void open_type(lua_State *L);
 void open_atomic(lua_State *L);
 void open_vec(lua_State *L);
 void open_queue(lua_State *L);
 void open_map(lua_State *L);
 void open_space(lua_State *L);
 void open_kernel(lua_State *L);
+void open_source(lua_State *L);
 void open_flow(lua_State *L);
 void open_files(lua_State *L);
 void open_histogram(lua_State *L);

@@ -26,20 +26,12 @@ static int device(lua_State *L) {
   return 1;
 }
 
-// The device, with what only the compiler needs.
+// The device, with what only enki's own Lua and its specs need.
 static int target(lua_State *L) {
   const GpuInfo *info = enter(L)->device;
   push_device(L, info);
-  set_integer(L, "push_bytes", info->push_bytes);
   set_integer(L, "loop_cap", info->quirks.loop_cap);
-  set_integer(L, "nesting_cap", info->quirks.nesting_cap);
   set_flag(L, "steady_subgroups", info->has_steady_subgroups);
-  set_flag(L, "assumes_finite", info->quirks.assumes_finite);
-  set_flag(L, "fences_are_barriers", info->quirks.fences_are_barriers);
-  set_flag(L, "mistypes_atomic_operands", info->quirks.mistypes_atomic_operands);
-  set_flag(L, "reconverges", info->quirks.reconverges);
-  set_flag(L, "slow_constant_tables", info->quirks.slow_constant_tables);
-  set_flag(L, "unmasked_loads", info->quirks.unmasked_loads);
   return 1;
 }
 
@@ -118,7 +110,8 @@ static int pending_fault(lua_State *L) {
   return 1;
 }
 
-// Returns nothing for valid GLSL; otherwise the kind of error, and the message or shaderc's log.
+// For the specs. Returns nothing for valid GLSL; otherwise the kind of error, and the message or shaderc's
+// log.
 static int check_glsl(lua_State *L) {
   const char *glsl = luaL_checkstring(L, 1);
   Spirv spirv;

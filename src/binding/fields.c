@@ -1,14 +1,10 @@
 #include "binding/fields.h"
 
-lua_Integer field_integer(lua_State *L, int table, const char *name) {
+uint32_t field_count(lua_State *L, int table, const char *name) {
   lua_getfield(L, table, name);
   lua_Integer value = lua_tointeger(L, -1);
   lua_pop(L, 1);
-  return value;
-}
-
-uint32_t field_count(lua_State *L, int table, const char *name) {
-  return (uint32_t)field_integer(L, table, name);
+  return (uint32_t)value;
 }
 
 bool field_flag(lua_State *L, int table, const char *name) {
@@ -18,15 +14,8 @@ bool field_flag(lua_State *L, int table, const char *name) {
   return value;
 }
 
-const char *field_text(lua_State *L, int table, const char *name) {
-  const char *value = lua_getfield(L, table, name) == LUA_TSTRING ? lua_tostring(L, -1) : "";
-  lua_pop(L, 1);
-  return value;
-}
-
-int field_option(lua_State *L, int table, const char *name, const char *const options[]) {
-  lua_getfield(L, table, name);
-  int value = luaL_checkoption(L, lua_gettop(L), NULL, options);
+const char *field_text(lua_State *L, int table, const char *name, size_t *size) {
+  const char *value = lua_getfield(L, table, name) == LUA_TSTRING ? lua_tolstring(L, -1, size) : NULL;
   lua_pop(L, 1);
   return value;
 }

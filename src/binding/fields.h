@@ -3,12 +3,10 @@
 
 #include "binding/binding.h"
 
-lua_Integer field_integer(lua_State *L, int table, const char *name);
 uint32_t field_count(lua_State *L, int table, const char *name);
 bool field_flag(lua_State *L, int table, const char *name);
-// Lives as long as the table holds it.
-const char *field_text(lua_State *L, int table, const char *name);
-int field_option(lua_State *L, int table, const char *name, const char *const options[]);
+// Lives as long as the table holds it. `size` may be NULL.
+const char *field_text(lua_State *L, int table, const char *name, size_t *size);
 
 // These set a field of the table on top of the stack.
 void set_integer(lua_State *L, const char *name, uint64_t value);

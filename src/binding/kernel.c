@@ -1,13 +1,15 @@
-// Kernel. The userdata points to the runtime's kernel, and its user values are the compiler's program and the
-// signature.
+// Kernel. The userdata points to the runtime's kernel.
+#include "binding/kernel.h"
+
 #include "binding/arguments.h"
 #include "binding/check.h"
 #include "binding/class.h"
 #include "binding/collector.h"
-#include "binding/compiler.h"
+#include "binding/describe.h"
 #include "binding/raise.h"
 #include "runtime/dispatch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Kernel *check_kernel(lua_State *L) {
@@ -18,22 +20,29 @@ static Kernel *check_kernel(lua_State *L) {
   return kernel;
 }
 
-// Arguments: a program, and its signature.
-static int kernel_new(lua_State *L) {
-  const Signature *signature = push_signature(L, 2);
-  Kernel **kernel = class_new(L, CLASS_KERNEL, sizeof(Kernel *), 2);
-  lua_pushvalue(L, -2);
-  lua_setiuservalue(L, -2, 2);
-  lua_pushvalue(L, 1);
-  lua_setiuservalue(L, -2, 1);
+void push_kernel(lua_State *L, Program *program, uint32_t number) {
+  Kernel **kernel = class_new(L, CLASS_KERNEL, sizeof(Kernel *), 0);
   Error error;
-  *kernel = kernel_create(enter(L), signature, &error);
+  *kernel = kernel_create(enter(L), program, number, &error);
   OR_RAISE(L, *kernel != NULL);
-  return 1;
+}
+
+// Another finalizer can revive a kernel whose own is still to come. That may then run in the middle of a call
+// on the kernel, which is reading the signature.
+static bool interrupts_own_call(lua_State *L) {
+  lua_Debug frame;
+  return lua_getstack(L, 1, &frame) && lua_getinfo(L, "S", &frame) && strcmp(frame.what, "C") == 0 &&
+         lua_getlocal(L, &frame, 1) && lua_rawequal(L, 1, -1);
 }
 
 static int kernel_collect(lua_State *L) {
   Kernel **kernel = check_self(L, 1 << CLASS_KERNEL);
+  if (interrupts_own_call(L)) {
+    // This has it finalized again, later.
+    lua_getmetatable(L, 1);
+    lua_setmetatable(L, 1);
+    return 0;
+  }
   Context *context = &module_of(L)->context;
   if (*kernel && context_is_ours(context))
     owned_release(context, &(*kernel)->owned);
@@ -41,26 +50,13 @@ static int kernel_collect(lua_State *L) {
   return 0;
 }
 
-static int program_of(lua_State *L) {
-  check_self(L, 1 << CLASS_KERNEL);
-  lua_getiuservalue(L, 1, 1);
+// Works on a lost device too. Returns nothing for a kernel that has been collected.
+static int signature_of(lua_State *L) {
+  const Kernel *kernel = *(Kernel **)check_self(L, 1 << CLASS_KERNEL);
+  if (!kernel || module_of(L)->context.closed)
+    return 0;
+  push_signature(L, kernel->signature);
   return 1;
-}
-
-// Runs Lua code, so the call must be checked again afterwards.
-static void compile_variant(lua_State *L, const Signature *signature, const Plan *plan) {
-  int top = lua_gettop(L);
-  lua_getiuservalue(L, 1, 1);
-  lua_getfield(L, -1, "generate");
-  lua_insert(L, -2);
-  push_plan(L, signature, plan);
-  lua_call(L, 2, 2);
-  uint32_t site_count;
-  const Site *sites = push_sites(L, top + 2, &site_count);
-  const char *glsl = lua_tostring(L, top + 1);
-  Error error;
-  OR_RAISE(L, kernel_compile(enter(L), check_kernel(L), &plan->shape, glsl, sites, site_count, &error));
-  lua_settop(L, top);
 }
 
 static void read_call(lua_State *L, RunMode mode, bool has_space, Call *call) {
@@ -93,13 +89,11 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
       return 0;
     Plan plan;
     plan_choose(context->device, &call, &plan);
-    Variant *variant = kernel_find(kernel, &plan.shape);
-    if (!variant)
-      compile_variant(L, call.signature, &plan);
-    else if (dispatch_record(context, kernel, variant, &call, &plan, &origin, &error))
+    Variant *variant = kernel_variant(context, kernel, &plan.shape, &error);
+    OR_RAISE(L, variant != NULL);
+    if (dispatch_record(context, kernel, variant, &call, &plan, &origin, &error))
       break;
-    else
-      recover(L, &error, &attempts);
+    recover(L, &error, &attempts);
   }
   OR_RAISE(L, context_launch(context, &error));
   return 0;
@@ -121,24 +115,67 @@ static int run_over_arguments(lua_State *L) {
   return run_as(L, RUN_SAFE, false);
 }
 
-// Returns the shape that run_unchecked would use for these arguments.
-static int plan_of(lua_State *L) {
+// The plan that run_unchecked would use for these arguments.
+static void read_plan(lua_State *L, Plan *plan) {
   Call call;
-  Plan plan;
   Error error;
   read_call(L, RUN_UNCHECKED, true, &call);
   const GpuInfo *device = enter(L)->device;
   OR_RAISE(L, call_check(device, &call, &error));
-  plan_choose(device, &call, &plan);
-  push_plan(L, call.signature, &plan);
+  plan_choose(device, &call, plan);
+}
+
+static int plan_of(lua_State *L) {
+  Plan plan;
+  read_plan(L, &plan);
+  push_plan(L, check_kernel(L)->signature, &plan);
   return 1;
+}
+
+static int give_text(lua_State *L) {
+  lua_pushstring(L, ((const Code *)lua_touserdata(L, 1))->text);
+  return 1;
+}
+
+static int give_generated(lua_State *L, const Shape *shape, const char *dump_after) {
+  push_function(L, give_text);
+  const Kernel *kernel = check_kernel(L);
+  Error error;
+  Code *code = program_generate(kernel->program, kernel->number, shape, dump_after, &error);
+  OR_RAISE(L, code != NULL);
+  return call_then_release(L, code, free);
+}
+
+static int glsl(lua_State *L) {
+  Plan plan;
+  read_plan(L, &plan);
+  return give_generated(L, &plan.shape, NULL);
+}
+
+// For the specs: the GLSL of a kernel, with no call. Arguments: the kernel, "plain" or "debug", and perhaps
+// the name of a pass, for the IR as that leaves it.
+static int generate(lua_State *L) {
+  static const char *const KINDS[] = {"plain", "debug", NULL};
+  static const uint32_t ROW[3] = {64, 1, 1};
+  const Signature *signature = check_kernel(L)->signature;
+  const uint32_t *tile = signature->tile[0] ? signature->tile : ROW;
+  Shape shape = {.kind = luaL_checkoption(L, 2, "plain", KINDS) ? PLAN_DEBUG : PLAN_PLAIN,
+                 .dimensions = tile[2] > 1   ? 3
+                               : tile[1] > 1 ? 2
+                                             : 1,
+                 .width = 1,
+                 .unroll = 1,
+                 .threads = (uint16_t)(tile[0] * tile[1] * tile[2])};
+  for (int axis = 0; signature->tiled && axis < 3; axis++)
+    shape.tile[axis] = (uint16_t)tile[axis];
+  return give_generated(L, &shape, luaL_optstring(L, 3, NULL));
 }
 
 void open_kernel(lua_State *L) {
   static const luaL_Reg INTERNAL[] = {
-      {"new_kernel", kernel_new}, {"program_of", program_of}, {"plan_of", plan_of}, {NULL, NULL}};
+      {"signature_of", signature_of}, {"plan_of", plan_of}, {"generate", generate}, {NULL, NULL}};
   static const luaL_Reg METHODS[] = {
-      {"run", run}, {"run_unchecked", run_unchecked}, {"run_debug", run_debug}, {NULL, NULL}};
+      {"run", run}, {"run_unchecked", run_unchecked}, {"run_debug", run_debug}, {"glsl", glsl}, {NULL, NULL}};
   static const luaL_Reg METAMETHODS[] = {
       {"__call", run_over_arguments}, {"__gc", kernel_collect}, {NULL, NULL}};
   add_functions(L, INTERNAL);

@@ -1,18 +1,16 @@
 // The C module `enki.core`. It is private: lua/enki/init.lua builds the public one from it.
 #include "base/clock.h"
-#include "base/embedded.h"
+#include "base/suggest.h"
 #include "binding/class.h"
 #include "binding/raise.h"
 
 #include <string.h>
 
-// Arguments: the start of the chunk names of enki's own files, a function from a type as users write it to
-// its description, and a function that shows an element.
+// Arguments: the start of the chunk names of enki's own files, and a function that shows an element.
 static int connect(lua_State *L) {
-  lua_settop(L, 3);
+  lua_settop(L, 2);
   const char *home = luaL_checkstring(L, 1);
   lua_setiuservalue(L, MODULE_INDEX, VALUE_SHOW_ELEMENT);
-  lua_setiuservalue(L, MODULE_INDEX, VALUE_RESOLVE_TYPE);
   lua_setiuservalue(L, MODULE_INDEX, VALUE_HOME);
   module_of(L)->home = home;
   return 0;
@@ -33,8 +31,15 @@ static int class_name_of(lua_State *L) {
   return 1;
 }
 
-static int shader(lua_State *L) {
-  lua_pushstring(L, embedded_shader(luaL_checkstring(L, 1)));
+// Arguments: a wrong name, and a table. Returns the key that is nearest, if any is near.
+static int nearest_key(lua_State *L) {
+  Suggestion suggestion;
+  suggestion_start(&suggestion, luaL_checkstring(L, 1));
+  luaL_checktype(L, 2, LUA_TTABLE);
+  for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
+    if (lua_type(L, -2) == LUA_TSTRING)
+      suggestion_offer(&suggestion, lua_tostring(L, -2));
+  lua_pushstring(L, suggestion.best[0] ? suggestion.best : NULL);
   return 1;
 }
 
@@ -45,6 +50,7 @@ static int clock_seconds(lua_State *L) {
 
 static int close_module(lua_State *L) {
   context_close(&module_of(L)->context);
+  type_table_free(&module_of(L)->types);
   return 0;
 }
 
@@ -52,7 +58,7 @@ static int close_module(lua_State *L) {
 static int build(lua_State *L) {
   static const luaL_Reg FINALIZER[] = {{"__gc", close_module}, {NULL, NULL}};
   static const luaL_Reg FUNCTIONS[] = {{"connect", connect},        {"caller", caller},
-                                       {"class_of", class_name_of}, {"shader", shader},
+                                       {"class_of", class_name_of}, {"nearest_key", nearest_key},
                                        {"clock", clock_seconds},    {NULL, NULL}};
   lua_newtable(L);
   lua_setiuservalue(L, MODULE_INDEX, VALUE_TYPES);
@@ -63,12 +69,14 @@ static int build(lua_State *L) {
   lua_newtable(L);
   add_functions(L, FUNCTIONS);
   open_device(L);
+  open_type(L);
   open_atomic(L);
   open_vec(L);
   open_queue(L);
   open_map(L);
   open_space(L);
   open_kernel(L);
+  open_source(L);
   open_flow(L);
   open_files(L);
   open_histogram(L);

@@ -68,3 +68,11 @@ Context *enter(lua_State *L) {
   OR_RAISE(L, context_enter(context, &error));
   return context;
 }
+
+int call_then_release(lua_State *L, void *data, void (*release)(void *data)) {
+  int below = lua_gettop(L) - 1;
+  lua_pushlightuserdata(L, data);
+  int status = lua_pcall(L, 1, LUA_MULTRET, 0);
+  release(data);
+  return status == LUA_OK ? lua_gettop(L) - below : lua_error(L);
+}

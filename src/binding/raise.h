@@ -21,3 +21,8 @@ Context *enter(lua_State *L);
 
 // Whether Ctrl-C is pending. `module` is a Module.
 bool interrupt_pending(void *module);
+
+// Turns what C owns into Lua values, and leaks nothing if that raises. Calls the function on top of the stack
+// with `data` as a light userdata, and then releases it. Returns the number of results. Push the function
+// before acquiring the data.
+int call_then_release(lua_State *L, void *data, void (*release)(void *data));

@@ -187,7 +187,7 @@ static inline void push_parts(lua_State *L, const Type *element, uint32_t length
 
 static void push_table(lua_State *L, const Type *type, const uint8_t *bytes, PushPart *push) {
   luaL_checkstack(L, 6, NULL);
-  if (type->shape == SHAPE_LIST) {
+  if (type->shape != SHAPE_STRUCT) {
     push_parts(L, type->element, type->count, bytes, push);
     return;
   }

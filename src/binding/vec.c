@@ -103,8 +103,7 @@ static int vec_next(lua_State *L) {
 }
 
 static int vec_pairs(lua_State *L) {
-  lua_pushvalue(L, MODULE_INDEX);
-  lua_pushcclosure(L, vec_next, 1);
+  push_function(L, vec_next);
   lua_pushvalue(L, 1);
   return 2;
 }

@@ -1,7 +1,7 @@
 // Converts records between a file's layout and enki's: offsets, byte order and the width of numbers.
 #pragma once
 
-#include "runtime/type.h"
+#include "model/type.h"
 
 // `count` neighbouring scalars of each record. enki.Move in lua/enki/files/dtype.lua describes it.
 typedef struct {

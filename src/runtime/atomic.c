@@ -6,34 +6,16 @@
 #include <stdatomic.h>
 #include <string.h>
 
-const AtomicTraits ATOMIC_TRAITS[ATOMIC_OPERATIONS] = {
-    [ATOMIC_LOAD] = {"load", 0, FOR_ANY},
-    [ATOMIC_STORE] = {"store", 1, FOR_ANY},
-    [ATOMIC_EXCHANGE] = {"exchange", 1, FOR_ANY},
-    [ATOMIC_COMPARE_EXCHANGE] = {"compare_exchange", 2, FOR_ANY},
-    [ATOMIC_ADD] = {"fetch_add", 1, FOR_NUMBERS},
-    [ATOMIC_SUB] = {"fetch_sub", 1, FOR_NUMBERS},
-    [ATOMIC_MIN] = {"fetch_min", 1, FOR_NUMBERS},
-    [ATOMIC_MAX] = {"fetch_max", 1, FOR_NUMBERS},
-    [ATOMIC_AND] = {"fetch_and", 1, FOR_INTEGERS},
-    [ATOMIC_OR] = {"fetch_or", 1, FOR_INTEGERS},
-    [ATOMIC_XOR] = {"fetch_xor", 1, FOR_INTEGERS},
-    [ATOMIC_INC] = {"inc", 0, FOR_INTEGERS},
-    [ATOMIC_DEC] = {"dec", 0, FOR_INTEGERS},
-};
-
 bool atomic_check_type(AtomicOperation operation, const Type *type, Error *error) {
-  const AtomicTraits *traits = &ATOMIC_TRAITS[operation];
-  const Type *component = type_component(type);
-  if (!type->can_be_atomic)
+  const AtomicInfo *info = &ATOMIC_INFO[operation];
+  if (!type_can_be_atomic(type))
     return FAIL(error, ERROR_ARGUMENT, "%s cannot be atomic: it has 8- or 16-bit parts, or is over %d bytes",
                 type->name, TYPE_MAX_ATOMIC_SIZE);
-  if (traits->types == FOR_INTEGERS && !type_is_wide_integer(type))
-    return FAIL(error, ERROR_ARGUMENT, "%s needs a 32- or 64-bit integer, not %s", traits->name, type->name);
-  if (traits->types == FOR_NUMBERS && (component->shape != SHAPE_SCALAR || component->number == NUMBER_BOOL))
-    return FAIL(error, ERROR_ARGUMENT, "%s needs an integer, a float, a double or a vector of them, not %s",
-                traits->name, type->name);
-  return true;
+  return atomic_takes(operation, type) ||
+         FAIL(error, ERROR_ARGUMENT, "%s needs %s, not %s", info->name,
+              info->takes == TAKES_INTEGERS ? "a 32- or 64-bit integer"
+                                            : "an integer, a float, a double or a vector of them",
+              type->name);
 }
 
 static bool precedes(const Type *scalar, Number a, Number b) {
@@ -71,9 +53,8 @@ static bool same_bits(const Type *type, const uint8_t *a, const uint8_t *b) {
   if (type->shape == SHAPE_SCALAR)
     return memcmp(a, b, type->size) == 0;
   for (uint32_t i = 0; i < type->count; i++) {
-    bool list = type->shape == SHAPE_LIST;
-    uint32_t offset = list ? i * type->element->size : type->fields[i].offset;
-    if (!same_bits(list ? type->element : type->fields[i].type, a + offset, b + offset))
+    uint32_t offset = type_part_offset(type, i);
+    if (!same_bits(type_part(type, i), a + offset, b + offset))
       return false;
   }
   return true;
@@ -82,7 +63,7 @@ static bool same_bits(const Type *type, const uint8_t *a, const uint8_t *b) {
 static void next_value(const Type *type, const AtomicCall *call, uint8_t *next) {
   if (call->operation == ATOMIC_COMPARE_EXCHANGE) {
     memcpy(next, same_bits(type, call->old, call->operands[0]) ? call->operands[1] : call->old, type->size);
-  } else if (ATOMIC_TRAITS[call->operation].types == FOR_ANY) {
+  } else if (ATOMIC_INFO[call->operation].takes == TAKES_ANY) {
     memcpy(next, call->operands[0], type->size);
   } else {
     const Type *scalar = type_component(type);
@@ -119,7 +100,7 @@ static bool run_live(Context *context, const Resource *atomic, AtomicCall *call,
   if (!context->device->features[needed])
     return FAIL(error, ERROR_LIMIT,
                 "%s on a live atomic needs %s, which %s lacks\nhint: :get() and :set(x) work everywhere",
-                ATOMIC_TRAITS[call->operation].name, FEATURE_NAMES[needed], context->device->name);
+                ATOMIC_INFO[call->operation].name, FEATURE_NAMES[needed], context->device->name);
   // The kernel that the caller is watching may not have been submitted yet.
   if (!gpu_submit(context->gpu, error))
     return false;

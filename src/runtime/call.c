@@ -88,7 +88,7 @@ bool call_infer_space(Call *call, Error *error) {
     if (!mode_is_per_cell(parameters[i].mode) || call->arguments[i] == source)
       continue;
     int64_t wanted = known_length(source), length = known_length(call->arguments[i]);
-    bool may_be_longer = call->sized_by && parameters[i].is_result;
+    bool may_be_longer = call->sized_by && parameters[i].role == ROLE_OUT;
     call->same_lengths |= call->sized_by && !may_be_longer;
     if (wanted >= 0 && length >= 0 && (may_be_longer ? length < wanted : length != wanted))
       return FAIL(error, ERROR_ARGUMENT,
@@ -113,13 +113,15 @@ static bool check_tile(const GpuInfo *device, Call *call, Error *error) {
   if (has_tile && smaller((uint64_t)tile[0] * tile[1], UINT32_MAX) * tile[2] > device->max_threads)
     return FAIL(error, ERROR_LIMIT, "%s: a tile of %u x %u x %u is more than the %u cells that %s allows",
                 signature->name, tile[0], tile[1], tile[2], device->max_threads, device->name);
-  bool ragged = (!call->sized_by && size[0] % tile[0]) || size[1] % tile[1] || size[2] % tile[2];
-  if (ragged && call->cells > 0 && signature->whole_tiles && !signature->asks_in_bounds)
-    return FAIL(
-        error, ERROR_ARGUMENT,
-        "%s runs whole tiles, and a space of %u x %u x %u is not a whole number of %u x %u x %u tiles\n"
-        "hint: guard the cells outside with `if (space.in_bounds())`, or pad the space",
-        signature->name, size[0], size[1], size[2], tile[0], tile[1], tile[2]);
+  for (int axis = call->sized_by ? 1 : 0; signature->whole_tiles && call->cells > 0 && axis < 3; axis++)
+    if (size[axis] % tile[axis] != 0 && !(signature->in_bounds_axes >> axis & 1))
+      return FAIL(error, ERROR_ARGUMENT,
+                  "%s runs whole tiles, and a space of %u x %u x %u is not a whole number of %u x %u x %u "
+                  "tiles along %c\n"
+                  "hint: guard the cells outside with `space.in_bounds_%c()` or `space.in_bounds()`, or pad "
+                  "the space",
+                  signature->name, size[0], size[1], size[2], tile[0], tile[1], tile[2], 'x' + axis,
+                  'x' + axis);
   return true;
 }
 

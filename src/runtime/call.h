@@ -1,8 +1,8 @@
 // One dispatch as the program asked for it, and safe mode's rules on it.
 #pragma once
 
+#include "model/signature.h"
 #include "runtime/resource.h"
-#include "runtime/signature.h"
 
 typedef struct {
   uint32_t size[3];

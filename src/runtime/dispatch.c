@@ -5,16 +5,14 @@
 
 #include <string.h>
 
-// Elements share these locks by a hash of their address: see shaders/atomic_lock.glsl.
-enum { LOCK_COUNT = 65536 };
-
-// What shaders/runtime/size.glsl reads and writes.
+// What shaders/runtime/size.glsl reads.
 typedef struct {
   uint64_t source, record;
   uint32_t source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 } SizerArguments;
 
-enum { SIZE_RECORD_BYTES = 24 };
+_Static_assert(offsetof(SizeRecord, groups) == 0 && offsetof(SizeRecord, size) == 16,
+               "shaders/runtime/size.glsl writes this layout");
 
 _Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART &&
                    MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
@@ -85,7 +83,8 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, Reso
 static bool bind_locks(Recording *recording) {
   Context *context = recording->context;
   if (!context->locks) {
-    Storage *locks = storage_scratch(context, MEMORY_DEVICE, LOCK_COUNT * sizeof(uint32_t), recording->error);
+    Storage *locks =
+        storage_scratch(context, MEMORY_DEVICE, sizeof(uint32_t) << LOCKS_LOG2, recording->error);
     if (!locks || !transfer_zero(context, locks, recording->error) ||
         !context_prepare(context, 1, recording->error)) {
       storage_release(context, locks);
@@ -99,7 +98,7 @@ static bool bind_locks(Recording *recording) {
   return true;
 }
 
-// The shadows of the writable arrays, in order, and then each tile's: see shaders/race.glsl.
+// The shadows of the writable arrays, in order, and then each tile's: see shaders/support/race.glsl.
 static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *header) {
   const Call *call = recording->call;
   const Signature *signature = call->signature;
@@ -123,7 +122,7 @@ static Storage *measure_space(Recording *recording, const Plan *plan, const Part
   Context *context = recording->context;
   const Resource *source = recording->call->sized_by;
   const GpuPipeline *sizer = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
-  Storage *record = sizer ? add_scratch(recording, SIZE_RECORD_BYTES, ACCESS_READ) : NULL;
+  Storage *record = sizer ? add_scratch(recording, sizeof(SizeRecord), ACCESS_READ) : NULL;
   if (!record || !context_prepare(context, 1, recording->error))
     return NULL;
   bool queue = source->kind == RESOURCE_QUEUE;
@@ -144,13 +143,13 @@ static Storage *measure_space(Recording *recording, const Plan *plan, const Part
 }
 
 static bool bind_printer(Recording *recording, Kernel *kernel, const Variant *variant) {
-  uint64_t address;
-  uint32_t number, offset = kernel->signature->print_offset;
-  Printer printer = {&kernel->owned, variant->sites, variant->site_count};
-  if (!print_log_join(recording->context, printer, &address, &number, recording->error))
+  Printer printer = {&kernel->owned, variant->code->sites, variant->code->site_count};
+  PrintArguments arguments;
+  if (!print_log_join(recording->context, printer, &arguments, recording->error))
     return false;
-  put_address(recording->call, offset, address);
-  memcpy(recording->call->block + offset + sizeof address, &number, sizeof number);
+  // The block may end before the record's padding.
+  memcpy(recording->call->block + kernel->signature->print_offset, &arguments,
+         offsetof(PrintArguments, printer) + sizeof arguments.printer);
   return true;
 }
 
@@ -201,6 +200,16 @@ static void record_parts(Context *context, const GpuPipeline *pipeline, Argument
     timing->batch = gpu_last_batch(gpu);
 }
 
+static ArgumentHeader header_for(const Space *space, const Shape *shape) {
+  ArgumentHeader header = {0};
+  memcpy(header.size, space->size, sizeof header.size);
+  for (int axis = 0; space->dimensions > 1 && axis < 2; axis++) {
+    uint32_t step = shape->tile[0] ? shape->tile[axis] * (axis == 1 ? shape->unroll : 1) : 1;
+    header.reciprocals[axis] = reciprocal_of((uint32_t)divide_up(space->size[axis], step));
+  }
+  return header;
+}
+
 static bool record(Recording *recording, Kernel *kernel, Variant *variant, const Plan *plan, Origin *origin) {
   Context *context = recording->context;
   Call *call = recording->call;
@@ -208,8 +217,7 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
   Parts parts;
   if (!split(recording, plan, &variant->pace, &parts))
     return false;
-  ArgumentHeader header = {0};
-  memcpy(header.size, call->space.size, sizeof header.size);
+  ArgumentHeader header = header_for(&call->space, &plan->shape);
   for (uint32_t i = 0; i < signature->parameter_count; i++)
     if (call->arguments[i] && !bind_argument(recording, &signature->parameters[i], call->arguments[i]))
       return false;
@@ -230,8 +238,8 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
       !context_prepare(context, parts.count, recording->error))
     return false;
 
-  origin->sites = variant->sites;
-  origin->site_count = variant->site_count;
+  origin->sites = variant->code->sites;
+  origin->site_count = variant->code->site_count;
   origin->dimensions = call->space.dimensions;
   header.origin = fault_log_arm(context, origin, &header.fault_record);
   void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);

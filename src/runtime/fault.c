@@ -1,20 +1,10 @@
+#include "model/records.h"
 #include "runtime/context.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The same as `enki_FaultRecord` in shaders/fault.glsl.
-typedef struct {
-  uint32_t claim; // the site, or 0
-  uint32_t has_faulted;
-  int64_t index;
-  int32_t length;
-  int32_t cell[3], other_cell[3];
-  uint32_t dropped_low, dropped_high;
-  uint64_t flag; // the address of its word in the log's `flags`
-} FaultRecord;
 
 // A batch starts within the ring, and runs straight on past its end.
 enum { RING = GPU_MAX_UNFINISHED_COMMANDS, RECORDS = RING + GPU_BATCH_COMMANDS };
@@ -73,21 +63,16 @@ static int show_cell(char *text, size_t size, const int32_t cell[3], int dimensi
 }
 
 static int show(char *text, size_t size, char what, const FaultRecord *record, const Origin *origin) {
-  switch (what) {
-  case SHOW_INDEX:
+  if (what == *SHOW_INDEX)
     return snprintf(text, size, "%" PRId64, record->index);
-  case SHOW_LENGTH:
+  if (what == *SHOW_LENGTH)
     return snprintf(text, size, "%d", record->length);
-  case SHOW_CELL:
-    return show_cell(text, size, record->cell, origin->dimensions);
-  case SHOW_OTHER_CELL:
-    return show_cell(text, size, record->other_cell, origin->dimensions);
-  case SHOW_WANTED:
+  if (what == *SHOW_CELL || what == *SHOW_OTHER_CELL)
+    return show_cell(text, size, what == *SHOW_CELL ? record->cell : record->other_cell, origin->dimensions);
+  if (what == *SHOW_WANTED)
     return snprintf(text, size, "%" PRIu64,
                     ((uint64_t)record->dropped_high << 32 | record->dropped_low) + (uint64_t)record->length);
-  default:
-    return snprintf(text, size, "%c", what);
-  }
+  return snprintf(text, size, "%c", what);
 }
 
 static void describe(const Origin *origin, const FaultRecord *record, Error *error) {

@@ -3,16 +3,8 @@
 #pragma once
 
 #include "gpu/stream.h"
+#include "model/signature.h"
 #include "runtime/owned.h"
-
-// A place in a kernel that can fault or print. In a fault's `text`, these bytes stand for recorded values;
-// a print's text is its format.
-enum { SHOW_INDEX = 1, SHOW_LENGTH, SHOW_CELL, SHOW_OTHER_CELL, SHOW_WANTED };
-
-typedef struct {
-  ErrorKind kind;
-  const char *text;
-} Site;
 
 // Where a dispatch came from.
 typedef struct {

@@ -5,7 +5,7 @@
 // the range is of integers past 2^53, they are exact instead.
 #pragma once
 
-#include "runtime/type.h"
+#include "model/type.h"
 
 // Holds any 64-bit integer, signed or not, times a number of bins.
 __extension__ typedef __int128 Wide;

@@ -5,56 +5,63 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void destroy_variant(Context *context, Variant *variant) {
+  gpu_pipeline_destroy(context->gpu, variant->pipeline);
+  free(variant->code);
+  free(variant);
+}
+
 static void destroy(Context *context, Owned *owned) {
   Kernel *kernel = (Kernel *)owned;
   for (Variant *variant = kernel->variants, *next; variant; variant = next) {
     next = variant->next;
-    gpu_pipeline_destroy(context->gpu, variant->pipeline);
-    free(variant);
+    destroy_variant(context, variant);
   }
+  program_release(kernel->program);
   free(kernel);
 }
 
-Kernel *kernel_create(Context *context, const Signature *signature, Error *error) {
-  Kernel *kernel = calloc(1, sizeof *kernel);
+Kernel *kernel_create(Context *context, Program *program, uint32_t number, Error *error) {
+  Kernel *kernel = malloc(sizeof *kernel);
   if (!kernel) {
     (void)FAIL_HOST_MEMORY(error);
     return NULL;
   }
-  kernel->signature = signature;
+  *kernel = (Kernel){.program = program, .number = number, .signature = program_signature(program, number)};
+  program_retain(program);
   owned_adopt(context, &kernel->owned, destroy);
   return kernel;
 }
 
-Variant *kernel_find(Kernel *kernel, const Shape *shape) {
-  size_t size = shape_size(kernel->signature);
-  Variant *variant = kernel->variants;
-  while (variant && memcmp(&variant->shape, shape, size) != 0)
-    variant = variant->next;
-  return variant;
+static bool compile(Context *context, const Kernel *kernel, Variant *variant, Error *error) {
+  variant->code = program_generate(kernel->program, kernel->number, &variant->shape, NULL, error);
+  if (!variant->code)
+    return false;
+  variant->pipeline = gpu_pipeline_create(context->gpu, variant->code->text, error);
+  if (variant->pipeline || error->kind != ERROR_COMPILE)
+    return variant->pipeline != NULL;
+  Error log = *error;
+  return FAIL(error, ERROR_COMPILE,
+              "this is a bug in enki: shaderc refused the code generated for %s\n"
+              "hint: please report it, with the kernel's source and this log:\n%.700s",
+              kernel->signature->name, log.message);
 }
 
-bool kernel_compile(Context *context, Kernel *kernel, const Shape *shape, const char *glsl, const Site *sites,
-                    uint32_t site_count, Error *error) {
-  size_t size = sizeof(Variant) + site_count * sizeof(Site);
-  for (uint32_t i = 0; i < site_count; i++)
-    size += strlen(sites[i].text) + 1;
-  Variant *variant = calloc(1, size);
-  if (!variant)
-    return FAIL_HOST_MEMORY(error);
-  variant->pipeline = gpu_pipeline_create(context->gpu, glsl, error);
-  if (!variant->pipeline) {
-    free(variant);
-    return false;
+Variant *kernel_variant(Context *context, Kernel *kernel, const Shape *shape, Error *error) {
+  size_t size = shape_size(kernel->signature);
+  for (Variant *known = kernel->variants; known; known = known->next)
+    if (memcmp(&known->shape, shape, size) == 0)
+      return known;
+  Variant *variant = calloc(1, sizeof *variant);
+  if (!variant) {
+    (void)FAIL_HOST_MEMORY(error);
+    return NULL;
   }
-  char *text = (char *)&variant->sites[site_count];
-  for (uint32_t i = 0; i < site_count; i++) {
-    variant->sites[i] = (Site){sites[i].kind, text};
-    text = stpcpy(text, sites[i].text) + 1;
+  memcpy(&variant->shape, shape, size);
+  if (!compile(context, kernel, variant, error)) {
+    destroy_variant(context, variant);
+    return NULL;
   }
-  variant->site_count = site_count;
-  memcpy(&variant->shape, shape, shape_size(kernel->signature));
   variant->next = kernel->variants;
-  kernel->variants = variant;
-  return true;
+  return kernel->variants = variant;
 }

@@ -1,6 +1,7 @@
-// A kernel: its signature, and the pipelines compiled for the shapes that it has run in.
+// One kernel of a program, and the pipelines compiled for the shapes that it has run in.
 #pragma once
 
+#include "compiler/compiler.h"
 #include "runtime/pace.h"
 
 typedef struct Variant Variant;
@@ -8,24 +9,21 @@ typedef struct Variant Variant;
 struct Variant {
   Variant *next;
   Shape shape;
+  Code *code;
   GpuPipeline *pipeline;
   Pace pace;
-  uint32_t site_count;
-  Site sites[];
 };
 
 typedef struct {
   Owned owned;
+  Program *program;
+  uint32_t number; // in the program
   const Signature *signature;
   Variant *variants;
 } Kernel;
 
-// The signature must live until the kernel is released, with owned_release.
-Kernel *kernel_create(Context *context, const Signature *signature, Error *error);
+// Retains the program. Release the kernel with owned_release.
+Kernel *kernel_create(Context *context, Program *program, uint32_t number, Error *error);
 
-// NULL if the shape has not been compiled.
-Variant *kernel_find(Kernel *kernel, const Shape *shape);
-
-// Copies the sites.
-bool kernel_compile(Context *context, Kernel *kernel, const Shape *shape, const char *glsl, const Site *sites,
-                    uint32_t site_count, Error *error);
+// Compiles the shape if it is new.
+Variant *kernel_variant(Context *context, Kernel *kernel, const Shape *shape, Error *error);

@@ -1,16 +1,15 @@
 #include "runtime/map.h"
 
 #include "base/numbers.h"
+#include "model/records.h"
 #include "runtime/transfer.h"
 
 #include <string.h>
 
-enum { HEADER_SIZE = 16 };
-
 static const uint64_t EMPTY = UINT64_MAX;
 
 static uint64_t key_offset(const Resource *map, uint64_t slot) {
-  return HEADER_SIZE + slot * map->key_type->size;
+  return sizeof(MapHeader) + slot * map->key_type->size;
 }
 
 static bool is_empty(const Resource *map, const void *key) {
@@ -18,15 +17,16 @@ static bool is_empty(const Resource *map, const void *key) {
 }
 
 static bool empty_keys(Context *context, const Resource *map, Error *error) {
-  const uint32_t header[] = {0, map->capacity};
-  return transfer_write(context, map->storage, 0, sizeof header, header, error) &&
-         transfer_fill(context, map->storage, HEADER_SIZE, map->offset - HEADER_SIZE, &EMPTY, 4, error);
+  const MapHeader header = {.capacity = map->capacity};
+  return transfer_write(context, map->storage, 0, sizeof header, &header, error) &&
+         transfer_fill(context, map->storage, sizeof(MapHeader), map->offset - sizeof(MapHeader), &EMPTY, 4,
+                       error);
 }
 
 bool map_allocate(Context *context, Resource *map, const void *initial, Error *error) {
   // At most half full, probes stay short.
   map->length = 2U << log2_up(larger(map->capacity, 8));
-  map->offset = round_up(key_offset(map, map->length + 1), 16);
+  map->offset = key_offset(map, map->length) + sizeof(MapMiddle);
   uint64_t size = resource_offset(map, map->length + 2);
   map->storage = storage_create(context, size, false, error);
   if (!map->storage)
@@ -52,10 +52,10 @@ bool map_clear(Context *context, const Resource *map, Error *error) {
 }
 
 bool map_count(Context *context, const Resource *map, uint32_t *count, Error *error) {
-  return transfer_read(context, map->storage, 0, sizeof *count, count, error);
+  return transfer_read(context, map->storage, offsetof(MapHeader, count), sizeof *count, count, error);
 }
 
-// The same as `enki_hash` in shaders/map.glsl.
+// The same as the hash in shaders/support/map.glsl.
 static uint32_t mix(uint32_t x) {
   x = (x ^ x >> 16) * 0x7feb352dU;
   x = (x ^ x >> 15) * 0x846ca68bU;

@@ -1,9 +1,10 @@
-// A hash map in memory, with linear probing. shaders/map.glsl is the other side.
+// A hash map in memory, with linear probing. shaders/support/map.glsl is the other side.
 //
-//   header  count and capacity, 32 bits each, in 16 bytes
-//   keys    slots + 1, padded to 16 bytes. All ones marks an empty slot, so the key that is all ones has
-//           the extra slot, which holds 0 when that key is present. The word 8 bytes on turns 0 when the map
-//           is full; inserts read that, because they would queue up behind one another to read the count.
+//   header  a MapHeader
+//   keys    one for each slot. All ones marks an empty slot.
+//   middle  a MapMiddle. The key that is all ones has the extra slot, which holds 0 when that key is present.
+//           `has_room` turns 0 when the map is full; inserts read that, because they would queue up behind
+//           one another to read the count.
 //   values  slots + 2. Each starts as `initial`, so making a key is one compare-and-swap. The last is never
 //           written: it is what a missing key reads.
 #pragma once

@@ -324,7 +324,7 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   }
   plan->group_cells = signature->tiled ? call->tile[0] : shape->threads;
   plan->max_groups = MAX_LENGTH;
-  if (signature->combines && call->mode != RUN_DEBUG)
+  if (!signature->obstacle && call->mode != RUN_DEBUG)
     plan_combined(device, call, plan);
 
   uint64_t groups = divide_up(call->cells, plan->group_cells);

@@ -1,6 +1,7 @@
 // The output of printf in kernels: recorded as values on the device, and formatted at the next wait.
 #pragma once
 
+#include "model/records.h"
 #include "runtime/fault.h"
 
 typedef struct {
@@ -16,8 +17,8 @@ typedef struct {
   uint64_t last_batch; // that can print; the dispatch sets it
 } PrintLog;
 
-// Lets a kernel print. Gives the address of the buffer, and the number for its records.
-bool print_log_join(Context *context, Printer printer, uint64_t *address, uint32_t *number, Error *error);
+// Lets a kernel print.
+bool print_log_join(Context *context, Printer printer, PrintArguments *arguments, Error *error);
 
 // Writes to standard output, unless work after `finished_batch` may still be printing.
 void print_log_flush(Context *context, uint64_t finished_batch);

@@ -1,17 +1,18 @@
 #include "runtime/queue.h"
 
+#include "model/records.h"
 #include "runtime/transfer.h"
 
 #include <inttypes.h>
 
 bool queue_allocate(Context *context, Resource *queue, Error *error) {
-  queue->offset = QUEUE_HEADER_SIZE;
-  queue->storage = storage_create(context, QUEUE_HEADER_SIZE + resource_bytes(queue), false, error);
+  queue->offset = sizeof(QueueHeader);
+  queue->storage = storage_create(context, sizeof(QueueHeader) + resource_bytes(queue), false, error);
   return queue->storage && (queue_set_count(context, queue, 0, error) || resource_abandon(context, queue));
 }
 
 bool queue_count(Context *context, Resource *queue, uint32_t *count, Error *error) {
-  if (!transfer_read(context, queue->storage, 0, sizeof *count, count, error))
+  if (!transfer_read(context, queue->storage, offsetof(QueueHeader, count), sizeof *count, count, error))
     return false;
   queue->known_count = *count;
   return true;
@@ -33,7 +34,8 @@ bool queue_push(Context *context, Resource *queue, const void *item, Error *erro
 }
 
 bool queue_set_count(Context *context, Resource *queue, uint32_t count, Error *error) {
-  if (!transfer_fill(context, queue->storage, 0, sizeof count, &count, sizeof count, error))
+  if (!transfer_fill(context, queue->storage, offsetof(QueueHeader, count), sizeof count, &count,
+                     sizeof count, error))
     return false;
   queue->known_count = count;
   return true;

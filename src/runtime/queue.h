@@ -1,10 +1,7 @@
-// A queue in memory: a 32-bit count in a 16-byte header, then the items. Between dispatches the count is
-// never above the capacity. shaders/queue.glsl is the other side.
+// A queue in memory: a QueueHeader, then the items. shaders/support/queue.glsl is the other side.
 #pragma once
 
 #include "runtime/resource.h"
-
-enum { QUEUE_HEADER_SIZE = 16 };
 
 // Gives storage to a queue whose type and length are set.
 bool queue_allocate(Context *context, Resource *queue, Error *error);

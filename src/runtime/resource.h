@@ -1,8 +1,8 @@
 // What a program holds: a typed range of a storage.
 #pragma once
 
+#include "model/type.h"
 #include "runtime/hazard.h"
-#include "runtime/type.h"
 
 typedef enum {
   RESOURCE_ATOMIC,

@@ -1,8 +1,8 @@
 #include "runtime/transfer.h"
 
 #include "base/numbers.h"
+#include "model/limits.h"
 #include "runtime/hazard.h"
-#include "runtime/type.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -232,7 +232,7 @@ bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size
     return fill_words(context, to, offset, size, word, error);
 
   // Vulkan fills only with words, so write a first stretch and double it by copying.
-  uint8_t stretch[TYPE_MAX_SIZE];
+  uint8_t stretch[MAX_TYPE_BYTES];
   uint64_t done = smaller(size, sizeof stretch - sizeof stretch % pattern_size);
   memcpy(stretch, pattern, pattern_size);
   for (uint64_t at = pattern_size; at < done; at += pattern_size)

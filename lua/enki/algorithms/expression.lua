@@ -1,6 +1,5 @@
 --- The methods that take a GLSL expression in `x`.
 local check = require("enki.check")
-local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
@@ -53,6 +52,22 @@ function expression.filter(vec, test)
   return kept
 end
 
+--- The type of `x` in an expression whose result has 64-bit scalars, if that is wider than the element.
+---@param element enki.Type
+---@param result enki.Type
+---@return enki.Type?
+local function widened(element, result)
+  local scalar, count = types.components(element)
+  local target = types.components(result.shape == "matrix" and result.element or result)
+  if not (scalar.number and scalar.size < 8 and target.number and target.size == 8) then
+    return nil
+  elseif types.is_integer(scalar) then
+    local is_unsigned = scalar.number == "unsigned" and target.number == "unsigned"
+    return types.vector(is_unsigned and types.named.uint64_t or types.named.int64_t, count)
+  end
+  return scalar.number == "float" and target.number == "float" and types.vector(target, count) or nil
+end
+
 ---@param vec enki.GpuVec
 ---@param formula string
 ---@param asked? string|enki.Struct
@@ -60,15 +75,19 @@ end
 function expression.map(vec, formula, asked)
   local element = check_call(vec, "map", formula)
   local result = asked == nil and element or types.resolve(asked)
-  local scalar, count = types.components(result)
-  local is_narrow = scalar.shape == "scalar" and scalar.size < 4
-  local map = embedded("algorithms/map", {
-    ELEMENT = element,
-    RESULT = result,
-    ASKED = asked ~= nil and result.shape ~= "struct" and result or "",
-    VALUE = is_narrow and types.vector(common.widened(scalar), count) or result,
-    NARROW = is_narrow and result or "",
-  }, formula)
+  ---@param wide? enki.Type
+  ---@return table
+  local function macros(wide)
+    return {
+      ELEMENT = element,
+      X = wide or element,
+      WIDEN = wide or "",
+      RESULT = result,
+      ASKED = asked ~= nil and result.shape ~= "struct" and result or "",
+    }
+  end
+  local wide = widened(element, result)
+  local map = embedded("algorithms/map", macros(wide), formula, wide and macros(nil))
   local mapped = core.uninitialized_vec(result, #vec)
   map(vec, mapped)
   return mapped

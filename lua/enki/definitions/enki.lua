@@ -27,6 +27,7 @@ local enki = {}
 ---@class enki.KernelOptions: enki.StructOptions
 ---@field combine? boolean false runs every atomic as written
 ---@field emulate? boolean true emulates float atomics, even where the device has them
+---@field fast_math? boolean true lets the driver reorder and approximate float arithmetic
 
 ---@class enki.InitOptions
 ---@field device? "cpu"|"gpu"|string|integer a kind, part of a name, or a device's `index`

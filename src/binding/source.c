@@ -1,0 +1,98 @@
+// From a source to kernels or structs, for lua/enki/kernel.lua, which declares the request.
+#include "binding/fields.h"
+#include "binding/kernel.h"
+#include "binding/raise.h"
+#include "binding/type.h"
+
+#include <stdlib.h>
+
+// Each of these reads the request, which is the first argument and keeps the strings. They leave values on
+// the stack that the result points into.
+
+static void read_defines(lua_State *L, SourceRequest *request) {
+  lua_getfield(L, 1, "defines");
+  request->define_count = (uint32_t)lua_rawlen(L, -1);
+  Define *defines = lua_newuserdatauv(L, request->define_count * sizeof *defines, 0);
+  for (uint32_t i = 0; i < request->define_count; i++) {
+    lua_rawgeti(L, -2, i + 1);
+    defines[i] = (Define){field_text(L, -1, "name", NULL), field_text(L, -1, "body", NULL)};
+    lua_pop(L, 1);
+  }
+  request->defines = defines;
+}
+
+static void read_used_structs(lua_State *L, SourceRequest *request) {
+  lua_getfield(L, 1, "structs");
+  uint32_t count = (uint32_t)lua_rawlen(L, -1);
+  const Type **structs = lua_newuserdatauv(L, count * sizeof(const Type *), 0);
+  for (uint32_t i = 0; i < count; i++) {
+    lua_rawgeti(L, -2, i + 1);
+    const Type *type = check_type(L, -1);
+    if (type->shape == SHAPE_STRUCT)
+      structs[request->struct_count++] = type;
+    lua_pop(L, 1);
+  }
+  request->structs = structs;
+}
+
+static SourceRequest read_request(lua_State *L) {
+  SourceRequest request = {.path = field_text(L, 1, "path", NULL),
+                           .lines_before = field_count(L, 1, "lines_before"),
+                           .folder = field_text(L, 1, "folder", NULL),
+                           .includes = field_flag(L, 1, "is_embedded") ? INCLUDE_EMBEDDED : INCLUDE_FILES,
+                           .as_written = field_flag(L, 1, "as_written"),
+                           .emulate = field_flag(L, 1, "emulate"),
+                           .fast_math = field_flag(L, 1, "fast_math")};
+  request.text = field_text(L, 1, "text", &request.size);
+  request.expression = field_text(L, 1, "expression", &request.expression_size);
+  read_defines(L, &request);
+  read_used_structs(L, &request);
+  return request;
+}
+
+static int give_kernels(lua_State *L) {
+  Program *program = lua_touserdata(L, 1);
+  uint32_t count = program_kernel_count(program);
+  luaL_checkstack(L, (int)count + LUA_MINSTACK, NULL);
+  for (uint32_t i = 0; i < count; i++)
+    push_kernel(L, program, i);
+  return (int)count;
+}
+
+static void release_program(void *program) {
+  program_release(program);
+}
+
+static int load_kernels(lua_State *L) {
+  SourceRequest request = read_request(L);
+  push_function(L, give_kernels);
+  Error error;
+  Program *program = program_load(&request, types_of(L), enter(L)->device, &error);
+  OR_RAISE(L, program != NULL);
+  return call_then_release(L, program, release_program);
+}
+
+static int give_structs(lua_State *L) {
+  for (const Type *const *next = lua_touserdata(L, 1); *next; next++)
+    push_type(L, *next);
+  return lua_gettop(L) - 1;
+}
+
+static int load_structs(lua_State *L) {
+  SourceRequest request = read_request(L);
+  push_function(L, give_structs);
+  Error error;
+  const Type **structs = compiler_read_structs(&request, types_of(L), &error);
+  OR_RAISE(L, structs != NULL);
+  return call_then_release(L, (void *)structs, free);
+}
+
+void open_source(lua_State *L) {
+  static const luaL_Reg INTERNAL[] = {
+      {"load_kernels", load_kernels}, {"load_structs", load_structs}, {NULL, NULL}};
+  add_functions(L, INTERNAL);
+  lua_newtable(L);
+  for (int limit = 0; limit < LIMIT_COUNT; limit++)
+    set_integer(L, LIMIT_INFO[limit].words, LIMIT_INFO[limit].most);
+  lua_setfield(L, -2, "limits");
+}
