@@ -1,0 +1,206 @@
+// Qualifiers, types, structs, variables and the heads of functions.
+#include "compiler/front/parser.h"
+
+static const char *const PRECISIONS[] = {"highp", "mediump", "lowp", NULL};
+
+// 0 for any other word.
+static uint16_t qualifier_bit(const Token *token) {
+  for (Role role = 0; role < ROLE_COUNT; role++)
+    if (token_is(token, ROLE_INFO[role].name))
+      return 1 << role;
+  return token_is(token, "const")     ? QUALIFIER_CONST
+         : token_is(token, "shared")  ? QUALIFIER_SHARED
+         : token_is(token, "precise") ? QUALIFIER_PRECISE
+                                      : 0;
+}
+
+static bool is_qualifier_keyword(const Token *token) {
+  return (qualifier_bit(token) && !is_name(token)) || token_is_among(token, PRECISIONS);
+}
+
+// Whether a name, any number of [...] and another name start this far ahead.
+static bool has_type_and_name(const Parser *p, size_t ahead) {
+  if (!is_name(peek(p, ahead++)))
+    return false;
+  for (int open = 0; peek(p, ahead)->kind != TOKEN_END && (open || token_is(peek(p, ahead), "[")); ahead++)
+    open += token_is(peek(p, ahead), "[") - token_is(peek(p, ahead), "]");
+  return is_name(peek(p, ahead));
+}
+
+// `atomic` and `append` are qualifiers only where a declaration follows, and ordinary names elsewhere.
+static bool looks_at_qualifier(const Parser *p) {
+  const Token *next = peek(p, 1);
+  return is_qualifier_keyword(p->token) ||
+         (qualifier_bit(p->token) && (is_qualifier_keyword(next) || has_type_and_name(p, 1) ||
+                                      (is_name(next) && type_named(next->text))));
+}
+
+bool starts_declaration(const Parser *p) {
+  return looks_at_qualifier(p) || looks_at(p, "struct") || looks_at(p, "void") || has_type_and_name(p, 0) ||
+         (is_name(p->token) && token_is(peek(p, 1), ";") && type_named(p->token->text));
+}
+
+// Vulkan computes at full precision whatever the statement says.
+bool skip_precision(Parser *p) {
+  if (!looks_at(p, "precision") || !token_is_among(peek(p, 1), PRECISIONS))
+    return false;
+  p->token = peek(p, 2);
+  expect_name(p, "a type");
+  expect_token(p, ";");
+  return true;
+}
+
+static uint16_t parse_qualifiers(Parser *p) {
+  static const char *const MEMORY[] = {"volatile", "coherent", "restrict", "readonly", "writeonly", NULL};
+  uint16_t found = 0;
+  while (looks_at_qualifier(p))
+    found |= qualifier_bit(advance(p));
+  if (token_is_among(p->token, MEMORY) && peek(p, 1)->kind == TOKEN_NAME)
+    fail(p->c, p->token->at, "cells see each other's writes through barrier(), atomics and their orderings",
+         "enki has no '%s'", p->token->text);
+  return found;
+}
+
+// Puts them in front of those that the node has.
+static void parse_dimensions(Parser *p, Node *node) {
+  NodeList inner = node->dimensions, found = {0};
+  while (accept_token(p, "[")) {
+    const Node *size = looks_at(p, "]") ? NULL : nested(p, parse_assignment);
+    PUSH(p->c, found, size);
+    check_limit(p->c, expect_token(p, "]")->at, LIMIT_NESTING, found.count + inner.count);
+  }
+  if (found.count == 0)
+    return;
+  for (uint32_t i = 0; i < inner.count; i++)
+    PUSH(p->c, found, inner.items[i]);
+  node->dimensions = found;
+}
+
+static Node *unnamed_declarator(Parser *p, uint16_t qualifiers, const Node *type) {
+  Node *declarator = new_node(p, NODE_DECLARATOR, type->at);
+  declarator->qualifiers = qualifiers;
+  declarator->dimensions = type->dimensions;
+  // Each is work for every later pass, though it is written only once.
+  p->inherited_dimensions += type->dimensions.count;
+  check_limit(p->c, p->token->at, LIMIT_SOURCE_OPERATIONS, p->inherited_dimensions);
+  return add_child(p, add_child(p, declarator, type), NULL);
+}
+
+static Node *parse_declarator(Parser *p, uint16_t qualifiers, const Node *type) {
+  Node *declarator = unnamed_declarator(p, qualifiers, type);
+  declarator->at = p->token->at;
+  declarator->name = expect_name(p, "a name")->text;
+  parse_dimensions(p, declarator);
+  return declarator;
+}
+
+// A type that defines no struct. `owner` is for the message if it tries to.
+static Node *parse_type_name(Parser *p, const char *owner) {
+  if (looks_at(p, "struct"))
+    fail(p->c, p->token->at, "declare it first, by itself", "a struct cannot be declared inside %s", owner);
+  Node *type = named_node(p, NODE_TYPE, looks_at(p, "void") ? advance(p) : expect_name(p, "a type"));
+  parse_dimensions(p, type);
+  return add_child(p, type, NULL);
+}
+
+static void parse_fields(Parser *p, Node *definition) {
+  for (; looks_at_qualifier(p); advance(p))
+    if (qualifier_bit(p->token))
+      fail(p->c, p->token->at, NULL, "a struct's field cannot be '%s'", p->token->text);
+  uint16_t none = parse_qualifiers(p);
+  const Node *type = parse_type_name(p, "another");
+  do
+    add_child(p, definition, parse_declarator(p, none, type));
+  while (accept_token(p, ","));
+  expect_token(p, ";");
+}
+
+// After the word `struct`.
+static Node *parse_struct(Parser *p) {
+  Node *definition = new_node(p, NODE_STRUCT, p->token->at);
+  definition->name = looks_at(p, "{") ? format(p->c, "unnamed_struct_%u", ++p->unnamed_structs)
+                                      : expect_name(p, "the struct's name")->text;
+  expect_token(p, "{");
+  do
+    parse_fields(p, definition);
+  while (!accept_token(p, "}"));
+  return definition;
+}
+
+static Node *parse_type(Parser *p) {
+  if (!accept_token(p, "struct"))
+    return parse_type_name(p, "this");
+  const Node *definition = nested(p, parse_struct);
+  Node *type = new_node(p, NODE_TYPE, definition->at);
+  type->name = definition->name;
+  parse_dimensions(p, type);
+  return add_child(p, type, definition);
+}
+
+static Node *parse_parameter(Parser *p) {
+  uint16_t qualifiers = parse_qualifiers(p);
+  const Node *type = parse_type_name(p, "a list of parameters");
+  bool is_unnamed = looks_at(p, ",") || looks_at(p, ")");
+  return is_unnamed ? unnamed_declarator(p, qualifiers, type) : parse_declarator(p, qualifiers, type);
+}
+
+void parse_parameters(Parser *p, Node *function) {
+  add_child(p, function, NULL);
+  expect_token(p, "(");
+  if (token_is(peek(p, 1), ")"))
+    accept_token(p, "void");
+  for (uint32_t count = 1; !accept_token(p, ")"); count++) {
+    if (count > 1)
+      expect_token(p, ",");
+    const Node *parameter = parse_parameter(p);
+    check_limit(p->c, parameter->at, LIMIT_PARAMETERS, count);
+    add_child(p, function, parameter);
+  }
+}
+
+static Node *parse_function_head(Parser *p, uint16_t qualifiers, Node *type) {
+  Node *function = named_node(p, NODE_FUNCTION, expect_name(p, "the function's name"));
+  function->qualifiers = qualifiers;
+  parse_parameters(p, add_child(p, function, type));
+  parse_dimensions(p, type);
+  return function;
+}
+
+static void add_variable(Parser *p, Node *declaration, uint16_t qualifiers) {
+  Node *variable = parse_declarator(p, qualifiers, declaration->children.items[0]);
+  if (accept_token(p, "="))
+    variable->children.items[1] = parse_initializer(p);
+  add_child(p, declaration, variable);
+}
+
+static Node *declaration_of(Parser *p, const Node *type) {
+  return add_child(p, new_node(p, NODE_DECLARATION, type->at), type);
+}
+
+Node *parse_declaration(Parser *p) {
+  uint16_t qualifiers = parse_qualifiers(p);
+  Node *type = parse_type(p);
+  bool defines_struct = type->children.items[0] != NULL;
+  if (!defines_struct && token_is(peek(p, 1), "("))
+    return parse_function_head(p, qualifiers, type);
+  if (qualifiers == QUALIFIER_PRECISE && looks_at(p, ";") && !defines_struct && !type_named(type->name))
+    fail(p->c, type->at, format(p->c, "write it in the declaration: precise float %s", type->name),
+         "a variable cannot be made precise later");
+  Node *declaration = declaration_of(p, type);
+  if (!looks_at(p, ";")) {
+    do
+      add_variable(p, declaration, qualifiers);
+    while (accept_token(p, ","));
+  }
+  expect_token(p, ";");
+  return declaration;
+}
+
+Node *parse_tested_variable(Parser *p) {
+  uint16_t qualifiers = parse_qualifiers(p);
+  Node *declaration = declaration_of(p, parse_type_name(p, "a loop's test"));
+  add_variable(p, declaration, qualifiers);
+  if (!declaration->children.items[1]->children.items[1])
+    fail_expecting(p, "'='");
+  return declaration;
+}
