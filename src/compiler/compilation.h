@@ -54,7 +54,8 @@ const void *or_no_memory(Compilation *c, const void *pointer);
 void *list_grow(Compilation *c, void *items, uint32_t count, uint32_t *capacity, size_t item_size);
 // `list` is evaluated several times, and evaluating `item` must not change it.
 #define PUSH(c, list, item)                                                                                  \
-  ((list).items = list_grow(c, (list).items, (list).count, &(list).capacity, sizeof(list).items[0]),         \
+  ((list).items =                                                                                            \
+       list_grow(c, (list).items, (list).count, &(list).capacity, sizeof(__typeof__(*(list).items))),        \
    (list).items[(list).count] = (item), (void)(list).count++)
 
 // As table_slot.

@@ -17,7 +17,7 @@ static int64_t shifted(Operator op, int64_t value, uint64_t count) {
   return value >> (count < 64 ? count : 63);
 }
 
-// A unary operator takes `b`. A divisor is not zero.
+// Any operator that does not divide. A unary one takes `b`.
 static int64_t apply(Operator op, int64_t a, int64_t b) {
   switch (op) {
   case OPERATOR_NOT:
@@ -32,10 +32,6 @@ static int64_t apply(Operator op, int64_t a, int64_t b) {
     return (int64_t)((uint64_t)a - (uint64_t)b);
   case OPERATOR_MULTIPLY:
     return (int64_t)((uint64_t)a * (uint64_t)b);
-  case OPERATOR_DIVIDE:
-    return b == -1 ? apply(OPERATOR_NEGATE, 0, a) : a / b;
-  case OPERATOR_REMAINDER:
-    return b == -1 ? 0 : a % b;
   case OPERATOR_SHIFT_LEFT:
   case OPERATOR_SHIFT_RIGHT:
     return shifted(op, a, b);
@@ -66,6 +62,14 @@ static int64_t apply(Operator op, int64_t a, int64_t b) {
   }
 }
 
+static int64_t divided(const Condition *condition, const Node *node, int64_t a, int64_t b) {
+  if (b == 0)
+    refuse(condition, node->at, "this divides by zero");
+  if (b == -1) // the least number would trap
+    return node->op == OPERATOR_DIVIDE ? apply(OPERATOR_NEGATE, 0, a) : 0;
+  return node->op == OPERATOR_DIVIDE ? a / b : a % b;
+}
+
 static int64_t evaluate(const Condition *condition, const Node *node) {
   const Node *const *operands = node->children.items;
   if (node->kind == NODE_INTEGER)
@@ -80,9 +84,7 @@ static int64_t evaluate(const Condition *condition, const Node *node) {
   if (node->op == (left ? OPERATOR_OR : OPERATOR_AND))
     return left != 0;
   int64_t right = evaluate(condition, operands[1]);
-  if (operator_divides(node->op) && right == 0)
-    refuse(condition, node->at, "this divides by zero");
-  return apply(node->op, left, right);
+  return operator_divides(node->op) ? divided(condition, node, left, right) : apply(node->op, left, right);
 }
 
 bool condition_holds(Macros *macros, const Token *directive, TokenSpan line) {

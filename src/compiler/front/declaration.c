@@ -94,10 +94,11 @@ static Node *parse_declarator(Parser *p, uint16_t qualifiers, const Node *type) 
   return declarator;
 }
 
-// A type that defines no struct. `owner` is for the message if it tries to.
-static Node *parse_type_name(Parser *p, const char *owner) {
+// A type that defines no struct.
+static Node *parse_type_name(Parser *p) {
   if (looks_at(p, "struct"))
-    fail(p->c, p->token->at, "declare it first, by itself", "a struct cannot be declared inside %s", owner);
+    fail(p->c, p->token->at, "declare it first, by itself",
+         "a struct cannot be declared inside another declaration");
   Node *type = named_node(p, NODE_TYPE, looks_at(p, "void") ? advance(p) : expect_name(p, "a type"));
   parse_dimensions(p, type);
   return add_child(p, type, NULL);
@@ -108,7 +109,7 @@ static void parse_fields(Parser *p, Node *definition) {
     if (qualifier_bit(p->token))
       fail(p->c, p->token->at, NULL, "a struct's field cannot be '%s'", p->token->text);
   uint16_t none = parse_qualifiers(p);
-  const Node *type = parse_type_name(p, "another");
+  const Node *type = parse_type_name(p);
   do
     add_child(p, definition, parse_declarator(p, none, type));
   while (accept_token(p, ","));
@@ -129,7 +130,7 @@ static Node *parse_struct(Parser *p) {
 
 static Node *parse_type(Parser *p) {
   if (!accept_token(p, "struct"))
-    return parse_type_name(p, "this");
+    return parse_type_name(p);
   const Node *definition = nested(p, parse_struct);
   Node *type = new_node(p, NODE_TYPE, definition->at);
   type->name = definition->name;
@@ -139,7 +140,7 @@ static Node *parse_type(Parser *p) {
 
 static Node *parse_parameter(Parser *p) {
   uint16_t qualifiers = parse_qualifiers(p);
-  const Node *type = parse_type_name(p, "a list of parameters");
+  const Node *type = parse_type_name(p);
   bool is_unnamed = looks_at(p, ",") || looks_at(p, ")");
   return is_unnamed ? unnamed_declarator(p, qualifiers, type) : parse_declarator(p, qualifiers, type);
 }
@@ -198,7 +199,7 @@ Node *parse_declaration(Parser *p) {
 
 Node *parse_tested_variable(Parser *p) {
   uint16_t qualifiers = parse_qualifiers(p);
-  Node *declaration = declaration_of(p, parse_type_name(p, "a loop's test"));
+  Node *declaration = declaration_of(p, parse_type_name(p));
   add_variable(p, declaration, qualifiers);
   if (!declaration->children.items[1]->children.items[1])
     fail_expecting(p, "'='");

@@ -1,6 +1,7 @@
 // A file is read once, and then counts in full towards the limit on bytes. All further work counts too, which
 // bounds the time. So a file that is included again counts again: in full if it has no conditional, and
-// otherwise for the sections that are reached, apart from its guard.
+// otherwise for the sections that are reached, apart from its guard. There, a directive that only looks up a
+// file or a macro counts as one byte.
 #include "compiler/front/preprocess.h"
 
 #include "compiler/front/condition.h"
@@ -12,13 +13,16 @@ enum {
   FREE_PATH_BYTES = 256, // a longer path counts as source each time that it is named
 };
 
-typedef struct {
+typedef struct Unit Unit;
+
+struct Unit {
   const SourceFile *file;
   Outline outline;
+  Unit **included; // for each section that is an #include with no macro, once it has been reached
   const Section *first_conditional;
   bool has_run, is_once;
   uint64_t idle_at; // the `progress` at which running it was seen to do nothing
-} Unit;
+};
 
 typedef struct {
   Compilation *c;
@@ -49,6 +53,7 @@ static Unit *unit_of(Preprocessor *p, const SourceFile *file) {
   unit = NEW(p->c, Unit);
   unit->file = file;
   unit->outline = outline_of(p->c, file);
+  unit->included = NEW_ARRAY(p->c, Unit *, unit->outline.sections.count);
   for (uint32_t i = 0; i < unit->outline.sections.count && !unit->first_conditional; i++)
     if (unit->outline.sections.items[i].kind == SECTION_IF)
       unit->first_conditional = &unit->outline.sections.items[i];
@@ -88,15 +93,29 @@ static const char *included_name(Preprocessor *p, const Token *directive, TokenS
   return name.text + 1;
 }
 
+static Unit **known_include(const Unit *includer, const Section *section) {
+  return &includer->included[section - includer->outline.sections.items];
+}
+
+static Unit *included_unit(Preprocessor *p, const Unit *includer, const Section *section) {
+  Unit **known = known_include(includer, section);
+  if (*known)
+    return *known;
+  const char *name = included_name(p, section->directive, section->tokens);
+  const char *path = include_path(p->c, p->request, includer->file, name);
+  if (strlen(path) > FREE_PATH_BYTES)
+    count_bytes(p, section->directive->at, strlen(path) - FREE_PATH_BYTES);
+  Unit *unit = find_unit(p, section->directive, path);
+  if (section->tokens.first->kind != TOKEN_NAME)
+    *known = unit;
+  return unit;
+}
+
 static void run_unit(Preprocessor *p, Unit *unit, uint32_t depth);
 
 static void include(Preprocessor *p, const Unit *includer, const Section *section, uint32_t depth) {
   const Token *directive = section->directive;
-  const char *name = included_name(p, directive, section->tokens);
-  const char *path = include_path(p->c, p->request, includer->file, name);
-  if (strlen(path) > FREE_PATH_BYTES)
-    count_bytes(p, directive->at, strlen(path) - FREE_PATH_BYTES);
-  Unit *unit = find_unit(p, directive, path);
+  Unit *unit = included_unit(p, includer, section);
   if (unit->is_once)
     return;
   if (unit->has_run && !unit->first_conditional)
@@ -137,8 +156,11 @@ static void obey(Preprocessor *p, Unit *unit, const Section *section, uint32_t d
 static void count_again(Preprocessor *p, const Unit *unit, const Section *section) {
   TokenSpan tokens = section->tokens;
   bool is_guard = section == unit->first_conditional && tokens.end - tokens.first <= GUARD_TOKENS;
-  if (unit->first_conditional && !is_guard && section->kind != SECTION_ENDIF)
-    count_bytes(p, tokens.end[-1].at, section->bytes);
+  if (!unit->first_conditional || is_guard || section->kind == SECTION_ENDIF)
+    return;
+  bool is_lookup =
+      *known_include(unit, section) || (section->kind == SECTION_IF && !token_is(section->directive, "if"));
+  count_bytes(p, tokens.end[-1].at, is_lookup ? 1 : section->bytes);
 }
 
 static void run_unit(Preprocessor *p, Unit *unit, uint32_t depth) {
