@@ -2,16 +2,13 @@
 
 #include <math.h>
 
-// Holds any value of any integer type.
-__extension__ typedef __int128 Whole;
-
 static bool is_real(const Type *type) {
   return type->number == NUMBER_FLOAT;
 }
 
-static Whole whole_of(const Constant *scalar) {
+ExactInteger constant_exact(const Constant *scalar) {
   int64_t bits = scalar->number.integer;
-  return scalar->type->number == NUMBER_UNSIGNED ? (Whole)(uint64_t)bits : (Whole)bits;
+  return scalar->type->number == NUMBER_UNSIGNED ? (ExactInteger)(uint64_t)bits : (ExactInteger)bits;
 }
 
 const Constant *constant_scalar(Compilation *c, const Type *scalar, Number number) {
@@ -61,10 +58,10 @@ const Constant *constant_real(Compilation *c, const Type *type, double value) {
 
 static int64_t saturated(double real, const Type *integer) {
   bool is_signed = integer->number == NUMBER_SIGNED;
-  Whole past = (Whole)1 << (8 * integer->size - is_signed), lowest = is_signed ? -past : 0;
+  ExactInteger past = (ExactInteger)1 << (8 * integer->size - is_signed), lowest = is_signed ? -past : 0;
   if (isnan(real))
     return (int64_t)(is_signed ? lowest : past - 1);
-  return (int64_t)(real <= (double)lowest ? lowest : real >= (double)past ? past - 1 : (Whole)real);
+  return (int64_t)(real <= (double)lowest ? lowest : real >= (double)past ? past - 1 : (ExactInteger)real);
 }
 
 static Number converted(const Constant *value, const Type *scalar) {
@@ -76,7 +73,8 @@ static Number converted(const Constant *value, const Type *scalar) {
   if (!is_real(scalar))
     return (Number){.integer = saturated(number.real, scalar)};
   // By way of a double, a float would be rounded twice.
-  return (Number){.real = scalar == TYPE_FLOAT ? (float)whole_of(value) : (double)whole_of(value)};
+  return (Number){.real =
+                      scalar == TYPE_FLOAT ? (float)constant_exact(value) : (double)constant_exact(value)};
 }
 
 const Constant *constant_convert(Compilation *c, const Constant *value, const Type *type) {
@@ -92,6 +90,52 @@ const Constant *constant_convert(Compilation *c, const Constant *value, const Ty
   return constant_of_parts(c, type, parts);
 }
 
+// A product that is too large even for this keeps its sign and its low 64 bits, and stays too large.
+static ExactInteger product(ExactInteger a, ExactInteger b) {
+  double estimate = (double)a * (double)b;
+  if (fabs(estimate) < 0x1p100)
+    return a * b;
+  ExactInteger far = (ExactInteger)1 << 100;
+  return (estimate < 0 ? -far : far) + (ExactInteger)((uint64_t)a * (uint64_t)b);
+}
+
+ExactInteger exact_arithmetic(Operator op, ExactInteger a, ExactInteger b) {
+  bool shifts_all_out = b < 0 || b >= 64;
+  switch (op) {
+  case OPERATOR_NEGATE:
+    return -a;
+  case OPERATOR_NOT:
+    return !a;
+  case OPERATOR_COMPLEMENT:
+    return ~a;
+  case OPERATOR_ADD:
+    return a + b;
+  case OPERATOR_SUBTRACT:
+    return a - b;
+  case OPERATOR_MULTIPLY:
+    return product(a, b);
+  case OPERATOR_DIVIDE:
+    return a / b;
+  case OPERATOR_REMAINDER:
+    return a % b;
+  case OPERATOR_SHIFT_LEFT:
+    return shifts_all_out ? 0 : product(a, (ExactInteger)1 << b);
+  case OPERATOR_SHIFT_RIGHT:
+    return a >> (shifts_all_out ? 64 : b);
+  case OPERATOR_BIT_AND:
+  case OPERATOR_AND:
+    return a & b;
+  case OPERATOR_BIT_OR:
+  case OPERATOR_OR:
+    return a | b;
+  case OPERATOR_BIT_XOR:
+  case OPERATOR_XOR:
+    return a ^ b;
+  default:
+    return a;
+  }
+}
+
 const Constant *constant_unary(Compilation *c, Operator op, const Constant *value) {
   const Type *type = value->type;
   if (op == OPERATOR_PLUS)
@@ -104,9 +148,8 @@ const Constant *constant_unary(Compilation *c, Operator op, const Constant *valu
   }
   if (is_real(type))
     return constant_scalar(c, type, (Number){.real = -value->number.real});
-  uint64_t bits = (uint64_t)value->number.integer;
-  bits = op == OPERATOR_NEGATE ? -bits : op == OPERATOR_NOT ? !bits : ~bits;
-  return constant_scalar(c, type, (Number){.integer = (int64_t)bits});
+  ExactInteger result = exact_arithmetic(op, constant_exact(value), 0);
+  return constant_scalar(c, type, (Number){.integer = (int64_t)result});
 }
 
 typedef enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 } Relation;
@@ -117,13 +160,13 @@ static Relation relation_of_reals(double a, double b) {
 
 static Relation relation(const Constant *left, const Constant *right) {
   bool left_is_real = is_real(left->type), right_is_real = is_real(right->type);
-  Whole a = left_is_real ? 0 : whole_of(left), b = right_is_real ? 0 : whole_of(right);
+  ExactInteger a = left_is_real ? 0 : constant_exact(left), b = right_is_real ? 0 : constant_exact(right);
   double x = left_is_real ? left->number.real : (double)a, y = right_is_real ? right->number.real : (double)b;
   // Rounding keeps an order, but can make a tie. A float in a tie with an integer is a whole number.
   if (x != y || (left_is_real && right_is_real))
     return relation_of_reals(x, y);
-  a = left_is_real ? (Whole)x : a;
-  b = right_is_real ? (Whole)y : b;
+  a = left_is_real ? (ExactInteger)x : a;
+  b = right_is_real ? (ExactInteger)y : b;
   return a < b ? IS_LESS : a > b ? IS_GREATER : IS_EQUAL;
 }
 
@@ -145,35 +188,6 @@ static double real_result(Operator op, double a, double b) {
                                    : a / b;
 }
 
-// Its low 64 bits.
-static uint64_t integer_result(Operator op, Whole a, Whole b) {
-  bool shifts_all_out = b < 0 || b >= 64;
-  switch (op) {
-  case OPERATOR_ADD:
-    return (uint64_t)(a + b);
-  case OPERATOR_SUBTRACT:
-    return (uint64_t)(a - b);
-  case OPERATOR_MULTIPLY:
-    return (uint64_t)a * (uint64_t)b;
-  case OPERATOR_DIVIDE:
-    return (uint64_t)(a / b);
-  case OPERATOR_REMAINDER:
-    return (uint64_t)(a % b);
-  case OPERATOR_SHIFT_LEFT:
-    return shifts_all_out ? 0 : (uint64_t)a << b;
-  case OPERATOR_SHIFT_RIGHT:
-    return (uint64_t)(a >> (shifts_all_out ? 64 : b));
-  case OPERATOR_BIT_AND:
-  case OPERATOR_AND:
-    return (uint64_t)(a & b);
-  case OPERATOR_BIT_OR:
-  case OPERATOR_OR:
-    return (uint64_t)(a | b);
-  default:
-    return (uint64_t)(a ^ b);
-  }
-}
-
 const Constant *constant_binary(Compilation *c, Operator op, const Constant *left, const Constant *right) {
   const Type *type = left->type;
   if (type->shape != SHAPE_SCALAR) {
@@ -191,6 +205,6 @@ const Constant *constant_binary(Compilation *c, Operator op, const Constant *lef
     return constant_scalar(c, type, (Number){.real = real_result(op, left->number.real, right->number.real)});
   if (operator_divides(op) && right->number.integer == 0)
     return NULL;
-  uint64_t bits = integer_result(op, whole_of(left), whole_of(right));
-  return constant_scalar(c, type, (Number){.integer = (int64_t)bits});
+  ExactInteger result = exact_arithmetic(op, constant_exact(left), constant_exact(right));
+  return constant_scalar(c, type, (Number){.integer = (int64_t)result});
 }

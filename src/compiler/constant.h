@@ -13,6 +13,16 @@ struct Constant {
   const Constant *const *parts; // of any other type; NULL if all are zero
 };
 
+// Holds any value of any integer type.
+__extension__ typedef __int128 ExactInteger;
+
+// Of an integer or a bool.
+ExactInteger constant_exact(const Constant *scalar);
+
+// Any operator but a comparison, on values of up to 64 bits. A unary one ignores `b`, and a divisor is not 0.
+// A result that is far past 64 bits is right only in its sign and its low 64.
+ExactInteger exact_arithmetic(Operator op, ExactInteger a, ExactInteger b);
+
 // Wraps an integer, or rounds a float, to the scalar type.
 const Constant *constant_scalar(Compilation *c, const Type *scalar, Number number);
 

@@ -31,6 +31,11 @@ typedef struct {
   bool is_written;         // anywhere but by its initializer, in whole or in part, or as an output of a call
   const Expr *initializer; // of a global; NULL means zero
   void *external;
+
+  // The checker's own.
+  const Constant *constant; // of a `const` that folds: each use is an EXPR_CONSTANT, and nothing declares it
+  const char *why_read_only; // or NULL
+  bool is_per_cell;
 } Symbol;
 
 // One of GLSL's functions.
@@ -107,6 +112,14 @@ typedef enum {
   EXPR_PRINT,       // scalars and vectors...; .text is the format, with no size letters left in it
 } ExprKind;
 
+// How far an expression's type is still open, because it comes from literals with no suffix.
+typedef enum {
+  FIRM,
+  LOOSE_INTEGER, // a constant
+  LOOSE_TREE,    // such as `1 << n`
+  LOOSE_REAL,    // a float that would as soon be a double
+} Looseness;
+
 struct Expr {
   ExprKind kind;
   Position at;
@@ -128,6 +141,14 @@ struct Expr {
   const Routine *routine;
   const Builtin *builtin;
   const Expr *update;
+
+  // The checker's own.
+  Symbol *root; // of a place
+  Looseness looseness;
+  bool is_pattern;       // a loose integer that stands for bits
+  bool may_be_negative;  // of a loose integer or tree
+  const Constant *exact; // a loose constant, before it is wrapped or rounded to its type
+  const Type *fallback;  // the scalar that GLSL would have given it, if that differs
 };
 
 typedef enum {
