@@ -14,7 +14,8 @@ static const Routine *external_routine(Checker *checker, const Node *node) {
 }
 
 bool is_function(Checker *checker, const Node *node) {
-  return top_name(checker->declarations, node->name)->overloads.count || external_routine(checker, node) ||
+  const TopName *name = top_name(checker->declarations, node->name);
+  return name->overloads.count || name->prototypes.count || external_routine(checker, node) ||
          first_form(node->name);
 }
 
@@ -106,20 +107,23 @@ static bool could_take(const TopLevel *overload, const Expr *call) {
   return !overload->opaque && parameter_count(overload->node) == call->operands.count;
 }
 
-static void gather_candidates(Checker *checker, const Node *node, const Expr *call) {
-  const TopName *name = top_name(checker->declarations, node->name);
-  const Routine *external = external_routine(checker, node);
+static void gather_helpers(Checker *checker, const TopLevels *helpers, const Expr *call) {
   // A parameter's size can hold a call, which would use the same list.
-  for (uint32_t i = 0; i < name->overloads.count; i++)
-    if (could_take(name->overloads.items[i], call))
-      formals_of(checker, definition_of(checker, name->overloads.items[i]));
+  for (uint32_t i = 0; i < helpers->count; i++)
+    if (could_take(helpers->items[i], call))
+      formals_of(checker, definition_of(checker, helpers->items[i]));
   checker->candidates.count = 0;
-  for (uint32_t i = 0; i < name->overloads.count; i++)
-    if (could_take(name->overloads.items[i], call)) {
-      Definition *definition = definition_of(checker, name->overloads.items[i]);
+  for (uint32_t i = 0; i < helpers->count; i++)
+    if (could_take(helpers->items[i], call)) {
+      Definition *definition = definition_of(checker, helpers->items[i]);
       PUSH(checker->c, checker->candidates,
            ((Candidate){.definition = definition, .formals = definition->formals}));
     }
+}
+
+static void gather_candidates(Checker *checker, const Node *node, const Expr *call) {
+  const Routine *external = external_routine(checker, node);
+  gather_helpers(checker, &top_name(checker->declarations, node->name)->overloads, call);
   if (!external)
     add_builtin_candidates(checker, node->name, call);
   else if (external->parameters.count == call->operands.count)
@@ -210,13 +214,24 @@ static _Noreturn void refuse_call(Checker *checker, const Node *node, const Expr
        "no function '%s' takes arguments of these types: %s", node->name, argument_types(checker->c, call));
 }
 
+// A library may call a function that it leaves to its user. That is a mistake only once a kernel needs it.
+static const Candidate *choose_prototype(Checker *checker, const Node *node, const Expr *call) {
+  gather_helpers(checker, &top_name(checker->declarations, node->name)->prototypes, call);
+  keep_viable(checker, call);
+  if (!checker->candidates.count)
+    refuse_call(checker, node, call);
+  if (!checker->will_not_run)
+    fail(checker->c, node->at, NULL, "'%s' is declared, but has no body", node->name);
+  const Candidate *best = best_candidate(checker, call);
+  return best ? best : checker->candidates.items; // a prototype may be repeated
+}
+
 Expr *resolve_call(Checker *checker, const Node *node, Expr *call) {
   Compilation *c = checker->c;
   gather_candidates(checker, node, call);
   keep_viable(checker, call);
-  if (!checker->candidates.count)
-    refuse_call(checker, node, call);
-  const Candidate *best = best_candidate(checker, call);
+  const Candidate *best =
+      checker->candidates.count ? best_candidate(checker, call) : choose_prototype(checker, node, call);
   if (!best)
     fail(c, node->at,
          format(c, "convert the arguments to the types of one: %s", signatures_hint(checker, node)),

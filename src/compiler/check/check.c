@@ -33,7 +33,6 @@ static const Routine *check_function(Checker *checker, Definition *function) {
   if (node->qualifiers & ~(QUALIFIER_PRECISE | QUALIFIER_CONST))
     fail(checker->c, node->at, NULL, "a function's result can have no qualifier but 'precise'");
   const Formal *formals = formals_of(checker, function);
-  refuse_earlier_twin(checker, function);
   Routine *routine = start_routine(checker, node);
   if (strcmp(result->name, "void") != 0 || result->dimensions.count)
     routine->returns = check_written_type(checker, result, &result->dimensions, NULL);
@@ -41,6 +40,9 @@ static const Routine *check_function(Checker *checker, Definition *function) {
     Symbol *parameter = declare_parameter(checker, child(node, FIRST_PARAMETER + i), &formals[i], false);
     PUSH(checker->c, routine->parameters, parameter);
   }
+  if (!child(node, 1))
+    return routine;
+  refuse_earlier_twin(checker, function);
   routine->body = check_statements(checker, child(node, 1));
   // As in GLSL, one `return` anywhere will do. In support code it may have been dropped.
   if (routine->returns && !checker->frame.returns_value && !checker->find)
@@ -101,6 +103,7 @@ const Routine *check_kernel(Compilation *c, Declarations *declarations, const No
 
 void check_rest(Compilation *c, Declarations *declarations) {
   Checker *checker = new_checker(c, declarations, true);
+  checker->will_not_run = true;
   memcpy(checker->tile, declarations->tile, sizeof checker->tile);
   for (uint32_t i = 0; i < declarations->in_order.count; i++) {
     TopLevel *top = declarations->in_order.items[i];

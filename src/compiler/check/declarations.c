@@ -43,8 +43,8 @@ void refuse_second_declaration(Compilation *c, const Node *node) {
 static const Node *opaque_part(const Declarations *declarations, const Node *node) {
   for (uint32_t i = 0; node->kind != NODE_DECLARATOR && i < node->children.count; i++) {
     const Node *part = child(node, i);
-    const Node *type = part->kind == NODE_DECLARATOR ? child(part, 0) : part;
-    if (type->kind != NODE_TYPE)
+    const Node *type = part && part->kind == NODE_DECLARATOR ? child(part, 0) : part;
+    if (!type || type->kind != NODE_TYPE)
       continue;
     const TopName *name = top_name(declarations, type->name);
     if (name->value && name->value->opaque)
@@ -55,10 +55,15 @@ static const Node *opaque_part(const Declarations *declarations, const Node *nod
   return NULL;
 }
 
-static TopLevel *add_top_level(Compilation *c, Declarations *declarations, const Node *node) {
+static TopLevel *new_top_level(Compilation *c, const Declarations *declarations, const Node *node) {
   check_declared_name(c, node);
   TopLevel *top = NEW(c, TopLevel);
   *top = (TopLevel){.node = node, .opaque = opaque_part(declarations, node)};
+  return top;
+}
+
+static TopLevel *add_top_level(Compilation *c, Declarations *declarations, const Node *node) {
+  TopLevel *top = new_top_level(c, declarations, node);
   PUSH(c, declarations->in_order, top);
   return top;
 }
@@ -88,8 +93,9 @@ static void add_function(Compilation *c, Declarations *declarations, const Node 
     TopLevel *top = add_top_level(c, declarations, node);
     PUSH(c, name->overloads, top);
     check_limit(c, node->at, LIMIT_OVERLOADS, name->overloads.count);
-  } else {
-    name->has_prototype = true;
+  } else if (name->prototypes.count < MAX_OVERLOADS) {
+    TopLevel *top = new_top_level(c, declarations, node);
+    PUSH(c, name->prototypes, top);
   }
 }
 

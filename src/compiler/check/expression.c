@@ -175,8 +175,7 @@ static _Noreturn void refuse_function_name(Checker *checker, const Node *node) {
   if (name->is_kernel)
     fail(c, node->at, "move the shared code to a function", "'%s' is a kernel, and only Lua can run one",
          node->name);
-  if (name->has_prototype)
-    fail(c, node->at, NULL, "'%s' is declared, but has no body", node->name);
+
   Suggestion *suggestion = NEW(c, Suggestion);
   suggestion_start(suggestion, node->name);
   offer_visible_names(checker, suggestion, NAMES_FUNCTIONS | NAMES_TYPES);

@@ -13,22 +13,24 @@ static inline const Node *child(const Node *node, uint32_t position) {
 // declarations.c: the index of the top level.
 
 typedef struct {
-  const Node *node; // a struct, a declarator or a function with a body
+  const Node *node; // a struct, a declarator or a function
   bool is_reached;
   const Node *opaque; // a sampler's or an image's NODE_TYPE, if one is in its fields or its signature
 } TopLevel;
 
+typedef LIST(TopLevel *) TopLevels;
+
 typedef struct {
   TopLevel *value; // a struct or a variable
-  LIST(TopLevel *) overloads;
+  TopLevels overloads, prototypes;
   const Type *used; // from the request
-  bool is_kernel, has_prototype;
+  bool is_kernel;
 } TopName;
 
 struct Declarations {
   Table names;
-  LIST(TopLevel *) in_order;
-  uint32_t tile[3]; // the last that a kernel fixed
+  TopLevels in_order; // with no prototypes
+  uint32_t tile[3];   // the last that a kernel fixed
   uint64_t operations;
 };
 
@@ -72,6 +74,7 @@ struct Checker {
   Compilation *c;
   Declarations *declarations;
   bool is_first_time;
+  bool will_not_run; // so it may call a function that has no body
   uint32_t tile[3];
   FindExternal find; // NULL unless this is support code
   void *find_data;

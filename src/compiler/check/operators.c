@@ -49,6 +49,8 @@ static Expr *finish(Compilation *c, Expr *made, Operator op, Meeting meeting) {
 }
 
 Expr *unary_expr(Compilation *c, Position at, Operator op, Expr *value) {
+  if (op == OPERATOR_PLUS && !is_numeric(value->type)) // glslang lets this pass
+    return convert_explicitly(c, value, type_scalar(value->type));
   if (!takes(op, value->type))
     fail(c, at, operand_hint(c, op, value->type, value->type), "'%s' cannot take %s",
          OPERATOR_INFO[op].symbol, value->type->name);
