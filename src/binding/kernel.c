@@ -156,18 +156,8 @@ static int glsl(lua_State *L) {
 // the name of a pass, for the IR as that leaves it.
 static int generate(lua_State *L) {
   static const char *const KINDS[] = {"plain", "debug", NULL};
-  static const uint32_t ROW[3] = {64, 1, 1};
-  const Signature *signature = check_kernel(L)->signature;
-  const uint32_t *tile = signature->tile[0] ? signature->tile : ROW;
-  Shape shape = {.kind = luaL_checkoption(L, 2, "plain", KINDS) ? PLAN_DEBUG : PLAN_PLAIN,
-                 .dimensions = tile[2] > 1   ? 3
-                               : tile[1] > 1 ? 2
-                                             : 1,
-                 .width = 1,
-                 .unroll = 1,
-                 .threads = (uint16_t)(tile[0] * tile[1] * tile[2])};
-  for (int axis = 0; signature->tiled && axis < 3; axis++)
-    shape.tile[axis] = (uint16_t)tile[axis];
+  Shape shape = simple_shape(check_kernel(L)->signature,
+                             luaL_checkoption(L, 2, "plain", KINDS) ? PLAN_DEBUG : PLAN_PLAIN);
   return give_generated(L, &shape, luaL_optstring(L, 3, NULL));
 }
 

@@ -46,6 +46,7 @@ typedef struct {
   bool destroying_waits;
   bool lacks_fences;
   bool assumes_finite;
+  bool splits_fma; // into two roundings, as Vulkan allows; probe.c measures this
   // These two are not faults, but more than Vulkan promises.
   bool reconverges;
   bool exceeds_allocation_limit;

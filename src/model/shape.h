@@ -40,3 +40,6 @@ typedef struct {
 static inline size_t shape_size(const Signature *signature) {
   return offsetof(Shape, parameters) + signature->parameter_count * sizeof(ParameterShape);
 }
+
+// A small shape in which any kernel can run as written.
+Shape simple_shape(const Signature *signature, PlanKind kind);

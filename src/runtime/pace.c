@@ -7,7 +7,7 @@
 
 // For one unit of a body's weight in each thread of a wave, and for one update of a word that all cells want.
 // Both are several times what a slow GPU takes.
-static const double WEIGHT_SECONDS = 200e-9, UPDATE_SECONDS = 10e-9;
+static const double WEIGHT_SECONDS = 400e-9, UPDATE_SECONDS = 10e-9;
 // Other data can make the next run this much slower than the last, and still keep its parts short.
 static const double CAUTION = 4;
 // Timing costs a barrier and some microseconds, so a pipeline that runs often is timed only this often.

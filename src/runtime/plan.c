@@ -10,7 +10,7 @@ enum {
   // Larger workgroups have fewer results to merge.
   MERGING_THREADS = 512,
   // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
-  LIGHT_WEIGHT = 400,
+  LIGHT_WEIGHT = 200,
   LIGHT_ITERATIONS = 16,
   // A GPU needs this many bytes in flight for each invocation to keep its memory busy.
   BYTES_IN_FLIGHT = 64,

@@ -1,0 +1,40 @@
+// The studies of a kernel that do not depend on its shape. Each is a file of this folder.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+// Refuses a kernel that is too large, before anything multiplies its size.
+void check_size(Unit *unit);
+
+// Sets the extent of the unit and of its functions, and refuses what nests too deeply for the device.
+void measure_extent(Unit *unit);
+
+// How many instructions it is, with its calls inlined. It needs the extents of the functions that it calls.
+double weight_of(Unit *unit, const Inst *inst);
+
+// Removes the checks that cannot fail, settles comparisons, and sets `proved`.
+void apply_ranges(Unit *unit);
+
+// Refuses a barrier that surely splits its tile, and sets `checks_barriers` if one may.
+void study_barriers(Unit *unit);
+
+// Notes the loops that may be waiting for another cell, and refuses one that would wait for ever.
+void study_waiting(Unit *unit);
+
+// How the kernel walks over its space and its vecs.
+void study_access(Unit *unit);
+
+// Completes the resources and the signature, and refuses what the device has no room or no feature for.
+void study_resources(Unit *unit);
+
+// Refuses generated code that needs a feature which the device lacks.
+void check_features(Unit *unit);
+
+// Shared atomics of over 8 bytes share this many locks.
+enum { SHARED_LOCKS_LOG2 = 5 };
+
+// Whether adding to a float scalar is one instruction, in shared memory or in a buffer.
+bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared);
+
+// What run_debug keeps for a value of this type.
+uint32_t shadow_bytes(const Type *type);

@@ -1,0 +1,90 @@
+#include "compiler/analyse/loops.h"
+
+#include "compiler/analyse/dependence.h"
+#include "compiler/analyse/effects.h"
+
+#include <stdlib.h>
+
+bool find_bound(const Inst *loop, LoopBound *found) {
+  // Past a branch, `continue` might skip the test.
+  for (const Inst *inst = loop->inner[0]->first; loop->type && inst && !inst->inner[0]; inst = inst->next) {
+    const Inst *test = inst->kind == OP_WHILE ? inst->operands[0] : NULL;
+    if (inst->kind == OP_CONTINUE)
+      break;
+    if (!test || test->kind != OP_BINARY || !operator_compares(test->op) || test->op == OPERATOR_EQUAL)
+      continue;
+    bool is_left = test->operands[0] == loop;
+    Inst *bound = test->operands[is_left];
+    if (test->operands[!is_left] == loop && bound != loop && type_is_integer(bound->type) &&
+        !lies_within(bound, loop)) {
+      *found = (LoopBound){inst, is_left ? test->op : operator_mirrored(test->op), bound};
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_modest(const Inst *inst, int64_t *value) {
+  return is_integer_constant(inst, value) && *value < 1 << 30 &&
+         *value > (inst->type->number == NUMBER_SIGNED ? -(1 << 30) : -1);
+}
+
+static int64_t turns_by_adding(const Inst *loop, const LoopBound *bound) {
+  int64_t start, step, end;
+  if ((loop->op != OPERATOR_ADD && loop->op != OPERATOR_SUBTRACT) || !is_modest(loop->operands[0], &start) ||
+      !is_modest(loop->operands[1], &step) || !is_modest(bound->bound, &end) || step == 0)
+    return -1;
+  step = loop->op == OPERATOR_ADD ? step : -step;
+  Operator op = step > 0 ? bound->op : operator_mirrored(bound->op);
+  int64_t distance = (step > 0 ? end - start : start - end) + (op == OPERATOR_LESS_EQUAL);
+  if (op == OPERATOR_NOT_EQUAL ? distance < 0 || distance % step != 0
+                               : op != OPERATOR_LESS && op != OPERATOR_LESS_EQUAL)
+    return -1;
+  int64_t turns = distance > 0 ? (distance - 1) / llabs(step) + 1 : 0;
+  return loop->type->number == NUMBER_UNSIGNED && start + turns * step < 0 ? -1 : turns;
+}
+
+int64_t most_turns(Unit *unit, const Inst *loop) {
+  // A longer loop that does not simply add is treated as of unknown length.
+  enum { MOST_SIMULATED = 64 };
+  LoopBound bound;
+  if (!find_bound(loop, &bound) || loop->operands[0]->kind != OP_CONSTANT ||
+      loop->operands[1]->kind != OP_CONSTANT || bound.bound->kind != OP_CONSTANT)
+    return -1;
+  int64_t turns = turns_by_adding(loop, &bound);
+  const Constant *counter = loop->operands[0]->constant;
+  for (int turn = 0; turns < 0 && counter && turn <= MOST_SIMULATED; turn++) {
+    if (!constant_binary(unit->c, bound.op, counter, bound.bound->constant)->number.integer)
+      return turn;
+    counter = constant_binary(unit->c, loop->op, counter, loop->operands[1]->constant);
+  }
+  return turns;
+}
+
+static bool has_other_exits(const Inst *loop) {
+  LoopBound bound = {0};
+  find_bound(loop, &bound);
+  for (const Inst *inst = loop->inner[0]->first; inst; inst = inst->next)
+    if (inst != bound.test && inst->effects & (EFFECT_BREAKS | EFFECT_RETURNS))
+      return true;
+  return false;
+}
+
+bool keeps_tile_together(const Unit *unit, const Inst *inst) {
+  return unit->has_barriers && !unit->checks_barriers && !(inst->depends & DEPENDS_ON_CELL);
+}
+
+bool faults_keep_going(const Unit *unit, const Inst *loop, bool is_counted) {
+  // The rest of a tile may be in a copy of the loop that is cut short.
+  return loop->effects & EFFECT_FAULTS && (!is_counted || has_other_exits(loop) || keeps_tile_together(unit, loop));
+}
+
+bool needs_guard(Unit *unit, const Inst *loop) {
+  int64_t turns = most_turns(unit, loop);
+  if (loop->is_finite || (turns >= 0 && (turns <= GRACE_TURNS || !has_other_exits(loop))))
+    return false;
+  if (loop->spins)
+    return unit->body->effects & EFFECT_FAULTS;
+  return faults_keep_going(unit, loop, loop->is_counted) ||
+         (loop->follows_fault && (!loop->is_counted || has_other_exits(loop)));
+}

@@ -1,0 +1,142 @@
+#include "compiler/ir/ir.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define OP_ROW(name, class, operands) {#name, CLASS_##class, operands},
+const OpInfo OP_INFO[OP_COUNT] = {OPS(OP_ROW)};
+
+const ParameterShape *shape_of(const Unit *unit, const Resource *resource) {
+  static const ParameterShape AS_WRITTEN = {.strategy = STRATEGY_DIRECT};
+  return is_shared_atomic(resource) ? &AS_WRITTEN : &unit->shape->parameters[resource->number];
+}
+
+void **made_once(Unit *unit, const char *key, ...) {
+  char text[128];
+  va_list values;
+  va_start(values, key);
+  int length = vsnprintf(text, sizeof text, key, values);
+  va_end(values);
+  if (length >= (int)sizeof text)
+    fail_internally(unit->c, "the key '%s' is too long", key);
+  void **slot = slot_of(unit->c, &unit->made, text, length);
+  if (!*slot)
+    *slot = NEW(unit->c, void *);
+  return *slot;
+}
+
+Fault *new_fault(Unit *unit, ErrorKind kind, Position at, const char *text, const char *hint) {
+  Fault *fault = NEW(unit->c, Fault);
+  *fault = (Fault){kind, at, text, hint, 0};
+  return fault;
+}
+
+char *without_controls(char *text) {
+  for (char *next = text; *next; next++)
+    *next = (char)((unsigned char)*next < ' ' ? ' ' : *next);
+  return text;
+}
+
+uint32_t site_of(Unit *unit, Fault *fault) {
+  if (fault->site)
+    return fault->site;
+  Compilation *c = unit->c;
+  const char *place = without_controls(format(c, "%s", position_place(c, fault->at)));
+  const char *text =
+      format(c, "%s: %s\n  at %s: %s%s%s", unit->signature->name, fault->text, place,
+             position_line(c, fault->at), fault->hint ? "\nhint: " : "", fault->hint ? fault->hint : "");
+  PUSH(c, unit->sites, ((Site){fault->kind, text}));
+  check_limit(c, fault->at, LIMIT_CHECKS, unit->sites.count);
+  return fault->site = unit->sites.count;
+}
+
+Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type *type) {
+  Variable *variable = NEW(unit->c, Variable);
+  *variable = (Variable){.name = name, .type = type, .storage = storage, .id = ++unit->last_id, .at = unit->at};
+  variable->place = new_inst(unit, OP_VARIABLE, type, 0, NULL);
+  variable->place->variable = variable;
+  return variable;
+}
+
+Function *new_function(Unit *unit, const char *name, const Type *returns) {
+  Function *function = NEW(unit->c, Function);
+  *function = (Function){.name = name,
+                         .id = ++unit->last_id,
+                         .at = unit->at,
+                         .returns = returns,
+                         .body = NEW(unit->c, Block),
+                         .is_support = true};
+  return function;
+}
+
+Inst *add_parameter(Unit *unit, Function *function, const Type *type) {
+  Inst *parameter = new_inst(unit, OP_PARAMETER, type, 0, NULL);
+  PUSH(unit->c, function->parameters, parameter);
+  return parameter;
+}
+
+Inst *new_inst(Unit *unit, Op kind, const Type *type, uint32_t count, Inst *const *operands) {
+  Inst *inst = NEW(unit->c, Inst);
+  *inst = (Inst){.kind = kind, .id = ++unit->last_id, .type = type, .at = unit->at, .count = count};
+  if (count > 0)
+    inst->operands = memcpy(NEW_ARRAY(unit->c, Inst *, count), operands, count * sizeof(Inst *));
+  int blocks = kind == OP_IF ? 2 : kind == OP_LOOP || kind == OP_SWITCH || kind == OP_CASE;
+  for (int i = 0; i < blocks; i++) {
+    inst->inner[i] = NEW(unit->c, Block);
+    inst->inner[i]->owner = inst;
+  }
+  return inst;
+}
+
+// Equal scalars are one instruction, so that equal expressions on them can be found.
+Inst *constant_inst(Unit *unit, const Constant *constant) {
+  bool is_scalar = constant->type->shape == SHAPE_SCALAR;
+  const uint64_t key[] = {0, (uintptr_t)constant->type,
+                          is_scalar ? (uint64_t)constant->number.integer : (uintptr_t)constant->parts};
+  void **slot = slot_of(unit->c, &unit->made, key, sizeof key);
+  if (!*slot) {
+    Inst *inst = *slot = new_inst(unit, OP_CONSTANT, constant->type, 0, NULL);
+    inst->constant = constant;
+  }
+  return *slot;
+}
+
+Inst *table_of(Unit *unit, const Inst *constant) {
+  Variable **table = (Variable **)made_once(unit, "table %u", constant->id);
+  if (!*table) {
+    *table = new_variable(unit, STORAGE_TABLE, "table", constant->type);
+    (*table)->value = constant->constant;
+  }
+  return (*table)->place;
+}
+
+Inst *fact_inst(Unit *unit, Fact fact, uint32_t axis, const Type *type) {
+  Inst **made = (Inst **)made_once(unit, "fact %d %u", fact, axis);
+  if (!*made) {
+    *made = new_inst(unit, OP_FACT, type, 0, NULL);
+    (*made)->op = fact;
+    (*made)->position = axis;
+  }
+  return *made;
+}
+
+void insert_inst(Block *block, Inst *before, Inst *inst) {
+  inst->block = block;
+  inst->next = before;
+  inst->previous = before ? before->previous : block->last;
+  *(inst->previous ? &inst->previous->next : &block->first) = inst;
+  *(before ? &before->previous : &block->last) = inst;
+}
+
+void remove_inst(Inst *inst) {
+  *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
+  *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
+  inst->block = NULL;
+}
+
+bool lies_within(const Inst *inst, const Inst *owner) {
+  for (const Block *block = inst->block; block && block->owner; block = block->owner->block)
+    if (block->owner == owner)
+      return true;
+  return false;
+}

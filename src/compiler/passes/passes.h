@@ -1,0 +1,26 @@
+// The passes that change the IR. Each is a file of this folder, and pipeline.c has their order.
+#pragma once
+
+#include "compiler/ir/walk.h"
+
+void inline_calls(Unit *unit);
+void simplify(Unit *unit);
+void hoist_invariants(Unit *unit);
+void find_counters(Unit *unit);
+void prune(Unit *unit);
+
+void check_barriers(Unit *unit);
+void version_loops(Unit *unit);
+void guard_loops(Unit *unit);
+void write_checks(Unit *unit);
+void watch_races(Unit *unit);
+void define_integers(Unit *unit);
+void define_floats(Unit *unit);
+void write_containers(Unit *unit);
+void write_prints(Unit *unit);
+void emulate_atomics(Unit *unit);
+void add_frame(Unit *unit);
+void keep_floats_exact(Unit *unit);
+void move_large_values(Unit *unit);
+void write_addresses(Unit *unit);
+void avoid_quirks(Unit *unit);

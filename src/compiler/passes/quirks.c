@@ -1,0 +1,133 @@
+// Steers generated code round the drivers' faults that gpu/quirks.c describes.
+#include "compiler/passes/passes.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/order.h"
+#include "model/records.h"
+
+// The origin's top bit is always 0, which the driver cannot know.
+static Inst *opaque(Builder *b, Inst *value) {
+  Inst *zero = build_with(b, OPERATOR_SHIFT_RIGHT, build_pushed(b, TYPE_UINT, offsetof(ArgumentHeader, origin)), 31);
+  return build_binary(b, OPERATOR_BIT_XOR, value, build_convert(b, zero, value->type));
+}
+
+static Inst *mend_atomic(Builder *b, Inst *inst) {
+  const Unit *unit = b->unit;
+  Inst *place = inst->operands[0];
+  if (!type_is_integer(place->type))
+    return inst;
+  for (uint32_t i = 1; unit->device->quirks.mistypes_atomic_operands && place->kind == OP_POINTER && i < inst->count; i++)
+    inst->operands[i] = opaque(b, inst->operands[i]);
+  // Where fences are only the compiler's, a load or a store that orders anything must be a read-modify-write, which
+  // the processor does order, and which no optimizer lifts out of a loop.
+  bool is_load = inst->op == ATOMIC_LOAD;
+  if (!unit->device->quirks.fences_are_barriers || !(unit->spin || unit->orders_memory) || (!is_load && inst->op != ATOMIC_STORE))
+    return inst;
+  Inst *update = build(b, OP_ATOMIC, place->type, INSTS(place, is_load ? build_zero(b, place->type) : inst->operands[1]));
+  update->op = is_load ? ATOMIC_OR : ATOMIC_EXCHANGE;
+  return is_load ? update : NULL;
+}
+
+// The lanes of a CPU's subgroup never part, so there a subgroup's fence serves for its barrier too.
+static void mend_synchronize(Inst *inst) {
+  if (inst->waits != AMONG_TILE) {
+    inst->waits = AMONG_NONE;
+    inst->orders = AMONG_SUBGROUP;
+  }
+}
+
+static Inst *test_bits(Builder *b, const Inst *inst) {
+  const Type *scalar = type_component(inst->operands[0]->type);
+  Inst *bits = build_bitcast(b, inst->operands[0], type_integer(NUMBER_UNSIGNED, scalar->size));
+  return build_with(b, is_builtin(inst, "isnan") ? OPERATOR_GREATER : OPERATOR_EQUAL,
+                    build_with(b, OPERATOR_SHIFT_LEFT, bits, 1), (int64_t)((uint64_t)infinity_bits(scalar) << 1));
+}
+
+// The steps from a table to a place in it, outermost first.
+typedef struct {
+  Inst *indices[MAX_NESTING + 2];
+  uint32_t count;
+} Path;
+
+static Inst *pick(Builder *b, Inst *value, const Path *path, uint32_t step) {
+  if (step == path->count)
+    return value;
+  int64_t position;
+  if (is_integer_constant(path->indices[step], &position))
+    return pick(b, build_extract(b, value, (uint32_t)position), path, step + 1);
+  Inst *found = pick(b, build_extract(b, value, 0), path, step + 1);
+  for (uint32_t i = 1; i < value->type->count; i++) {
+    Inst *part = pick(b, build_extract(b, value, i), path, step + 1);
+    found = build_select(b, build_with(b, OPERATOR_EQUAL, path->indices[step], i), part, found);
+  }
+  return found;
+}
+
+static void trace(Path *path, Inst *place) {
+  if (place->kind == OP_PART) {
+    trace(path, place->operands[0]);
+    path->indices[path->count++] = place->operands[1];
+  }
+}
+
+// Reads a long table in a function that compares each index with each position in turn.
+static Inst *read_table(Builder *b, Inst *load) {
+  enum { LONGEST_READ_PLAINLY = 32 };
+  Unit *unit = b->unit;
+  const Variable *table = root_of(load->operands[0]);
+  Path path = {.count = 0};
+  trace(&path, load->operands[0]);
+  InstList arguments = {0};
+  Text key = {0};
+  text_add(unit->c, &key, "reader %u", table->id);
+  uint64_t choices = 1;
+  const Type *type = table->type;
+  for (uint32_t i = 0; i < path.count; i++) {
+    int64_t position;
+    if (!is_integer_constant(path.indices[i], &position)) {
+      PUSH(unit->c, arguments, build_convert(b, path.indices[i], TYPE_INT));
+      choices *= type->count;
+    }
+    text_add(unit->c, &key, " %d", (int)position);
+    type = type_part(type, position < 0 ? 0 : (uint32_t)position);
+  }
+  if (choices <= LONGEST_READ_PLAINLY)
+    return load;
+  Function *reader = table_find(&unit->made, key.text, key.length);
+  if (!reader) {
+    reader = new_function(unit, "read_table", load->type);
+    for (uint32_t i = 0; i < path.count; i++)
+      if (path.indices[i]->kind != OP_CONSTANT)
+        path.indices[i] = add_parameter(unit, reader, TYPE_INT);
+    Builder body = builder_in(unit, reader);
+    build_return(&body, pick(&body, constant_inst(unit, table->value), &path, 0));
+    *slot_of(unit->c, &unit->made, key.text, key.length) = reader;
+  }
+  return build_call(b, reader, arguments.count, arguments.items);
+}
+
+static bool has_exits(const Inst *loop) {
+  FOR_EACH_WITHIN(inst, loop->inner[0])
+    if (inst->kind >= OP_BREAK)
+      return true;
+  return false;
+}
+
+static Inst *rewrite(Builder *b, Inst *inst, void *data) {
+  (void)data;
+  const GpuQuirks *quirks = &b->unit->device->quirks;
+  if (inst->kind == OP_ATOMIC)
+    return mend_atomic(b, inst);
+  if (inst->kind == OP_SYNCHRONIZE && quirks->fences_are_barriers)
+    mend_synchronize(inst);
+  // Unrolled, each copy of a loop's exits would nest inside the last, out of the sight of analyse/extent.c.
+  if (inst->kind == OP_LOOP && quirks->nesting_cap > 0 && has_exits(inst))
+    inst->control = CONTROL_DONT_UNROLL;
+  if (quirks->assumes_finite && (is_builtin(inst, "isnan") || is_builtin(inst, "isinf")))
+    return test_bits(b, inst);
+  const Variable *root = inst->kind == OP_LOAD ? root_of(inst->operands[0]) : NULL;
+  return quirks->slow_constant_tables && root && root->storage == STORAGE_TABLE ? read_table(b, inst) : inst;
+}
+
+void avoid_quirks(Unit *unit) {
+  rewrite_functions(unit, all_functions(unit), rewrite, NULL);
+}

@@ -1,0 +1,74 @@
+#include "compiler/pipeline.h"
+
+#include "compiler/analyse/analyse.h"
+#include "compiler/analyse/dependence.h"
+#include "compiler/analyse/effects.h"
+#include "compiler/combine/combine.h"
+#include "compiler/glsl/print.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/passes/passes.h"
+
+#include "base/numbers.h"
+
+static const struct {
+  const char *name;
+  void (*run)(Unit *unit);
+} PASSES[] = {
+    // These do not look at the shape, so every shape of a kernel has the same signature.
+    {"size", check_size},
+    {"inline", inline_calls},
+    {"simplify", simplify},
+    {"hoist", hoist_invariants},
+    {"counters", find_counters},
+    {"simplify counters", simplify},
+    {"ranges", apply_ranges},
+    {"simplify ranges", simplify},
+    {"prune", prune},
+    {"extent", measure_extent},
+    {"effects", find_effects},
+    {"dependence", find_dependence},
+    {"tiles", study_barriers},
+    {"waiting", study_waiting},
+    {"access", study_access},
+    {"resources", study_resources},
+
+    {"support", start_support},
+    {"barriers", check_barriers},
+    {"version", version_loops},
+    {"guards", guard_loops},
+    {"combine", combine_atomics},
+    {"checks", write_checks},
+    {"races", watch_races},
+    {"integers", define_integers},
+    {"floats", define_floats},
+    {"containers", write_containers},
+    {"prints", write_prints},
+    {"emulate", emulate_atomics},
+    {"frame", add_frame},
+    {"prune frame", prune},
+    {"large", move_large_values},
+    {"addresses", write_addresses},
+    {"quirks", avoid_quirks},
+    {"prune all", prune},
+    {"exact", keep_floats_exact},
+    {"features", check_features},
+};
+
+#ifdef ENKI_VALIDATE_IR
+static const bool ALWAYS_VALIDATES = true;
+#else
+static const bool ALWAYS_VALIDATES = false;
+#endif
+
+const char *run_passes(Unit *unit, const char *dump_after) {
+  for (size_t i = 0; i < COUNT_OF(PASSES); i++) {
+    PASSES[i].run(unit);
+    if (ALWAYS_VALIDATES || dump_after)
+      validate_unit(unit, PASSES[i].name);
+    if (dump_after && strcmp(dump_after, PASSES[i].name) == 0)
+      return dump_unit(unit);
+  }
+  if (dump_after)
+    fail_as(unit->c, ERROR_ARGUMENT, unit->at, NULL, "there is no pass '%.40s'", dump_after);
+  return print_glsl(unit);
+}
