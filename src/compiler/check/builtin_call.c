@@ -161,13 +161,21 @@ static void loosen_result(Expr *call, const Candidate *chosen) {
     call->fallback = fallback;
 }
 
-Expr *finish_builtin_call(Compilation *c, Expr *call, const Candidate *chosen) {
+Expr *finish_builtin_call(Checker *checker, Expr *call, const Candidate *chosen) {
+  Compilation *c = checker->c;
   const BuiltinForm *form = chosen->form;
+  if (form->is_in_library) {
+    call->routine = library_routine(checker, form->builtin.name, chosen->formals[0].type);
+    call->type = chosen->returns;
+    call->fallback = TYPE_INT; // holds any count of bits
+    return call;
+  }
   if (operator_compares(form->op))
     return comparison_expr(c, call->at, form->op, call->operands.items[0], call->operands.items[1]);
   call->kind = form->op ? EXPR_UNARY : EXPR_BUILTIN;
   call->op = form->op;
-  call->builtin = builtin_named(form->builtin.name);
+  // GLSL lets `round` take either way from a half. Devices take the even one, but glslang's folding does not.
+  call->builtin = builtin_named(strcmp(form->builtin.name, "round") == 0 ? "roundEven" : form->builtin.name);
   call->type = chosen->returns;
   for (uint32_t i = 0, outputs = 0; i < call->operands.count; i++)
     if (is_output(form, i))

@@ -9,6 +9,7 @@ enum {
   BOOLS = 1 << SCALAR_BOOL,
   INT = 1 << SCALAR_INT,
   WORDS = INT | 1 << SCALAR_UINT,
+  LONGS = 1 << SCALAR_INT64 | 1 << SCALAR_UINT64,
   SIGNED = INT | 1 << SCALAR_INT64,
   NARROW_SIGNED = 1 << SCALAR_INT8 | 1 << SCALAR_INT16,
   INTEGERS = (2 << SCALAR_UINT64) - (1 << SCALAR_INT8),
@@ -20,14 +21,17 @@ enum {
 
 // clang-format off
 #define ROW(name, signature, scalars, sizes, outputs, op) \
-  {{name, outputs, false, FEATURE_COUNT}, signature " ", scalars, sizes, op}
+  {{name, outputs, false, FEATURE_COUNT}, signature " ", scalars, sizes, op, false}
 #define PLAIN(name, signature, scalars) ROW(name, signature, scalars, ANY_SIZE, 0, OPERATOR_NONE)
 #define SIZED(name, signature, scalars, sizes) ROW(name, signature, scalars, sizes, 0, OPERATOR_NONE)
 #define FIXED(name, signature) PLAIN(name, signature, 0)
 #define WRITES(name, signature, scalars, outputs) ROW(name, signature, scalars, ANY_SIZE, outputs, OPERATOR_NONE)
 #define COMPARES(name, scalars, op) ROW(name, "boolN T T", scalars, VECTORS, 0, OPERATOR_##op)
+#define COUNTS_BITS(name) \
+  PLAIN(name, "intN T", WORDS), \
+  {{name, 0, false, FEATURE_COUNT}, "int64_tN T ", LONGS, ANY_SIZE, OPERATOR_NONE, true}
 #define SUBGROUP(name, signature, scalars, feature) \
-  {{"subgroup" name, 0, true, feature}, signature " ", scalars, ANY_SIZE, OPERATOR_NONE}
+  {{"subgroup" name, 0, true, feature}, signature " ", scalars, ANY_SIZE, OPERATOR_NONE, false}
 #define REDUCES(name, scalars) \
   SUBGROUP(name, "T T", scalars, FEATURE_SUBGROUP_ARITHMETIC), \
   SUBGROUP("Inclusive" name, "T T", scalars, FEATURE_SUBGROUP_ARITHMETIC), \
@@ -113,7 +117,6 @@ const BuiltinForm BUILTIN_FORMS[] = {
     SIZED("all", "bool T", BOOLS, VECTORS),
     ROW("not", "T T", BOOLS, VECTORS, 0, OPERATOR_NOT),
 
-    // Vulkan has these for 32 bits only.
     WRITES("uaddCarry", "T T T T", 1 << SCALAR_UINT, 1 << 2),
     WRITES("usubBorrow", "T T T T", 1 << SCALAR_UINT, 1 << 2),
     WRITES("umulExtended", "void T T T T", 1 << SCALAR_UINT, 3 << 2),
@@ -121,9 +124,9 @@ const BuiltinForm BUILTIN_FORMS[] = {
     PLAIN("bitfieldExtract", "T T int int", WORDS),
     PLAIN("bitfieldInsert", "T T T int int", WORDS),
     PLAIN("bitfieldReverse", "T T", WORDS),
-    PLAIN("bitCount", "intN T", WORDS),
-    PLAIN("findLSB", "intN T", WORDS),
-    PLAIN("findMSB", "intN T", WORDS),
+    COUNTS_BITS("bitCount"),
+    COUNTS_BITS("findLSB"),
+    COUNTS_BITS("findMSB"),
 
     FIXED("floatBitsToInt", "intN floatN"),
     FIXED("floatBitsToUint", "uintN floatN"),

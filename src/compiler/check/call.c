@@ -42,8 +42,10 @@ static Rank argument_rank(const Formal *formal, const Expr *argument) {
     return RANK_NONE;
   if (formal->role == ROLE_INOUT)
     return formal->type == argument->type ? RANK_EXACT : RANK_NONE;
-  return formal->role == ROLE_OUT ? type_rank(formal->type, argument->type)
-                                  : value_rank(argument, formal->type);
+  if (formal->role != ROLE_OUT)
+    return value_rank(argument, formal->type);
+  Rank rank = type_rank(formal->type, argument->type);
+  return rank == RANK_PROMOTION ? RANK_CONVERSION : rank;
 }
 
 // 0 if it takes the arguments, 1 if only as a last resort, and 2 if not.
@@ -83,15 +85,20 @@ static void keep_viable(Checker *checker, const Expr *call) {
   checker->candidates.count = kept;
 }
 
-// NULL if there is no one best. Helpers are listed first, and win a tie with one of GLSL's functions.
+// A helper wins a tie with one of GLSL's functions. Two generic forms tie only where they are the same.
+static bool may_tie(const Candidate *best, const Candidate *rival) {
+  return rival->form && (!best->form || best->form->scalars);
+}
+
+// NULL if there is no one best. Helpers are listed first.
 static const Candidate *best_candidate(const Checker *checker, const Expr *call) {
   const Candidate *first = checker->candidates.items, *end = first + checker->candidates.count, *best = first;
   for (const Candidate *rival = first + 1; rival < end; rival++)
     if (is_better_somewhere(rival, best, call) && !is_better_somewhere(best, rival, call))
       best = rival;
   for (const Candidate *rival = first; rival < end; rival++)
-    if (rival != best && !(rival->form && best->form) &&
-        (is_better_somewhere(rival, best, call) || (!rival->form && !is_better_somewhere(best, rival, call))))
+    if (rival != best && (is_better_somewhere(rival, best, call) ||
+                          (!may_tie(best, rival) && !is_better_somewhere(best, rival, call))))
       return NULL;
   return best;
 }
@@ -245,7 +252,7 @@ Expr *resolve_call(Checker *checker, const Node *node, Expr *call) {
       as_target(c, *argument);
   }
   if (best->form)
-    return finish_builtin_call(c, call, best);
+    return finish_builtin_call(checker, call, best);
   call->routine =
       best->external ? best->external : use_definition(checker, best->definition, node->at).routine;
   call->type = call->routine->returns;

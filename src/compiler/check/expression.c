@@ -237,6 +237,9 @@ Expr *check_expression(Checker *checker, const Node *node) {
   };
   descend(checker, node->at);
   Expr *expr = BY_KIND[node->kind](checker, node);
+  // A folded vector or matrix takes the memory of several expressions.
+  if (expr->constant && expr->operands.count && expr->type->number != NUMBER_NONE)
+    count_operations(checker, node->at, expr->type->size / expr->type->grain / 4);
   ascend(checker);
   return expr;
 }

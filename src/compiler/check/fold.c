@@ -49,13 +49,16 @@ static const Constant *fold_unary(Compilation *c, Operator op, const Constant *v
   return constant_of_components(c, value->type, components.at);
 }
 
+bool is_matrix_product(Operator op, const Type *left, const Type *right) {
+  return op == OPERATOR_MULTIPLY && left->shape != SHAPE_SCALAR && right->shape != SHAPE_SCALAR &&
+         (left->shape == SHAPE_MATRIX || right->shape == SHAPE_MATRIX);
+}
+
 static const Constant *fold_binary(Compilation *c, Operator op, const Type *type, const Constant *left,
                                    const Constant *right) {
   if (type == TYPE_BOOL && (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL))
     return constant_integer(c, type, are_equal(c, left, right) == (op == OPERATOR_EQUAL));
-  TypeShape left_shape = left->type->shape, right_shape = right->type->shape;
-  if (op == OPERATOR_MULTIPLY && left_shape != SHAPE_SCALAR && right_shape != SHAPE_SCALAR &&
-      (left_shape == SHAPE_MATRIX || right_shape == SHAPE_MATRIX))
+  if (is_matrix_product(op, left->type, right->type))
     return fold_matrix_product(c, type, left, right);
   Components a = components_of(c, left), b = components_of(c, right), result = {0};
   for (uint32_t i = 0; i < larger(a.count, b.count); i++) {

@@ -89,7 +89,6 @@ static double smooth(double t) {
   return t * t * (3 - 2 * t);
 }
 
-// `round` may take either way from a half. Devices take the even one.
 #define OF_REALS(X)                                                                                          \
   X(radians, x[0] * (M_PI / 180))                                                                            \
   X(degrees, x[0] * (180 / M_PI))                                                                            \
@@ -116,7 +115,6 @@ static double smooth(double t) {
   X(sign, real_sign(x[0]))                                                                                   \
   X(floor, floor(x[0]))                                                                                      \
   X(trunc, trunc(x[0]))                                                                                      \
-  X(round, nearbyint(x[0]))                                                                                  \
   X(roundEven, nearbyint(x[0]))                                                                              \
   X(ceil, ceil(x[0]))                                                                                        \
   X(fract, x[0] - floor(x[0]))                                                                               \

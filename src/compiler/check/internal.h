@@ -86,6 +86,7 @@ struct Checker {
   uint32_t depth, deepest, call_depth;
   LIST(Binding *) bindings;
   Table locals, definitions, fields;
+  Checker *library;           // NULL until it is needed
   LIST(Candidate) candidates; // of the call that is being resolved
 };
 
@@ -138,6 +139,7 @@ typedef struct {
   uint16_t scalars;      // a bit for each Scalar that T may have
   Sizes sizes;
   Operator op; // that it stands for
+  bool is_in_library;
 } BuiltinForm;
 
 // Those of one name are neighbours. The last has no name.
@@ -179,6 +181,8 @@ const Constant *fold_builtin(Compilation *c, const char *name, const Type *type,
 // Either operand may be NULL.
 Expr *new_expr(Compilation *c, ExprKind kind, Position at, const Type *type, Expr *first, Expr *second);
 Expr *constant_expr(Compilation *c, Position at, const Constant *value);
+
+bool is_matrix_product(Operator op, const Type *left, const Type *right);
 
 // Sets `constant`, from the operands.
 Expr *fold_expr(Compilation *c, Expr *expr);
@@ -300,6 +304,10 @@ static inline uint32_t parameter_count(const Node *function) {
   return function->children.count - FIRST_PARAMETER;
 }
 
+// library.c
+
+const Routine *library_routine(Checker *checker, const char *name, const Type *argument);
+
 // construct.c
 
 // Gives its type to an EXPR_CONSTRUCT whose operands are values.
@@ -325,7 +333,7 @@ struct Candidate {
 void add_builtin_candidates(Checker *checker, const char *name, const Expr *call);
 
 // The operands of `call` already suit the candidate.
-Expr *finish_builtin_call(Compilation *c, Expr *call, const Candidate *chosen);
+Expr *finish_builtin_call(Checker *checker, Expr *call, const Candidate *chosen);
 
 // "T max(T, T)", with what T can be.
 void describe_form(Compilation *c, Text *text, const BuiltinForm *form);

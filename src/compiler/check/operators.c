@@ -61,16 +61,17 @@ Expr *unary_expr(Compilation *c, Position at, Operator op, Expr *value) {
   return finish(c, new_expr(c, EXPR_UNARY, at, value->type, value, NULL), op, meeting);
 }
 
-// The shape of the result of arithmetic, as a type of any scalar; or NULL.
+static bool shapes_agree(Operator op, const Type *left, const Type *right) {
+  if (is_matrix_product(op, left, right))
+    return left->count == (right->shape == SHAPE_MATRIX ? right->element : right)->count;
+  return right->shape == SHAPE_SCALAR ||
+         (left->shape == SHAPE_SCALAR ? !operator_shifts(op) : is_same_shape(left, right));
+}
+
+// As a type of any scalar.
 static const Type *result_shape(Operator op, const Type *left, const Type *right) {
-  if (right->shape == SHAPE_SCALAR)
-    return left;
-  if (left->shape == SHAPE_SCALAR)
-    return operator_shifts(op) ? NULL : right;
-  if (op != OPERATOR_MULTIPLY || (left->shape == SHAPE_VECTOR && right->shape == SHAPE_VECTOR))
-    return is_same_shape(left, right) ? left : NULL;
-  if (left->count != (right->shape == SHAPE_MATRIX ? right->element : right)->count)
-    return NULL;
+  if (!is_matrix_product(op, left, right))
+    return left->shape == SHAPE_SCALAR ? right : left;
   if (right->shape == SHAPE_VECTOR)
     return left->element;
   return left->shape == SHAPE_VECTOR ? type_vector(TYPE_FLOAT, right->count)
@@ -80,12 +81,10 @@ static const Type *result_shape(Operator op, const Type *left, const Type *right
 // Leaves the operands as they are.
 static const Type *arithmetic_type(Compilation *c, Position at, Operator op, Expr *left, Expr *right,
                                    Meeting *meeting) {
-  bool suits = takes(op, left->type) && takes(op, right->type);
-  const Type *shape = suits ? result_shape(op, left->type, right->type) : NULL;
-  if (!shape)
+  if (!takes(op, left->type) || !takes(op, right->type) || !shapes_agree(op, left->type, right->type))
     refuse_operands(c, at, op, left, right);
   *meeting = meeting_of(op, (Expr *[]){left, right}, operator_shifts(op) ? 1 : 2);
-  return type_with_scalar(shape, meeting->scalar);
+  return type_with_scalar(result_shape(op, left->type, right->type), meeting->scalar);
 }
 
 static Expr *right_operand(Compilation *c, Operator op, Expr *right, const Type *scalar) {

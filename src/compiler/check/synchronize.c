@@ -40,10 +40,12 @@ static const Synchronizer SYNCHRONIZERS[] = {
     {"subgroupBarrier", AMONG_SUBGROUP, AMONG_NONE, 0},
     {"memoryBarrier", AMONG_NONE, AMONG_DEVICE, 3},
     {"memoryBarrierBuffer", AMONG_NONE, AMONG_DEVICE, 0},
+    {"memoryBarrierImage", AMONG_NONE, AMONG_DEVICE, 0},
     {"memoryBarrierShared", AMONG_NONE, AMONG_TILE, 0},
     {"groupMemoryBarrier", AMONG_NONE, AMONG_TILE, 0},
     {"subgroupMemoryBarrier", AMONG_NONE, AMONG_SUBGROUP, 0},
     {"subgroupMemoryBarrierBuffer", AMONG_NONE, AMONG_SUBGROUP, 0},
+    {"subgroupMemoryBarrierImage", AMONG_NONE, AMONG_SUBGROUP, 0},
     {"subgroupMemoryBarrierShared", AMONG_NONE, AMONG_SUBGROUP, 0},
 };
 

@@ -4,8 +4,6 @@
 #include "compiler/front/file.h"
 #include "compiler/front/lex.h"
 
-#include <ctype.h>
-
 // A pattern's words match tokens as they are spelled, but for these:
 //   ANY            any token
 //   NAME, TYPE     a name; a built-in type's name
@@ -47,50 +45,6 @@ static const Habit HABITS[] = {
     {{"KERNEL", ",", "NAME", "*", "THIS"}, POINTER_HINT},
 };
 
-// Names from HLSL, Metal, CUDA and C, with what stands for each here.
-static const struct {
-  const char *foreign, *own;
-} RENAMED[] = {
-    {"lerp", "mix"},
-    {"frac", "fract"},
-    {"saturate", "clamp(x, 0.0, 1.0)"},
-    {"rsqrt", "inversesqrt"},
-    {"atan2", "atan(y, x)"},
-    {"fmod", "x - y * trunc(x / y)"},
-    {"mul", "a * b"},
-    {"mad", "fma"},
-    {"fabs", "abs"},
-    {"fabsf", "abs"},
-    {"fmin", "min"},
-    {"fminf", "min"},
-    {"fmax", "max"},
-    {"fmaxf", "max"},
-    {"sqrtf", "sqrt"},
-    {"expf", "exp"},
-    {"logf", "log"},
-    {"powf", "pow"},
-    {"sinf", "sin"},
-    {"cosf", "cos"},
-    {"floorf", "floor"},
-    {"float2", "vec2"},
-    {"float3", "vec3"},
-    {"float4", "vec4"},
-    {"int2", "ivec2"},
-    {"int3", "ivec3"},
-    {"int4", "ivec4"},
-    {"uint2", "uvec2"},
-    {"uint3", "uvec3"},
-    {"uint4", "uvec4"},
-    {"float3x3", "mat3"},
-    {"float4x4", "mat4"},
-    {"long", "int64_t"},
-    {"size_t", "uint64_t"},
-    {"threadIdx", "space.cell"},
-    {"blockIdx", "space.tile"},
-    {"blockDim", "space.tile_size"},
-    {"__syncthreads", "barrier"},
-};
-
 typedef struct {
   const Token *first; // of the line
   const Token *next;
@@ -125,18 +79,6 @@ static const char *hint_if_matched(Compilation *c, const Habit *habit, Match mat
   return gap ? format(c, "%.*s%s%s", (int)(gap - hint), hint, match.captured, gap + 1) : hint;
 }
 
-// Only for the name at the position: elsewhere on the line, such a name may be the source's own.
-static const char *renaming_hint(Compilation *c, Position at) {
-  const char *name = at.file->text + at.offset;
-  for (size_t i = 0; i < COUNT_OF(RENAMED); i++) {
-    size_t size = strlen(RENAMED[i].foreign);
-    if (strncmp(name, RENAMED[i].foreign, size) == 0 && !isalnum((unsigned char)name[size]) &&
-        name[size] != '_')
-      return format(c, "write %s for `%s`", RENAMED[i].own, RENAMED[i].foreign);
-  }
-  return NULL;
-}
-
 const char *habit_hint(Compilation *c, Position at) {
   const char *text = position_line(c, at);
   TokenSpan line = tokens_before_end(lex(c, file_of_text(c, text, strlen(text))));
@@ -147,5 +89,5 @@ const char *habit_hint(Compilation *c, Position at) {
         return hint;
     }
   }
-  return renaming_hint(c, at);
+  return NULL;
 }

@@ -1,0 +1,29 @@
+// The forms of GLSL's functions that devices lack. They are helpers in shaders/library, read when first
+// needed.
+#include "compiler/check/internal.h"
+
+#include "compiler/front/front.h"
+
+static Checker *library_checker(Checker *checker) {
+  Compilation *c = checker->c;
+  if (!checker->library) {
+    SourceRequest request = {.path = "library/bits.glsl", .includes = INCLUDE_EMBEDDED};
+    checker->library = NEW(c, Checker);
+    *checker->library = (Checker){.c = c,
+                                  .declarations = declarations_of(c, read_source(c, &request), &request),
+                                  .expression = checker->expression,
+                                  .define = checker->define};
+  }
+  return checker->library;
+}
+
+const Routine *library_routine(Checker *checker, const char *name, const Type *argument) {
+  Checker *library = library_checker(checker);
+  const TopLevels *overloads = &top_name(library->declarations, name)->overloads;
+  for (uint32_t i = 0; i < overloads->count; i++) {
+    Definition *helper = definition_of(library, overloads->items[i]);
+    if (formals_of(library, helper)->type == argument)
+      return use_definition(library, helper, helper->top->node->at).routine;
+  }
+  fail_internally(checker->c, "the library has no %s(%s)", name, argument->name);
+}
