@@ -15,7 +15,8 @@ Declarations *declarations_of(Compilation *c, const Syntax *syntax, const Source
 
 // `kernel` is a NODE_KERNEL of the syntax. If `is_first_time`, the work counts towards the source's limit and
 // what it reaches is noted; otherwise `declarations` does not change.
-const Routine *check_kernel(Compilation *c, Declarations *declarations, const Node *kernel, bool is_first_time);
+const Routine *check_kernel(Compilation *c, Declarations *declarations, const Node *kernel,
+                            bool is_first_time);
 
 // Checks whatever no kernel has reached, so that its mistakes are reported too.
 void check_rest(Compilation *c, Declarations *declarations);
@@ -35,10 +36,11 @@ typedef struct {
 
 typedef External (*FindExternal)(void *data, const char *name);
 
-// Support code is a source with three differences. `find` is asked about any name that is not declared, before
-// GLSL's own are tried. Where the condition of an `if` or a `?:`, or the left of `&&` or `||`, is a constant,
-// what it rules out is dropped unchecked. And GLSL's atomic functions take any place.
+// Support code is a source with three differences. `find` is asked about any name that is not declared,
+// before GLSL's own are tried. Where the condition of an `if` or a `?:`, or the left of `&&` or `||`, is a
+// constant, what it rules out is dropped unchecked. And GLSL's atomic functions take any place.
 Checker *support_checker(Compilation *c, Declarations *declarations, FindExternal find, void *data);
 
-// A function with no overloads, a variable, a constant or a struct that the support code declares; or nothing.
+// A function with no overloads, a variable, a constant or a struct that the support code declares; or
+// nothing.
 External check_export(Checker *checker, const char *name);

@@ -64,7 +64,9 @@ static Rank loose_integer_rank(const Expr *loose, const Type *to) {
     return RANK_CONVERSION;
   if (to == TYPE_INT && gives_bits(loose, OPERATOR_BIT_OR, to))
     return RANK_PROMOTION; // GLSL's own type for it
-  return loose->is_pattern ? RANK_FALLBACK : RANK_NONE;
+  // Bits that were shifted out may be lost, but not bits that were written out.
+  bool may_wrap = gives_bits(loose, OPERATOR_BIT_OR, to) || (loose->is_pattern && !loose->has_long_literal);
+  return may_wrap ? RANK_FALLBACK : RANK_NONE;
 }
 
 Rank value_rank(const Expr *value, const Type *to) {

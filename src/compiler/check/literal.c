@@ -45,6 +45,12 @@ static Expr *loose_integer(Compilation *c, Position at, ExactInteger value, bool
   return expr;
 }
 
+static Expr *plain_integer(Compilation *c, const Node *node) {
+  Expr *expr = loose_integer(c, node->at, node->integer, node->is_pattern);
+  expr->has_long_literal = node->integer > UINT32_MAX;
+  return expr;
+}
+
 static Expr *suffixed_integer(Compilation *c, const Node *node) {
   static const Scalar SCALARS[] = {[SUFFIX_U] = SCALAR_UINT,
                                    [SUFFIX_L] = SCALAR_INT64,
@@ -61,8 +67,7 @@ Expr *literal_expr(Compilation *c, const Node *node) {
   if (node->kind == NODE_BOOL)
     return integer_expr(c, node->at, TYPE_BOOL, node->integer);
   if (node->kind == NODE_INTEGER)
-    return node->suffix ? suffixed_integer(c, node)
-                        : loose_integer(c, node->at, node->integer, node->is_pattern);
+    return node->suffix ? suffixed_integer(c, node) : plain_integer(c, node);
   Expr *expr = constant_expr(
       c, node->at, constant_real(c, node->suffix == SUFFIX_LF ? TYPE_DOUBLE : TYPE_FLOAT, node->real));
   if (!node->suffix) {
@@ -82,5 +87,7 @@ Expr *loose_arithmetic(Compilation *c, Position at, Operator op, const Expr *lef
   if (!is_pattern && !fits_64_bits(value))
     fail(c, at, "write a number as a float, or with the suffix ul to wrap",
          "this constant does not fit in 64 bits");
-  return loose_integer(c, at, value, is_pattern);
+  Expr *expr = loose_integer(c, at, value, is_pattern);
+  expr->has_long_literal = left->has_long_literal || (right && right->has_long_literal);
+  return expr;
 }

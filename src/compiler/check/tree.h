@@ -33,7 +33,7 @@ typedef struct {
   void *external;
 
   // The checker's own.
-  const Constant *constant; // of a `const` that folds: each use is an EXPR_CONSTANT, and nothing declares it
+  const Constant *constant;  // of a `const` that folds: each use is an EXPR_CONSTANT, and nothing declares it
   const char *why_read_only; // or NULL
   bool is_per_cell;
 } Symbol;
@@ -41,9 +41,9 @@ typedef struct {
 // One of GLSL's functions.
 typedef struct {
   const char *name;
-  uint8_t outputs;      // a bit for each `out` parameter
-  bool is_subgroup;     // its result depends on other lanes, or on which lane this is
-  Feature feature;      // that it needs, or FEATURE_COUNT
+  uint8_t outputs;  // a bit for each `out` parameter
+  bool is_subgroup; // its result depends on other lanes, or on which lane this is
+  Feature feature;  // that it needs, or FEATURE_COUNT
 } Builtin;
 
 // NULL if there is none.
@@ -87,22 +87,22 @@ typedef enum {
   // constructors take them, of any scalar type.
   EXPR_CONSTRUCT,
   EXPR_UNARY, // value; .op. `not(v)` is one too.
-  // Left, right; .op. Either may be a scalar where the other is not. They have the same scalar type, except in
-  // a shift, and in a comparison of scalars or vectors, which compares the values of any two numbers.
+  // Left, right; .op. Either may be a scalar where the other is not. They have the same scalar type, except
+  // in a shift, and in a comparison of scalars or vectors, which compares the values of any two numbers.
   // `lessThan` and its kin are comparisons whose type is a vector.
   EXPR_BINARY,
   EXPR_COMMA,  // left, right
   EXPR_CHOICE, // condition, if true, if false
-  // Place, value. With no `op` the value has the place's type. With one, the place's old value is converted to
-  // the scalar `operating`, joined with the value as by EXPR_BINARY, and converted back. `x++` adds 1, with
-  // .is_postfix.
+  // Place, value. With no `op` the value has the place's type. With one, the place's old value is converted
+  // to the scalar `operating`, joined with the value as by EXPR_BINARY, and converted back. `x++` adds 1,
+  // with .is_postfix.
   EXPR_ASSIGN,
   // Arguments...; .routine. That of an `in` parameter has the parameter's type. That of any other is a place,
   // whose scalar type may differ for an `out`; but an `in T xs[]` takes any array of T, place or not.
   EXPR_CALL,
   EXPR_BUILTIN, // arguments, as for a call...; .builtin. `output_types` are those of its `out` parameters.
-  // Place of one atomic, operands of its type...; .operation, .ordering. The operands of fetch_update are those
-  // after the function, of any type, and .update is the next value.
+  // Place of one atomic, operands of its type...; .operation, .ordering. The operands of fetch_update are
+  // those after the function, of any type, and .update is the next value.
   EXPR_ATOMIC,
   EXPR_OPERAND,     // within an `update`: .position is 0 for the old value, and from 1 an operand
   EXPR_PUSH,        // place of a queue, item of its type
@@ -146,6 +146,7 @@ struct Expr {
   Symbol *root; // of a place
   Looseness looseness;
   bool is_pattern;       // a loose integer that stands for bits
+  bool has_long_literal; // a loose integer that is written with one of over 32 bits
   bool may_be_negative;  // of a loose integer or tree
   const Constant *exact; // a loose constant, before it is wrapped or rounded to its type
   const Type *fallback;  // the scalar that GLSL would have given it, if that differs
@@ -156,9 +157,10 @@ typedef enum {
   STMT_DECLARE,  // .symbol, a local; .value of its type, or NULL for zero
   STMT_EVALUATE, // .value
   STMT_IF,       // .value, .body, .otherwise or NULL
-  STMT_LOOP,     // .value or NULL is its test; .step or NULL; .body; .tests_last. A block holds it and its start.
-  STMT_SWITCH,   // .value, of 32 or 64 bits; .statements, among which alone are its cases, the first of them too
-  STMT_CASE,     // .value is a constant of the switch's type, or NULL for `default`
+  STMT_LOOP, // .value or NULL is its test; .step or NULL; .body; .tests_last. A block holds it and its start.
+  STMT_SWITCH, // .value, of 32 or 64 bits; .statements, among which alone are its cases, the first of them
+               // too
+  STMT_CASE,   // .value is a constant of the switch's type, or NULL for `default`
   STMT_BREAK,
   STMT_CONTINUE,
   STMT_RETURN, // .value of the routine's type, or NULL
