@@ -198,7 +198,7 @@ static void admit_loose_integer(Meeting *meeting, const Expr *loose, Operator op
 
 Meeting meeting_of(Operator op, Expr *const *operands, uint32_t count) {
   Meeting meeting = {.looseness = LOOSE_TREE};
-  const Type *natural = NULL;
+  const Type *natural = TYPE_INT; // of the loose integers, none of which is narrower
   bool has_signed = false;
   for (uint32_t i = 0; i < count; i++) {
     const Expr *operand = operands[i];
