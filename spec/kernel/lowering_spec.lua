@@ -56,7 +56,7 @@ describe("a constant", function()
   it("takes no conversion that GLSL refuses", function()
     support.raises("compile", function()
       result("const int n = 1.5; r = n;")
-    end, "non-convertible")
+    end, "cannot convert from 'float' to 'int'")
   end)
 end)
 

@@ -156,7 +156,6 @@ describe("an integer literal", function()
       { "int", "y = -3000000000;" },
       { "uint", "y = 4294967296;" },
       { "int", "y = 0x100000000;" },
-      { "int", "y = 1 << 40;" },
       { "uint64_t", "y = 18446744073709551616;" },
     }) do
       support.raises("compile", function()

@@ -30,7 +30,7 @@ oversized["bytes of source, includes too"] = {
   function() return '#include "/dev/zero"' end,
   function(folder) return write(folder .. "/part", "//" .. ("."):rep(1000)):rep(5000) end,
   function(folder)
-    local include, lines = write(folder .. "/once", "#pragma once\n//" .. ("."):rep(400000)), {}
+    local include, lines = write(folder .. "/once", "//" .. ("."):rep(400000)), {}
     for i = 1, 300 do
       lines[i] = include:gsub("/once", ("/"):rep(i) .. "once")
     end

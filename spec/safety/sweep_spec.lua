@@ -25,7 +25,7 @@ describe("a typical script ends in an error or the right results, and leaks noth
     assert.is_true(sweep("sweep_vulkan.lua", "lose") > 1)
   end)
 
-  for what, stride in pairs({ require = 401, script = 53 }) do
+  for what, stride in pairs({ require = 401, script = 5 }) do
     it("when Lua runs out of memory in the " .. what, function()
       local errors, output = sweep("sweep_lua.lua", what .. " " .. stride)
       assert.is_true(errors > 20)

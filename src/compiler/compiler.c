@@ -118,6 +118,7 @@ Program *program_load(const SourceRequest *request, TypeTable *types, const GpuI
   }
   *program = (Program){
       .references = 1,
+      .source.types.outer = types,
       .types = types,
       .device = device,
       .options = {.as_written = request->as_written, .emulate = request->emulate, .fast_math = request->fast_math}};

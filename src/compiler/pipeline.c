@@ -21,6 +21,8 @@ static const struct {
     {"hoist", hoist_invariants},
     {"counters", find_counters},
     {"simplify counters", simplify},
+    {"prune counters", prune},
+    {"uses", gather_uses},
     {"ranges", apply_ranges},
     {"simplify ranges", simplify},
     {"prune", prune},

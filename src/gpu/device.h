@@ -43,10 +43,14 @@ typedef struct {
   bool unmasked_loads;
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
+  bool loses_last_turn;
+  bool folds_float_zeros;
   bool destroying_waits;
   bool lacks_fences;
   bool assumes_finite;
-  bool splits_fma; // into two roundings, as Vulkan allows; probe.c measures this
+  // These two are as Vulkan allows, and probe.c measures them.
+  bool estimates_division; // and square roots, of floats
+  bool splits_fma;         // into two roundings
   // These two are not faults, but more than Vulkan promises.
   bool reconverges;
   bool exceeds_allocation_limit;

@@ -12,7 +12,7 @@
 enum { PROBE_THREADS = 128 };
 
 typedef struct {
-  uint32_t subgroups, turns, fuses;
+  uint32_t subgroups, turns, fuses, misrounds;
 } Findings;
 
 static bool run(Gpu *gpu, GpuSpan record, uint32_t turns, Error *error) {
@@ -45,6 +45,7 @@ bool probe_device(Gpu *gpu, Error *error) {
   if (found.turns == info->quirks.loop_cap + 2)
     info->quirks.loop_cap = 0;
   info->quirks.splits_fma = !found.fuses;
+  info->quirks.estimates_division = found.misrounds;
   if (found.subgroups > 0 && PROBE_THREADS / found.subgroups != info->subgroup_size) {
     info->subgroup_size = PROBE_THREADS / found.subgroups;
     info->has_steady_subgroups = false;

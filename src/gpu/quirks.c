@@ -38,6 +38,11 @@ static GpuQuirks lavapipe_quirks(long release) {
       // An integer atomic on a buffer, given the bits of a computed float, runs as a float one: it then does
       // nothing, or aborts the process.
       .mistypes_atomic_operands = is_old,
+      // A value that a loop read before its only exit is overwritten, in the lanes that have left, by the turns of
+      // those that go on. With a second exit the driver keeps it for each lane.
+      .loses_last_turn = is_old,
+      // Arithmetic with a constant zero is cut short as if on integers: NaN * 0 is 0, and 1 / 0 anything.
+      .folds_float_zeros = true,
       // Compiling a read of a constant array at a variable index takes time cubic in its length.
       .slow_constant_tables = is_old,
       // Destroying a pipeline waits for whatever is running, which may be waiting for the host. Mesa 26 has

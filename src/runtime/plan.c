@@ -30,6 +30,11 @@ enum {
   GPU_WAVES = 4,
   CPU_WAVES = 16,
   LONG_WAVE_CELLS = 128, // for each invocation
+  // A row of a wide tile fills a cache line. A narrow one suits reading across rows too.
+  WIDE_TILE = 32,
+  NARROW_TILE = 8,
+  TILE_ROWS = 4, // for each invocation of a light kernel
+  MOST_IDLE_PART = 4, // tiles may overhang the space by a quarter of it
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
   // And those allowed for the compare-and-swap loop of one update.
@@ -87,12 +92,14 @@ static uint64_t step_limit(const Planner *planner) {
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
 }
 
+static bool weighs_little(const Signature *signature) {
+  return signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 && signature->iterations <= LIGHT_ITERATIONS;
+}
+
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
-  bool light = signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 &&
-               signature->iterations <= LIGHT_ITERATIONS;
-  if (light && planner->fills_device) {
+  if (weighs_little(signature) && planner->fills_device) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
     shape->width = aligned ? (uint8_t)signature->width : 1;
@@ -298,6 +305,40 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
   }
 }
 
+static bool gathers(const Signature *signature, const Shape *shape) {
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (shape->parameters[i].strategy != STRATEGY_DIRECT)
+      return true;
+  return false;
+}
+
+#include <stdio.h>
+#include <stdlib.h>
+// Neighbours in a space mostly read neighbours in memory and take the same branches, so a GPU runs them together.
+static void choose_tile(const GpuInfo *device, const Call *call, Plan *plan) {
+  const Signature *signature = call->signature;
+  const uint32_t *size = call->space.size;
+  Shape *shape = &plan->shape;
+  bool is_light = weighs_little(signature);
+  if (device->is_cpu || shape->dimensions == 1 || !signature->names_position || (is_light && !signature->indexes) ||
+      gathers(signature, shape))
+    return;
+  uint32_t threads = (uint32_t)smaller(THREADS, device->max_threads);
+  uint32_t width = signature->crosses_rows ? NARROW_TILE : WIDE_TILE, height = threads / width;
+  uint32_t rows = is_light && call->cells >= (uint64_t)TILE_ROWS * device->resident_threads ? TILE_ROWS : 1;
+  if (getenv("ENKI_TILE")) { FILE *f = fopen(getenv("ENKI_TILE"), "r"); if (fscanf(f, "%u %u %u", &width, &height, &rows) != 3) abort(); fclose(f); if (!width) return; threads = width * height; }
+  uint64_t covered = round_up(size[0], width) * round_up(size[1], (uint64_t)height * rows) * size[2];
+  if (covered > (uint64_t)call->cells + call->cells / MOST_IDLE_PART)
+    return;
+  shape->kind = PLAN_PLAIN;
+  shape->many_cells = false;
+  shape->width = 1;
+  shape->unroll = (uint8_t)rows;
+  shape->threads = (uint16_t)threads;
+  memcpy(shape->tile, (uint16_t[]){(uint16_t)width, (uint16_t)height, 1}, sizeof shape->tile);
+  plan->max_groups = MAX_LENGTH;
+}
+
 void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   const Signature *signature = call->signature;
   Shape *shape = &plan->shape;
@@ -327,9 +368,13 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   if (!signature->obstacle && call->mode != RUN_DEBUG)
     plan_combined(device, call, plan);
 
+  if (!signature->tiled && call->mode != RUN_DEBUG)
+    choose_tile(device, call, plan);
+
+  const uint32_t *size = call->space.size;
   uint64_t groups = divide_up(call->cells, plan->group_cells);
-  if (signature->tiled && !call->sized_by)
-    groups = divide_up(call->space.size[0], call->tile[0]) * divide_up(call->space.size[1], call->tile[1]) *
-             divide_up(call->space.size[2], call->tile[2]);
+  if (shape->tile[0] && !call->sized_by)
+    groups = divide_up(size[0], shape->tile[0]) * divide_up(size[1], (uint64_t)shape->tile[1] * shape->unroll) *
+             divide_up(size[2], shape->tile[2]);
   plan->groups = (uint32_t)larger(1, smaller(groups, plan->max_groups));
 }

@@ -18,11 +18,18 @@ void apply_ranges(Unit *unit);
 // Refuses a barrier that surely splits its tile, and sets `checks_barriers` if one may.
 void study_barriers(Unit *unit);
 
+// A barrier that some cells of the first tile surely miss, or the `return` by which they do; or NULL.
+const Inst *find_certain_split(Unit *unit);
+
 // Notes the loops that may be waiting for another cell, and refuses one that would wait for ever.
 void study_waiting(Unit *unit);
 
 // How the kernel walks over its space and its vecs.
 void study_access(Unit *unit);
+
+// Lists the operations on each resource. It comes before ranges, so that what a kernel may combine, and the features
+// that it needs, can be read from its source.
+void gather_uses(Unit *unit);
 
 // Completes the resources and the signature, and refuses what the device has no room or no feature for.
 void study_resources(Unit *unit);

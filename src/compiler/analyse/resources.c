@@ -12,7 +12,7 @@ uint32_t shadow_bytes(const Type *type) {
   return type->size / type->grain * (uint32_t)sizeof(Shadow);
 }
 
-static void gather_uses(Unit *unit) {
+void gather_uses(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN(inst, functions.items[i]->body) {
@@ -214,7 +214,6 @@ void study_resources(Unit *unit) {
   Signature *signature = unit->signature;
   Extent *extent = &unit->extent;
   signature->obstacle = kernel_obstacle(unit);
-  gather_uses(unit);
   for (uint32_t i = 0; i < unit->resources.count; i++) {
     Resource *resource = unit->resources.items[i];
     Parameter *parameter = resource->parameter;

@@ -34,8 +34,8 @@ Builder builder_in_hook(Unit *unit, Hook hook);
 
 Inst *build(Builder *b, Op kind, const Type *type, uint32_t count, Inst *const *operands);
 
-// A value that equals this pure instruction's and is simpler, or NULL.
-Inst *fold(Unit *unit, const Inst *inst);
+// A value that equals this pure instruction's and is simpler, or NULL. It may also give it simpler operands.
+Inst *fold(Unit *unit, Inst *inst);
 
 // Adds a new pure instruction, unless it folds.
 Inst *build_pure(Builder *b, Inst *inst);

@@ -68,9 +68,24 @@ static Inst *reassembled(const Inst *inst) {
   return whole && whole->type == inst->type ? whole : NULL;
 }
 
-Inst *fold(Unit *unit, const Inst *inst) {
+// Of two conversions between integers, the first does nothing if it keeps the value, or all the bits that the second
+// does. Mesa 22 also compares an integer that was widened twice wrongly.
+static void skip_conversion(Inst *inst) {
+  const Inst *first = inst->operands[0];
+  if (first->kind != OP_CONVERT || !type_has_integers(first->type) || !type_has_integers(inst->type) ||
+      !type_has_integers(first->operands[0]->type))
+    return;
+  const Type *from = first->operands[0]->type, *between = first->type;
+  bool keeps_value = between->size > from->size && (between->number == NUMBER_SIGNED || from->number == NUMBER_UNSIGNED);
+  if (keeps_value || between->size >= inst->type->size)
+    inst->operands[0] = first->operands[0];
+}
+
+Inst *fold(Unit *unit, Inst *inst) {
   if (inst->count == 0)
     return NULL;
+  if (inst->kind == OP_CONVERT)
+    skip_conversion(inst);
   const Constant *value = has_constant_operands(inst) ? evaluate(unit->c, inst) : NULL;
   if (value)
     return constant_inst(unit, value);
@@ -83,12 +98,8 @@ Inst *fold(Unit *unit, const Inst *inst) {
     Inst *found = fold_identity(inst->op, first, inst->operands[1], true);
     return found ? found : fold_identity(inst->op, inst->operands[1], first, false);
   }
-  case OP_CONVERT: {
-    Inst *inner = first->kind == OP_CONVERT ? first->operands[0] : NULL;
-    bool goes_back = inner && inner->type == inst->type && type_has_integers(inst->type) &&
-                     type_has_integers(first->type) && first->type->size >= inst->type->size;
-    return goes_back ? inner : NULL;
-  }
+  case OP_CONVERT:
+    return first->type == inst->type ? first : NULL;
   case OP_SELECT:
     if (is_integer_constant(first, &condition))
       return inst->operands[condition ? 1 : 2];

@@ -1,4 +1,4 @@
-// Statements. A loop never tests at its end, where Mesa 22 loses what its last turn set.
+// Statements.
 #include "compiler/lower/lowering.h"
 
 static void lower_statement(Lowering *l, const Stmt *stmt);
@@ -165,7 +165,7 @@ static void lower_statement(Lowering *l, const Stmt *stmt) {
       lower_statement(l, stmt->statements.items[i]);
     break;
   case STMT_DECLARE: // an undefined value could pass a check as one number, and then index as another
-    declare_symbol(l, stmt->symbol, value ? value : build_zero(b, stmt->symbol->type), false);
+    declare_symbol(l, stmt->symbol, value ? value : build_zero(b, stmt->symbol->type), !value);
     break;
   case STMT_IF: {
     Inst *branch = build(b, OP_IF, NULL, 1, &value);

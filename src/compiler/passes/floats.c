@@ -60,15 +60,14 @@ static Inst *fuse(Builder *b, Inst *inst, void *data) {
 }
 
 void define_floats(Unit *unit) {
-  if (unit->device->is_cpu)
-    return;
+  const GpuQuirks *quirks = &unit->device->quirks;
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++) {
     Function *function = functions.items[i];
-    if (!unit->options->fast_math || function->is_precise)
+    if (quirks->estimates_division && (!unit->options->fast_math || function->is_precise))
       rewrite_block(unit, function->body, round_correctly, NULL);
     count_uses(function);
-    if (!unit->options->fast_math && !function->is_precise)
+    if (!quirks->splits_fma && !unit->options->fast_math && !function->is_precise)
       rewrite_block(unit, function->body, fuse, NULL);
   }
 }

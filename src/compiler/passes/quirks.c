@@ -6,8 +6,43 @@
 
 // The origin's top bit is always 0, which the driver cannot know.
 static Inst *opaque(Builder *b, Inst *value) {
+  const Type *scalar = type_component(value->type), *word = type_integer(NUMBER_UNSIGNED, scalar->size);
   Inst *zero = build_with(b, OPERATOR_SHIFT_RIGHT, build_pushed(b, TYPE_UINT, offsetof(ArgumentHeader, origin)), 31);
-  return build_binary(b, OPERATOR_BIT_XOR, value, build_convert(b, zero, value->type));
+  Inst *bits = build_bitcast(b, value, word);
+  return build_bitcast(b, build_binary(b, OPERATOR_BIT_XOR, bits, build_convert(b, zero, word)), scalar);
+}
+
+static bool has_float_zero(Compilation *c, const Inst *inst) {
+  if (inst->kind != OP_CONSTANT || inst->type->number != NUMBER_FLOAT || !type_is_plain(inst->type))
+    return false;
+  for (uint32_t i = 0; i < inst->type->count; i++)
+    if (constant_part(c, inst->constant, i)->number.real == 0)
+      return true;
+  return inst->type->count == 0 && inst->constant->number.real == 0;
+}
+
+// A zero can reach arithmetic through variables and calls too.
+static Inst *hide_zeros(Builder *b, Inst *inst, void *data) {
+  (void)data;
+  bool compares = inst->kind == OP_BINARY && operator_compares(inst->op);
+  for (uint32_t i = 0; !compares && i < inst->count; i++)
+    if (has_float_zero(b->unit->c, inst->operands[i]))
+      inst->operands[i] = opaque(b, inst->operands[i]);
+  return inst;
+}
+
+// Whether a loop can leave before it has read anything but its own variables.
+static bool tests_first(const Inst *loop) {
+  const Inst *inst = loop->inner[0]->first;
+  while (inst && (is_pure(inst) || (inst->kind == OP_LOAD && inst->operands[0]->kind == OP_VARIABLE &&
+                                    inst->operands[0]->variable->storage <= STORAGE_PRIVATE)))
+    inst = inst->next;
+  return inst && inst->kind == OP_WHILE;
+}
+
+static void add_exit(Unit *unit, Inst *loop) {
+  Builder first = {unit, loop->inner[0], loop->inner[0]->first, loop->at};
+  build(&first, OP_WHILE, NULL, INSTS(build_with(&first, OPERATOR_EQUAL, opaque(&first, build_uint(&first, 0)), 0)));
 }
 
 static Inst *mend_atomic(Builder *b, Inst *inst) {
@@ -122,6 +157,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   // Unrolled, each copy of a loop's exits would nest inside the last, out of the sight of analyse/extent.c.
   if (inst->kind == OP_LOOP && quirks->nesting_cap > 0 && has_exits(inst))
     inst->control = CONTROL_DONT_UNROLL;
+  if (inst->kind == OP_LOOP && quirks->loses_last_turn && !tests_first(inst))
+    add_exit(b->unit, inst);
   if (quirks->assumes_finite && (is_builtin(inst, "isnan") || is_builtin(inst, "isinf")))
     return test_bits(b, inst);
   const Variable *root = inst->kind == OP_LOAD ? root_of(inst->operands[0]) : NULL;
@@ -129,5 +166,7 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
 }
 
 void avoid_quirks(Unit *unit) {
+  if (unit->device->quirks.folds_float_zeros && !unit->options->fast_math)
+    rewrite_functions(unit, user_functions(unit), hide_zeros, NULL);
   rewrite_functions(unit, all_functions(unit), rewrite, NULL);
 }
