@@ -42,8 +42,8 @@ float divide_by_bits(float a, float b) {
   return uintBitsToFloat(bits | sign_bit);
 }
 
+// This and square_root need an fma that rounds once.
 float divide(float a, float b) {
-  if (!FUSES) return divide_by_bits(a, b);
   float reciprocal = 1.0 / b;
   reciprocal = fma(fma(-b, reciprocal, 1.0), reciprocal, reciprocal);
   float result = a * reciprocal;
@@ -71,7 +71,6 @@ float root_by_bits(float x) {
 }
 
 float square_root(float x) {
-  if (!FUSES) return root_by_bits(x);
   float inverse = inversesqrt(x), root = x * inverse;
   root = fma(fma(-root, root, x), 0.5 * inverse, root);
   uint smallest = floatBitsToUint(SMALLEST_REFINED);

@@ -31,7 +31,12 @@ static GpuInfo made_up_device(bool is_cpu) {
                                 .fences_are_barriers = true,
                                 .unmasked_loads = true,
                                 .slow_constant_tables = true,
-                                .mistypes_atomic_operands = true};
+                                .mistypes_atomic_operands = true,
+                                .loses_last_turn = true,
+                                .folds_float_zeros = true,
+                                .splits_fma = true};
+  else
+    device.quirks = (GpuQuirks){.estimates_division = true, .reconverges = true};
   return device;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
 static void compile_kernel(Compilation *c, void *data) {
   Job *job = data;
   const Program *program = job->program;
-  job->unit = (Unit){.c = c, .device = program->device, .options = &program->options, .shape = job->shape};
+  job->unit = (Unit){.c = c, .device = program->device, .options = &program->options, .shape = job->shape, .is_exact = !program->options.fast_math};
   lower_kernel(&job->unit, check_kernel(c, program->declarations, program->kernels.items[job->kernel], job->is_loading));
   if (job->is_loading) {
     Shape *shape = NEW(c, Shape);
@@ -163,7 +163,7 @@ static Code *pack_code(const Job *job, Error *error) {
     return NULL;
   }
   char *text = (char *)&code->sites[count];
-  *code = (Code){text, count};
+  *code = (Code){text, job->unit.is_exact, count};
   text = stpcpy(text, job->text) + 1;
   for (uint32_t i = 0; i < count; i++) {
     code->sites[i] = (Site){sites[i].kind, text};

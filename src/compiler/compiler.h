@@ -23,6 +23,7 @@ const Signature *program_signature(const Program *program, uint32_t kernel);
 // One block of memory, for `free`.
 typedef struct {
   const char *text;
+  bool is_exact; // the driver may neither fuse nor rearrange its arithmetic
   uint32_t site_count;
   Site sites[]; // numbered from 1
 } Code;

@@ -52,7 +52,6 @@ static const struct {
     {"addresses", write_addresses},
     {"quirks", avoid_quirks},
     {"prune all", prune},
-    {"exact", keep_floats_exact},
     {"features", check_features},
 };
 

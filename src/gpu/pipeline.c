@@ -36,11 +36,11 @@ static VkResult create(Gpu *gpu, Spirv *spirv, GpuPipeline *pipeline) {
   return result;
 }
 
-GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, Error *error) {
+GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, bool is_exact, Error *error) {
   Spirv spirv;
   if (!shader_compile(glsl, gpu_info(gpu), &spirv, error))
     return NULL;
-  GpuPipeline *pipeline = calloc(1, sizeof *pipeline);
+  GpuPipeline *pipeline = !is_exact || spirv_keep_arithmetic(&spirv) ? calloc(1, sizeof *pipeline) : NULL;
   VkResult result = pipeline ? create(gpu, &spirv, pipeline) : VK_ERROR_OUT_OF_HOST_MEMORY;
   free(spirv.words);
   if (vulkan_ok(gpu, result, "compiling a kernel", error))

@@ -16,7 +16,7 @@ typedef struct {
 } Findings;
 
 static bool run(Gpu *gpu, GpuSpan record, uint32_t turns, Error *error) {
-  GpuPipeline *pipeline = gpu_pipeline_create(gpu, embedded_shader("runtime/probe.glsl"), error);
+  GpuPipeline *pipeline = gpu_pipeline_create(gpu, embedded_shader("runtime/probe.glsl"), true, error);
   bool ran = pipeline && gpu_make_room(gpu, 1, error);
   if (ran) {
     const uint64_t arguments[] = {record.address, turns};

@@ -79,6 +79,38 @@ static void add_mode(Spirv *spirv, uint32_t capability, uint32_t mode, uint32_t 
            (const uint32_t[]){4 << 16 | OP_EXECUTION_MODE, entry_point, mode, bits});
 }
 
+static bool is_float_arithmetic(const uint32_t *at) {
+  enum { OP_EXTENDED = 12, OP_NEGATE = 127, OP_ADD = 129, OP_SUBTRACT = 131, OP_MULTIPLY = 133, OP_DIVIDE = 136 };
+  enum { EXTENDED_FMA = 50 };
+  uint32_t opcode = at[0] & 0xffff;
+  return opcode == OP_NEGATE || opcode == OP_ADD || opcode == OP_SUBTRACT || opcode == OP_MULTIPLY ||
+         opcode == OP_DIVIDE || (opcode == OP_EXTENDED && at[4] == EXTENDED_FMA);
+}
+
+bool spirv_keep_arithmetic(Spirv *spirv) {
+  enum { OP_DECORATE = 71, NO_CONTRACTION = 42, DECORATION_WORDS = 3 };
+  const uint32_t *words = spirv->words, *end = words + spirv->count, *first = words + HEADER_WORDS;
+  while ((first[0] & 0xffff) != OP_DECORATE) // every shader has one, for its push constants
+    first += first[0] >> 16;
+  // No instruction is shorter than its decoration.
+  uint32_t *marked = malloc(2 * spirv->count * sizeof *marked);
+  if (!marked)
+    return false;
+  size_t count = (size_t)(first - words);
+  memcpy(marked, words, count * sizeof *marked);
+  for (const uint32_t *at = first; at < end; at += at[0] >> 16)
+    if (is_float_arithmetic(at)) {
+      const uint32_t decoration[] = {DECORATION_WORDS << 16 | OP_DECORATE, at[2], NO_CONTRACTION};
+      memcpy(marked + count, decoration, sizeof decoration);
+      count += DECORATION_WORDS;
+    }
+  memcpy(marked + count, first, (size_t)(end - first) * sizeof *marked);
+  count += (size_t)(end - first);
+  free(spirv->words);
+  *spirv = (Spirv){marked, count};
+  return true;
+}
+
 bool spirv_keep_floats(Spirv *spirv, bool specials, bool subnormals) {
   enum { MOST_ADDED = 2 * (2 + 3 * 4) };
   uint32_t *grown = realloc(spirv->words, (spirv->count + MOST_ADDED) * sizeof *grown);

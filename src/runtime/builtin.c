@@ -7,7 +7,7 @@ const GpuPipeline *builtin_get(Gpu *gpu, Builtins *builtins, Builtin which, Erro
   static const char *const PATHS[] = {
       [BUILTIN_SIZE] = "runtime/size.glsl", [BUILTIN_COPY] = "runtime/copy.glsl"};
   if (!builtins->pipelines[which])
-    builtins->pipelines[which] = gpu_pipeline_create(gpu, embedded_shader(PATHS[which]), error);
+    builtins->pipelines[which] = gpu_pipeline_create(gpu, embedded_shader(PATHS[which]), false, error);
   return builtins->pipelines[which];
 }
 

@@ -37,7 +37,7 @@ static bool compile(Context *context, const Kernel *kernel, Variant *variant, Er
   variant->code = program_generate(kernel->program, kernel->number, &variant->shape, NULL, error);
   if (!variant->code)
     return false;
-  variant->pipeline = gpu_pipeline_create(context->gpu, variant->code->text, error);
+  variant->pipeline = gpu_pipeline_create(context->gpu, variant->code->text, variant->code->is_exact, error);
   if (variant->pipeline || error->kind != ERROR_COMPILE)
     return variant->pipeline != NULL;
   Error log = *error;

@@ -19,6 +19,7 @@ static void start(Gathering *g) {
   Unit *unit = g->unit;
   const bool *features = unit->device->features;
   add_slots(g, 0, NULL);
+  unit->is_exact |= g->is_sum_of_floats && !features[FEATURE_FLOAT64]; // or its compensation would cancel
   Support **registers = g->own = NEW_ARRAY(unit->c, Support *, g->components);
   for (uint32_t i = 0; i < g->components; i++) {
     Support *support = registers[i] = open_support(unit, "register");

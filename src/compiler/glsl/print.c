@@ -168,7 +168,7 @@ static void choose_folded(Printer *p, const Block *block) {
     inst->height = 0;
     for (uint32_t i = 0; !takes_none && i < inst->count; i++) {
       Inst *own = inst->operands[i];
-      if (own->mark == stretch && own->uses == 1 && own->height < DEEPEST_EXPRESSION && !own->is_exact) {
+      if (own->mark == stretch && own->uses == 1 && own->height < DEEPEST_EXPRESSION) {
         own->mark = p->folded;
         inst->height = own->height >= inst->height ? own->height + 1 : inst->height;
       }
@@ -189,7 +189,7 @@ static void print_block(Printer *p, const Block *block, int indent) {
     if (!inst->inner[0]) {
       const char *text = expression(p, inst);
       if (inst->type && inst->uses > 0)
-        text = format(c, "%s%s t%u = %s", inst->is_exact ? "precise " : "", spell_type(&p->speller, inst->type), inst->id, text);
+        text = format(c, "%s t%u = %s", spell_type(&p->speller, inst->type), inst->id, text);
       text_add(c, &p->code, "%*s%s;\n", indent, "", text);
       continue;
     }
@@ -223,7 +223,7 @@ const char *print_glsl(Unit *unit) {
   FunctionList functions = all_functions(unit);
   Printer p = {.speller = {.unit = unit, .declared = new_mark(unit)}, .c = c, .folded = new_mark(unit)};
   Text *text = &p.speller.declarations, bodies = {0};
-  text_add(c, text, "#version 460\n");
+  text_add(c, text, "#version 460\n%s", unit->is_exact ? "// Its arithmetic on floats is to be compiled as `precise`.\n" : "");
   for (size_t i = 0; i < sizeof EXTENSIONS / sizeof *EXTENSIONS; i++)
     text_add(c, text, "#extension GL_%s : require\n", EXTENSIONS[i]);
   // Workgroups are flat whatever the tile, because some drivers form subgroups row by row.

@@ -58,7 +58,7 @@ static void dump_block(Compilation *c, Text *text, const Block *block, int inden
     for (const char *letter = OP_INFO[inst->kind].name; *letter; letter++)
       text_add(c, text, "%c", tolower(*letter));
     const char *own = detail(c, inst);
-    text_add(c, text, "%s%s%s", inst->is_exact ? " exact" : "", *own ? " " : "", own);
+    text_add(c, text, "%s%s", *own ? " " : "", own);
     for (uint32_t i = 0; i < inst->count; i++) {
       text_add(c, text, i ? ", " : " ");
       dump_value(c, text, inst->operands[i]);

@@ -167,7 +167,6 @@ struct Inst {
   uint8_t use;       // a POINTER's MemoryUse
   uint8_t proved;
   uint8_t height;    // of its expression, as it is printed
-  bool is_exact;      // the driver may neither fuse nor rearrange it
   bool orders_memory; // a barrier that orders buffers, as well as shared memory
 
   // Of a LOOP.
@@ -241,6 +240,7 @@ typedef struct {
 
   Extent extent;
   bool uses_subgroups, has_barriers, has_subgroup_barriers, orders_memory, prints;
+  bool is_exact;        // its floats follow enki's rules, and not the driver's
   bool checks_barriers; // the tile may not reach them together
   bool has_spare_shared;
   const Inst *spin; // the first loop that spins

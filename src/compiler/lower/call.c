@@ -107,6 +107,7 @@ Function *routine_instance(Lowering *l, const Routine *routine, Inst *const *nam
     return function;
   Scope outer = enter_function(l, routine->name, routine->at, routine->returns);
   l->scope.function->is_precise = routine->is_precise;
+  l->unit->is_exact |= routine->is_precise;
   for (uint32_t i = 0; i < routine->parameters.count; i++) {
     const Symbol *formal = routine->parameters.items[i];
     if (named && named[i])

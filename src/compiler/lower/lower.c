@@ -55,6 +55,7 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   Scope outer = enter_function(l, kernel->name, kernel->at, NULL);
   unit->body = l->scope.function;
   unit->body->is_precise = kernel->is_precise;
+  unit->is_exact |= kernel->is_precise;
   for (uint32_t i = 0; i < kernel->parameters.count; i++)
     receive(l, kernel->parameters.items[i], add_resource(unit, kernel->parameters.items[i], &parameters[i]));
   build_call(&l->scope.b, l->restart, 0, NULL);

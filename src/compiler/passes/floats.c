@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-static bool is_float_arithmetic(const Inst *inst) {
-  return (inst->kind == OP_BINARY || inst->kind == OP_UNARY) && inst->type->number == NUMBER_FLOAT;
-}
-
 static Inst *per_component(Builder *b, const char *name, const Inst *inst) {
   Inst *results[4], *operands[2];
   for (uint32_t component = 0; component < type_components(inst->type); component++) {
@@ -35,17 +31,18 @@ static Inst *round_correctly(Builder *b, Inst *inst, void *data) {
   (void)data;
   if (!inst->type || type_component(inst->type) != TYPE_FLOAT)
     return inst;
+  bool fuses = !b->unit->device->quirks.splits_fma;
   if (is_builtin(inst, "sqrt"))
-    return per_component(b, "square_root", inst);
+    return per_component(b, fuses ? "square_root" : "root_by_bits", inst);
   if (!is_binary(inst, OPERATOR_DIVIDE))
     return inst;
   Inst *reciprocal = exact_reciprocal(b, inst->operands[1]);
-  return reciprocal ? build_binary(b, OPERATOR_MULTIPLY, inst->operands[0], reciprocal) : per_component(b, "divide", inst);
+  return reciprocal ? build_binary(b, OPERATOR_MULTIPLY, inst->operands[0], reciprocal) : per_component(b, fuses ? "divide" : "divide_by_bits", inst);
 }
 
 static Inst *fuse(Builder *b, Inst *inst, void *data) {
   (void)data;
-  if (!is_float_arithmetic(inst) || (inst->op != OPERATOR_ADD && inst->op != OPERATOR_SUBTRACT))
+  if (!(is_binary(inst, OPERATOR_ADD) || is_binary(inst, OPERATOR_SUBTRACT)) || inst->type->number != NUMBER_FLOAT)
     return inst;
   for (int side = 1; side >= 0; side--) {
     Inst *product = inst->operands[side], *term = inst->operands[!side];
@@ -62,22 +59,12 @@ static Inst *fuse(Builder *b, Inst *inst, void *data) {
 void define_floats(Unit *unit) {
   const GpuQuirks *quirks = &unit->device->quirks;
   FunctionList functions = user_functions(unit);
-  for (uint32_t i = 0; i < functions.count; i++) {
+  for (uint32_t i = 0; unit->is_exact && i < functions.count; i++) {
     Function *function = functions.items[i];
-    if (quirks->estimates_division && (!unit->options->fast_math || function->is_precise))
+    if (quirks->estimates_division)
       rewrite_block(unit, function->body, round_correctly, NULL);
     count_uses(function);
-    if (!quirks->splits_fma && !unit->options->fast_math && !function->is_precise)
+    if (!quirks->splits_fma && !function->is_precise)
       rewrite_block(unit, function->body, fuse, NULL);
-  }
-}
-
-void keep_floats_exact(Unit *unit) {
-  FunctionList functions = all_functions(unit);
-  for (uint32_t i = 0; i < functions.count; i++) {
-    const Function *function = functions.items[i];
-    if (!unit->options->fast_math || function->is_precise || function->is_support)
-      FOR_EACH_WITHIN(inst, function->body)
-        inst->is_exact = is_float_arithmetic(inst) || is_builtin(inst, "fma");
   }
 }

@@ -20,7 +20,6 @@ void write_containers(Unit *unit);
 void write_prints(Unit *unit);
 void emulate_atomics(Unit *unit);
 void add_frame(Unit *unit);
-void keep_floats_exact(Unit *unit);
 void move_large_values(Unit *unit);
 void write_addresses(Unit *unit);
 void avoid_quirks(Unit *unit);

@@ -166,7 +166,7 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
 }
 
 void avoid_quirks(Unit *unit) {
-  if (unit->device->quirks.folds_float_zeros && !unit->options->fast_math)
+  if (unit->device->quirks.folds_float_zeros && unit->is_exact)
     rewrite_functions(unit, user_functions(unit), hide_zeros, NULL);
   rewrite_functions(unit, all_functions(unit), rewrite, NULL);
 }

@@ -179,7 +179,6 @@ void start_support(Unit *unit) {
   bind_flag(all, "IS_CPU", unit->device->is_cpu);
   bind_flag(all, "IS_DEBUG", shape->kind == PLAN_DEBUG);
   bind_number(all, "GRACE_TURNS", GRACE_TURNS);
-  bind_flag(all, "FUSES", !unit->device->quirks.splits_fma);
   bind_flag(all, "HAS_BUDGET", unit->device->quirks.loop_cap > 0);
   bind_flag(all, "SPINS", unit->spin != NULL);
 }
