@@ -43,7 +43,12 @@ static GpuInfo made_up_device(bool is_cpu) {
 // One that the runtime could ask for.
 static Shape shape_for(const Signature *signature, PlanKind kind, uint8_t dimensions) {
   static const uint16_t DEFAULT_TILES[][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
-  Shape shape = {.kind = kind, .dimensions = dimensions, .width = 1, .unroll = 1, .threads = 256};
+  Shape shape = {.proved = dimensions == 2 ? UINT64_MAX : 0,
+                 .kind = kind,
+                 .dimensions = dimensions,
+                 .width = 1,
+                 .unroll = 1,
+                 .threads = 256};
   if (signature->tiled) {
     for (int axis = 0; axis < 3; axis++)
       shape.tile[axis] = signature->tile[0] ? signature->tile[axis] : DEFAULT_TILES[dimensions - 1][axis];

@@ -1,5 +1,5 @@
-// A program keeps only its syntax and its signatures. Each shape is compiled from the syntax, in an arena of its
-// own.
+// A program keeps only its syntax and its signatures. Each shape is compiled from the syntax, in an arena of
+// its own.
 #include "compiler/compiler.h"
 
 #include "compiler/check/check.h"
@@ -33,8 +33,13 @@ typedef struct {
 static void compile_kernel(Compilation *c, void *data) {
   Job *job = data;
   const Program *program = job->program;
-  job->unit = (Unit){.c = c, .device = program->device, .options = &program->options, .shape = job->shape, .is_exact = !program->options.fast_math};
-  lower_kernel(&job->unit, check_kernel(c, program->declarations, program->kernels.items[job->kernel], job->is_loading));
+  job->unit = (Unit){.c = c,
+                     .device = program->device,
+                     .options = &program->options,
+                     .shape = job->shape,
+                     .is_exact = !program->options.fast_math};
+  lower_kernel(&job->unit,
+               check_kernel(c, program->declarations, program->kernels.items[job->kernel], job->is_loading));
   if (job->is_loading) {
     Shape *shape = NEW(c, Shape);
     *shape = simple_shape(job->unit.signature, PLAN_PLAIN);
@@ -58,6 +63,8 @@ static void keep_signature(Compilation *c, Program *program, const Job *job) {
   }
   signature->obstacle = keep_text(c, signature->obstacle);
   signature->parameters = parameters;
+  Formula *formula = &signature->formula;
+  formula->steps = memcpy(NEW_ARRAY(c, Step, formula->count), formula->steps, formula->count * sizeof(Step));
 }
 
 // A compilation that the program's own has started, and that is freed however that one ends.
@@ -82,7 +89,9 @@ static void refuse_no_kernel(Compilation *c, const Syntax *syntax) {
   const SourceFile *file = syntax->end.file;
   const char *dot = strrchr(file->text, '.');
   bool is_path = dot && dot[1] && !strpbrk(file->text, "\n;");
-  fail(c, syntax->declarations.count ? syntax->declarations.items[syntax->declarations.count - 1]->at : syntax->end,
+  fail(c,
+       syntax->declarations.count ? syntax->declarations.items[syntax->declarations.count - 1]->at
+                                  : syntax->end,
        is_path ? "enki.load reads a file" : "write `kernel void name(in float x, out float y) { ... }`",
        "this source has no kernel");
 }
@@ -116,12 +125,13 @@ Program *program_load(const SourceRequest *request, TypeTable *types, const GpuI
     (void)FAIL_HOST_MEMORY(error);
     return NULL;
   }
-  *program = (Program){
-      .references = 1,
-      .source.types.outer = types,
-      .types = types,
-      .device = device,
-      .options = {.as_written = request->as_written, .emulate = request->emulate, .fast_math = request->fast_math}};
+  *program = (Program){.references = 1,
+                       .source.types.outer = types,
+                       .types = types,
+                       .device = device,
+                       .options = {.as_written = request->as_written,
+                                   .emulate = request->emulate,
+                                   .fast_math = request->fast_math}};
   Loader loader = {.program = program, .request = request};
   bool is_loaded = compilation_run(&program->source, load, &loader, error);
   compilation_free(&loader.inner);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/compilation.h"
-#include "compiler/operator.h"
+#include "model/operator.h"
 
 typedef struct Constant Constant;
 

@@ -38,7 +38,8 @@ static GpuQuirks lavapipe_quirks(long release) {
       // An integer atomic on a buffer, given the bits of a computed float, runs as a float one: it then does
       // nothing, or aborts the process.
       .mistypes_atomic_operands = is_old,
-      // A value that a loop read before its only exit is overwritten, in the lanes that have left, by the turns of
+      // A value that a loop read before its only exit is overwritten, in the lanes that have left, by the
+      // turns of
       // those that go on. With a second exit the driver keeps it for each lane.
       .loses_last_turn = is_old,
       // Arithmetic with a constant zero is cut short as if on integers: NaN * 0 is 0, and 1 / 0 anything.

@@ -80,7 +80,14 @@ static void add_mode(Spirv *spirv, uint32_t capability, uint32_t mode, uint32_t 
 }
 
 static bool is_float_arithmetic(const uint32_t *at) {
-  enum { OP_EXTENDED = 12, OP_NEGATE = 127, OP_ADD = 129, OP_SUBTRACT = 131, OP_MULTIPLY = 133, OP_DIVIDE = 136 };
+  enum {
+    OP_EXTENDED = 12,
+    OP_NEGATE = 127,
+    OP_ADD = 129,
+    OP_SUBTRACT = 131,
+    OP_MULTIPLY = 133,
+    OP_DIVIDE = 136
+  };
   enum { EXTENDED_FMA = 50 };
   uint32_t opcode = at[0] & 0xffff;
   return opcode == OP_NEGATE || opcode == OP_ADD || opcode == OP_SUBTRACT || opcode == OP_MULTIPLY ||

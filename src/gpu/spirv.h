@@ -18,8 +18,8 @@ bool spirv_uses_subgroups(const Spirv *spirv);
 // The workgroup's extent along x.
 uint32_t spirv_threads(const Spirv *spirv);
 
-// Forbids the driver to fuse or to rearrange any arithmetic on floats. GLSL's `precise` says the same, but shaderc can
-// run out of memory following it through a struct. Returns false if the host has no memory.
+// Forbids the driver to fuse or to rearrange any arithmetic on floats. GLSL's `precise` says the same, but
+// shaderc can run out of memory following it through a struct. Returns false if the host has no memory.
 bool spirv_keep_arithmetic(Spirv *spirv);
 
 // Tells the driver to keep NaN, infinities and signed zeros, or subnormals, which it is otherwise free to

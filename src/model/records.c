@@ -9,7 +9,8 @@
 
 #define FIELD_MANY(record, type, name, count) {#name, &VECTOR_TYPES[SCALAR_##type][(count)-1], 0},
 #define FIELD_ONE(record, type, name) FIELD_MANY(record, type, name, 1)
-#define FIELDS_OF(record) static const Field record##_fields[] = {record##_FIELDS(FIELD_ONE, FIELD_MANY, record)};
+#define FIELDS_OF(record)                                                                                    \
+  static const Field record##_fields[] = {record##_FIELDS(FIELD_ONE, FIELD_MANY, record)};
 RECORDS(FIELDS_OF)
 
 const Type *record_type(TypeTable *table, const char *name) {

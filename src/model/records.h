@@ -4,8 +4,8 @@
 
 #include "model/type.h"
 
-// The start of every argument block. `size` may instead hold the address of a SizeRecord. The origin has three
-// numbers of ten bits: the dispatch's in its batch, then this part's and the last part's (see
+// The start of every argument block. `size` may instead hold the address of a SizeRecord. The origin has
+// three numbers of ten bits: the dispatch's in its batch, then this part's and the last part's (see
 // runtime/pace.h). Its top bit is 0. The reciprocals are those of `reciprocal_of`, for the first two extents
 // that a flat number is divided by: of tiles if the shape has a tile, and otherwise of cells.
 #define ArgumentHeader_FIELDS(ONE, MANY, R)                                                                  \
@@ -98,7 +98,8 @@ RECORDS(RECORD_STRUCT)
 #define SHARED_NUMBER(name, value) name = (value),
 enum { SHARED_NUMBERS(SHARED_NUMBER) };
 
-// The record of this name as a kernel sees it, with a vector for each array. NULL if there is none, or no memory.
+// The record of this name as a kernel sees it, with a vector for each array. NULL if there is none, or no
+// memory.
 const Type *record_type(TypeTable *table, const char *name);
 
 // The shared number of this name, or 0.

@@ -24,6 +24,7 @@ typedef struct {
 
 // All that the generated code depends on. Sizes are in buckets, so that few shapes serve all calls.
 typedef struct {
+  uint64_t proved; // the claims of the signature's formula that hold
   uint8_t kind;
   uint8_t dimensions;
   bool sized_on_device;

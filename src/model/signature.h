@@ -5,17 +5,18 @@
 #include "model/limits.h"
 #include "model/modes.h"
 #include "model/operations.h"
+#include "model/proof.h"
 
 typedef struct {
   const char *name;
   Role role;
   Mode mode;
-  const Type *type, *key_type; // `type` is that of an element
-  uint32_t offset;             // in the argument block: an address then a length, or a uniform's value
-  Family family;               // set if every use accumulates with this one commutative operation
-  uint32_t slot_bytes;         // of shared memory for one element when combined; 0 if it never can be
-  const char *obstacle;        // why an atomic or a queue never can be, in words
-  uint32_t shadow_bytes;       // for each element, under run_debug
+  const Type *type, *key_type;     // `type` is that of an element
+  uint32_t offset;                 // in the argument block: an address then a length, or a uniform's value
+  Family family;                   // set if every use accumulates with this one commutative operation
+  uint32_t slot_bytes;             // of shared memory for one element when combined; 0 if it never can be
+  const char *obstacle;            // why an atomic or a queue never can be, in words
+  uint32_t shadow_bytes;           // for each element, under run_debug
   bool per_component, whole_value; // how atomic operations treat a vector
   bool retries;                    // some of them are loops around a compare-and-swap
   bool takes_locks;
@@ -43,6 +44,8 @@ typedef struct {
   uint32_t weight;      // the size of the body, with calls inlined
   int64_t iterations;   // of loops, in one cell at most; -1 if unknown
   int64_t updates;      // atomic operations and pushes, in one cell at most
+
+  Formula formula;
 
   uint32_t parameter_count;
   const Parameter *parameters;

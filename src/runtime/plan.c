@@ -30,10 +30,12 @@ enum {
   GPU_WAVES = 4,
   CPU_WAVES = 16,
   LONG_WAVE_CELLS = 128, // for each invocation
-  // A row of a wide tile fills a cache line. A narrow one suits reading across rows too.
+  // A row of a wide tile fills a cache line. A squarer one suits reading across rows, and cells that only
+  // compute.
   WIDE_TILE = 32,
-  NARROW_TILE = 8,
-  TILE_ROWS = 4, // for each invocation of a light kernel
+  // An invocation runs this many cells of a light kernel, one above the other, to have more loads in flight.
+  TILE_ROWS = 4,
+  STENCIL_ITERATIONS = 64,
   MOST_IDLE_PART = 4, // tiles may overhang the space by a quarter of it
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
@@ -92,14 +94,15 @@ static uint64_t step_limit(const Planner *planner) {
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
 }
 
-static bool weighs_little(const Signature *signature) {
-  return signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 && signature->iterations <= LIGHT_ITERATIONS;
+static bool weighs_at_most(const Signature *signature, int64_t iterations) {
+  return signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 &&
+         signature->iterations <= iterations;
 }
 
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
-  if (weighs_little(signature) && planner->fills_device) {
+  if (weighs_at_most(signature, LIGHT_ITERATIONS) && planner->fills_device) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
     shape->width = aligned ? (uint8_t)signature->width : 1;
@@ -312,21 +315,23 @@ static bool gathers(const Signature *signature, const Shape *shape) {
   return false;
 }
 
-#include <stdio.h>
-#include <stdlib.h>
-// Neighbours in a space mostly read neighbours in memory and take the same branches, so a GPU runs them together.
+// Neighbours in a space mostly read neighbours in memory and take the same branches, so a GPU runs them
+// together.
 static void choose_tile(const GpuInfo *device, const Call *call, Plan *plan) {
   const Signature *signature = call->signature;
   const uint32_t *size = call->space.size;
   Shape *shape = &plan->shape;
-  bool is_light = weighs_little(signature);
-  if (device->is_cpu || shape->dimensions == 1 || !signature->names_position || (is_light && !signature->indexes) ||
-      gathers(signature, shape))
+  if (device->is_cpu || shape->dimensions == 1 || !signature->names_position || gathers(signature, shape) ||
+      (!signature->indexes && weighs_at_most(signature, LIGHT_ITERATIONS)))
     return;
-  uint32_t threads = (uint32_t)smaller(THREADS, device->max_threads);
-  uint32_t width = signature->crosses_rows ? NARROW_TILE : WIDE_TILE, height = threads / width;
-  uint32_t rows = is_light && call->cells >= (uint64_t)TILE_ROWS * device->resident_threads ? TILE_ROWS : 1;
-  if (getenv("ENKI_TILE")) { FILE *f = fopen(getenv("ENKI_TILE"), "r"); if (fscanf(f, "%u %u %u", &width, &height, &rows) != 3) abort(); fclose(f); if (!width) return; threads = width * height; }
+  bool has_rows = weighs_at_most(signature, STENCIL_ITERATIONS) &&
+                  call->cells >= (uint64_t)TILE_ROWS * device->resident_threads;
+  uint32_t rows = has_rows ? TILE_ROWS : 1,
+           threads = (uint32_t)smaller(has_rows ? THREADS / 2 : THREADS, device->max_threads);
+  uint32_t width = signature->indexes && !signature->crosses_rows ? WIDE_TILE
+                   : has_rows                                     ? WIDE_TILE / 2
+                                                                  : WIDE_TILE / 4;
+  uint32_t height = threads / width;
   uint64_t covered = round_up(size[0], width) * round_up(size[1], (uint64_t)height * rows) * size[2];
   if (covered > (uint64_t)call->cells + call->cells / MOST_IDLE_PART)
     return;
@@ -339,11 +344,33 @@ static void choose_tile(const GpuInfo *device, const Call *call, Plan *plan) {
   plan->max_groups = MAX_LENGTH;
 }
 
+// What the device decides can be anything that it has room for.
+static Interval call_input(const void *data, const Step *step) {
+  const Call *call = data;
+  if (step->input == INPUT_UNIFORM) {
+    int64_t value = number_load(step->type, call->block + step->offset).integer;
+    return call->arguments[step->which] ? interval_of_type(step->type)
+                                        : interval_as((Interval){value, value}, step->type);
+  }
+  if (step->input == INPUT_LENGTH) {
+    const Resource *argument = call->arguments[step->which];
+    return (Interval){argument->kind == RESOURCE_QUEUE ? 0 : argument->length, argument->length};
+  }
+  uint32_t axis = step->which;
+  if (step->input == INPUT_TILE)
+    return (Interval){call->tile[axis], call->tile[axis]};
+  bool is_open = call->sized_by && axis == 0;
+  uint64_t size = is_open ? call->cells : call->space.size[axis];
+  int64_t most = (int64_t)(step->input == INPUT_COVERED ? round_up(size, call->tile[axis]) : size);
+  return (Interval){is_open ? 1 : most, most};
+}
+
 void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   const Signature *signature = call->signature;
   Shape *shape = &plan->shape;
   memset(shape, 0, shape_size(signature));
   memset(plan->reasons, REASON_NONE, signature->parameter_count);
+  shape->proved = prove_claims(signature->formula, call_input, call);
   shape->kind = call->mode == RUN_DEBUG ? PLAN_DEBUG : PLAN_PLAIN;
   shape->dimensions = (uint8_t)call->space.dimensions;
   shape->sized_on_device = call->sized_by != NULL;
@@ -374,7 +401,8 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   const uint32_t *size = call->space.size;
   uint64_t groups = divide_up(call->cells, plan->group_cells);
   if (shape->tile[0] && !call->sized_by)
-    groups = divide_up(size[0], shape->tile[0]) * divide_up(size[1], (uint64_t)shape->tile[1] * shape->unroll) *
+    groups = divide_up(size[0], shape->tile[0]) *
+             divide_up(size[1], (uint64_t)shape->tile[1] * shape->unroll) *
              divide_up(size[2], shape->tile[2]);
   plan->groups = (uint32_t)larger(1, smaller(groups, plan->max_groups));
 }

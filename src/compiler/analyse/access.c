@@ -34,14 +34,14 @@ static bool is_in_loop(const Inst *inst) {
   return false;
 }
 
-// Whether it shares work out among all the cells of a tile or of the grid, as a grid-stride loop does. Each of
-// them must then run, inside the space or not.
+// Whether it shares work out among all the cells of a tile or of the grid, as a grid-stride loop does. Each
+// of them must then run, inside the space or not.
 static bool strides(const Inst *inst) {
   int64_t step;
   if (inst->kind == OP_LOOP && inst->type && inst->op == OPERATOR_ADD)
     return dependence_of(inst->operands[1]) & DEPENDS_ON_GRID ||
-           (dependence_of(inst->operands[0]) & DEPENDS_ON_LANE && is_integer_constant(inst->operands[1], &step) &&
-            step > 1);
+           (dependence_of(inst->operands[0]) & DEPENDS_ON_LANE &&
+            is_integer_constant(inst->operands[1], &step) && step > 1);
   if (!is_binary(inst, OPERATOR_ADD) && !is_binary(inst, OPERATOR_MULTIPLY))
     return false;
   for (int i = 0; i < 2; i++) {

@@ -27,12 +27,15 @@ void study_waiting(Unit *unit);
 // How the kernel walks over its space and its vecs.
 void study_access(Unit *unit);
 
-// Lists the operations on each resource. It comes before ranges, so that what a kernel may combine, and the features
-// that it needs, can be read from its source.
+// Lists the operations on each resource. It comes before ranges, so that what a kernel may combine, and the
+// features that it needs, can be read from its source.
 void gather_uses(Unit *unit);
 
 // Completes the resources and the signature, and refuses what the device has no room or no feature for.
 void study_resources(Unit *unit);
+
+// Gives the signature its formula, and each instruction that this may settle its claim.
+void write_formula(Unit *unit);
 
 // Refuses generated code that needs a feature which the device lacks.
 void check_features(Unit *unit);

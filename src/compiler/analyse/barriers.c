@@ -6,7 +6,8 @@
 
 // Follows a condition through `*left` instructions at most.
 static bool asks_in_bounds(const Inst *condition, int *left) {
-  bool is_logic = condition->kind == OP_UNARY || is_binary(condition, OPERATOR_AND) || is_binary(condition, OPERATOR_OR);
+  bool is_logic =
+      condition->kind == OP_UNARY || is_binary(condition, OPERATOR_AND) || is_binary(condition, OPERATOR_OR);
   for (uint32_t i = 0; is_logic && i < condition->count && --*left > 0; i++)
     if (asks_in_bounds(condition->operands[i], left))
       return true;
@@ -15,17 +16,22 @@ static bool asks_in_bounds(const Inst *condition, int *left) {
 
 // `cause` is an exit that some cells take, or else the barrier that they miss.
 static _Noreturn void refuse(Unit *unit, const Inst *cause, bool is_at_edge) {
-  const char *hint = is_at_edge
-                         ? "guard the work and leave the barrier outside: if (space.in_bounds()) { ... } barrier();"
-                         : "put the work inside an `if`, and leave the barrier outside it: if (...) { ... } barrier();";
+  const char *hint =
+      is_at_edge
+          ? "guard the work and leave the barrier outside: if (space.in_bounds()) { ... } barrier();"
+          : "put the work inside an `if`, and leave the barrier outside it: if (...) { ... } barrier();";
   if (cause->kind >= OP_BREAK)
-    fail(unit->c, cause->at, hint, "this `%s` comes before a barrier, which every cell of the tile must reach",
-         cause->kind == OP_RETURN ? "return" : cause->kind == OP_CONTINUE ? "continue" : "break");
+    fail(unit->c, cause->at, hint,
+         "this `%s` comes before a barrier, which every cell of the tile must reach",
+         cause->kind == OP_RETURN     ? "return"
+         : cause->kind == OP_CONTINUE ? "continue"
+                                      : "break");
   fail(unit->c, cause->at, hint, "every cell of the tile must reach this barrier, and %s",
        is_at_edge ? "those outside the space skip it" : "only some do");
 }
 
-// `edge` is the branch or the exit by which the cells outside the space have parted from the rest, if they have.
+// `edge` is the branch or the exit by which the cells outside the space have parted from the rest, if they
+// have.
 static void study_block(Unit *unit, const Block *block, const Inst *edge) {
   enum { MOST_FOLLOWED = 16 };
   for (Inst *inst = block->first; inst; inst = inst->next) {
@@ -35,13 +41,14 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
     if (waits && edge && !inst->inner[0])
       refuse(unit, edge->kind >= OP_BREAK ? edge : inst, true);
     unit->checks_barriers |= is_tile_barrier(inst) && inst->depends & DEPENDS_ON_CELL;
-    bool asks = (inst->kind == OP_IF || inst->kind == OP_WHILE) && asks_in_bounds(inst->operands[0], &(int){MOST_FOLLOWED});
+    bool asks = (inst->kind == OP_IF || inst->kind == OP_WHILE) &&
+                asks_in_bounds(inst->operands[0], &(int){MOST_FOLLOWED});
     for (int i = 0; waits && i < 2 && inst->inner[i]; i++)
       study_block(unit, inst->inner[i], asks ? inst : edge);
     if (asks && inst->kind == OP_WHILE)
       edge = inst;
     for (int i = 0; asks && i < 2 && inst->inner[i]; i++)
-      if (inst->inner[i]->last && inst->inner[i]->last->kind >= OP_BREAK)
+      if (ends_in_exit(inst->inner[i]))
         edge = inst->inner[i]->last;
   }
 }
@@ -49,8 +56,9 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
 void study_barriers(Unit *unit) {
   const uint32_t *tile = unit->signature->tile;
   if ((double)tile[0] * tile[1] * tile[2] > unit->device->max_threads)
-    fail_as(unit->c, ERROR_LIMIT, unit->at, NULL, "a tile of %u x %u x %u is more than the %u cells that %s allows",
-            tile[0], tile[1], tile[2], unit->device->max_threads, unit->device->name);
+    fail_as(unit->c, ERROR_LIMIT, unit->at, NULL,
+            "a tile of %u x %u x %u is more than the %u cells that %s allows", tile[0], tile[1], tile[2],
+            unit->device->max_threads, unit->device->name);
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     if (functions.items[i]->effects & EFFECT_WAITS)

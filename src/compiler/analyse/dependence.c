@@ -4,7 +4,8 @@
 
 enum { BY_CONTROL = DEPENDS_ON_CELL | DEPENDS_ON_ATOMIC };
 
-// Each round carries a dependence at least one step further. After this many, whatever can carry one is taken to.
+// Each round carries a dependence at least one step further. After this many, whatever can carry one is taken
+// to.
 enum { MOST_ROUNDS = 24 };
 
 // For each way out of a block: POSSIBLE, and what taking it depends on within the block.
@@ -109,7 +110,9 @@ static Exits spread_inst(Spreader *s, Inst *inst, uint8_t control) {
   }
   spread_value(s, inst, control);
   uint8_t condition = inst->depends & BY_CONTROL;
-  Exits exits = {inst->kind == OP_WHILE ? POSSIBLE | condition : inst->kind == OP_BREAK ? POSSIBLE : 0,
+  Exits exits = {inst->kind == OP_WHILE   ? POSSIBLE | condition
+                 : inst->kind == OP_BREAK ? POSSIBLE
+                                          : 0,
                  inst->kind == OP_CONTINUE ? POSSIBLE : 0, inst->kind == OP_RETURN ? POSSIBLE : 0};
   for (int i = 0; i < 2 && inst->inner[i]; i++)
     exits = join(exits, spread_block(s, inst->inner[i], control | condition), condition);

@@ -36,9 +36,11 @@ static void absorb(Extent *total, const Extent *part, uint32_t depth) {
 
 // The turns of the loops that an instruction itself will become.
 static double own_iterations(const Inst *inst) {
-  // Probing a map and waiting for a lock are loops, and each retry of an update runs its function's loops again.
+  // Probing a map and waiting for a lock are loops, and each retry of an update runs its function's loops
+  // again.
   if (inst->kind == OP_KEY || inst->kind == OP_CONTAINS ||
-      (inst->kind == OP_ATOMIC && (takes_lock(inst) || (inst->function && inst->function->extent.iterations > 0))))
+      (inst->kind == OP_ATOMIC &&
+       (takes_lock(inst) || (inst->function && inst->function->extent.iterations > 0))))
     return INFINITY;
   const Type *moved = inst->kind == OP_STORE || inst->kind == OP_PUSH ? inst->operands[1]->type
                       : is_place(inst)                                ? NULL
@@ -85,10 +87,11 @@ static Extent block_extent(Unit *unit, const Block *block, Exits *exits) {
     Exits own;
     Extent part = inst_extent(unit, inst, &own);
     absorb(&total, &part, before.breaks + before.continues + before.returns);
-    before = (Exits){before.breaks + own.breaks, before.continues + own.continues, before.returns + own.returns};
+    before =
+        (Exits){before.breaks + own.breaks, before.continues + own.continues, before.returns + own.returns};
   }
-  *exits =
-      (Exits){exits->breaks + before.breaks, exits->continues + before.continues, exits->returns + before.returns};
+  *exits = (Exits){exits->breaks + before.breaks, exits->continues + before.continues,
+                   exits->returns + before.returns};
   return total;
 }
 
@@ -122,5 +125,6 @@ void measure_extent(Unit *unit) {
   if (cap > 0 && depth >= cap)
     fail_as(unit->c, ERROR_LIMIT, unit->extent.deepest,
             "each `else if` and each early exit adds a level: use a `switch`, or a table",
-            "control flow nests %u deep here, and %s gives wrong answers from %u", depth, unit->device->name, cap);
+            "control flow nests %u deep here, and %s gives wrong answers from %u", depth, unit->device->name,
+            cap);
 }

@@ -9,8 +9,8 @@ static void need(Unit *unit, Feature feature) {
     fail_as(unit->c, ERROR_LIMIT, unit->at,
             "orderings, memoryBarrier and whole-value atomics of over 8 bytes use them; barrier() does not",
             "%s needs fences, which %s lacks", unit->signature->name, unit->device->name);
-  fail_as(unit->c, ERROR_LIMIT, unit->at, NULL, "this kernel needs %s, which %s lacks", FEATURE_NAMES[feature],
-          unit->device->name);
+  fail_as(unit->c, ERROR_LIMIT, unit->at, NULL, "this kernel needs %s, which %s lacks",
+          FEATURE_NAMES[feature], unit->device->name);
 }
 
 static void need_type(Unit *unit, const Type *type) {
@@ -54,5 +54,5 @@ void check_features(Unit *unit) {
   FunctionList functions = all_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN(inst, functions.items[i]->body)
-      need_inst(unit, inst);
+  need_inst(unit, inst);
 }

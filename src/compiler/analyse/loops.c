@@ -76,7 +76,8 @@ bool keeps_tile_together(const Unit *unit, const Inst *inst) {
 
 bool faults_keep_going(const Unit *unit, const Inst *loop, bool is_counted) {
   // The rest of a tile may be in a copy of the loop that is cut short.
-  return loop->effects & EFFECT_FAULTS && (!is_counted || has_other_exits(loop) || keeps_tile_together(unit, loop));
+  return loop->effects & EFFECT_FAULTS &&
+         (!is_counted || has_other_exits(loop) || keeps_tile_together(unit, loop));
 }
 
 bool needs_guard(Unit *unit, const Inst *loop) {

@@ -32,7 +32,8 @@ static void choose_style(Unit *unit, Resource *resource) {
   const char *per_component = NULL, *whole_value = NULL;
   for (uint32_t i = 0; parameter->type->shape != SHAPE_SCALAR && i < resource->uses.count; i++) {
     const Inst *use = resource->uses.items[i];
-    // A tile sums into a shared vector and reads it after a barrier, so its loads and stores suit either style.
+    // A tile sums into a shared vector and reads it after a barrier, so its loads and stores suit either
+    // style.
     if (is_shared_vector && (use->op == ATOMIC_LOAD || use->op == ATOMIC_STORE))
       continue;
     *(ATOMIC_INFO[use->op].takes == TAKES_ANY ? &whole_value : &per_component) = ATOMIC_INFO[use->op].name;
@@ -52,17 +53,20 @@ static void study_atomic(Unit *unit, Resource *resource) {
   const Type *scalar = type_component(parameter->type);
   bool is_shared = is_shared_atomic(resource);
   choose_style(unit, resource);
-  uint32_t word_size = parameter->takes_locks ? 4 : parameter->whole_value ? parameter->type->size : scalar->size;
+  uint32_t word_size = parameter->takes_locks   ? 4
+                       : parameter->whole_value ? parameter->type->size
+                                                : scalar->size;
   Feature wide = is_shared ? FEATURE_SHARED_INT64_ATOMICS : FEATURE_INT64_ATOMICS;
-  if ((word_size == 8 || (parameter->key_type && parameter->key_type->size == 8)) && resource->uses.count > 0 &&
-      !device->features[wide])
+  if ((word_size == 8 || (parameter->key_type && parameter->key_type->size == 8)) &&
+      resource->uses.count > 0 && !device->features[wide])
     fail_as(unit->c, ERROR_LIMIT, resource->at, NULL, "'%s' needs %s, which %s lacks", parameter->name,
             FEATURE_NAMES[wide], device->name);
   resource->has_native_add = has_native_add(unit, scalar, is_shared);
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     AtomicOperation operation = resource->uses.items[i]->op;
     Family family = ATOMIC_INFO[operation].family;
-    bool is_emulated = scalar->number == NUMBER_FLOAT && family && !(family == FAMILY_ADD && resource->has_native_add);
+    bool is_emulated =
+        scalar->number == NUMBER_FLOAT && family && !(family == FAMILY_ADD && resource->has_native_add);
     parameter->retries |= is_emulated || operation == ATOMIC_UPDATE;
     // Shared memory has one type, and a float has neither integer operations nor compare-and-swap.
     resource->needs_bits |= parameter->retries || operation == ATOMIC_COMPARE_EXCHANGE;
@@ -70,9 +74,10 @@ static void study_atomic(Unit *unit, Resource *resource) {
 }
 
 bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared) {
-  Feature feature = scalar == TYPE_FLOAT ? (is_shared ? FEATURE_SHARED_FLOAT_ATOMIC_ADD : FEATURE_FLOAT_ATOMIC_ADD)
-                    : is_shared          ? FEATURE_SHARED_DOUBLE_ATOMIC_ADD
-                                         : FEATURE_DOUBLE_ATOMIC_ADD;
+  Feature feature = scalar == TYPE_FLOAT
+                        ? (is_shared ? FEATURE_SHARED_FLOAT_ATOMIC_ADD : FEATURE_FLOAT_ATOMIC_ADD)
+                    : is_shared ? FEATURE_SHARED_DOUBLE_ATOMIC_ADD
+                                : FEATURE_DOUBLE_ATOMIC_ADD;
   return scalar->number == NUMBER_FLOAT && !unit->options->emulate && unit->device->features[feature];
 }
 
@@ -88,7 +93,8 @@ static const char *find_family(Compilation *c, const Resource *resource, Family 
     if (use->uses > 0)
       return format(c, "the result of %s at %s is used", info->name, position_place(c, use->at));
     if (common && info->family != common)
-      return format(c, "it mixes %s with %s at %s", NAMES[common], NAMES[info->family], position_place(c, use->at));
+      return format(c, "it mixes %s with %s at %s", NAMES[common], NAMES[info->family],
+                    position_place(c, use->at));
     common = info->family;
   }
   *found = common;
@@ -119,7 +125,9 @@ static void study_combining(Unit *unit, Resource *resource) {
            !unit->device->features[FEATURE_SHARED_INT64_ATOMICS])
     obstacle = "the device lacks shared_int64_atomics";
   parameter->obstacle = obstacle;
-  parameter->slot_bytes = obstacle ? 0 : is_queue ? (uint32_t)type_shared_size(parameter->type) : parameter->type->size;
+  parameter->slot_bytes = obstacle   ? 0
+                          : is_queue ? (uint32_t)type_shared_size(parameter->type)
+                                     : parameter->type->size;
   // Making a key can be seen, by `contains` and by the next key that finds no room.
   parameter->family = unit->orders_memory || parameter->key_type ? FAMILY_NONE : resource->family;
 }
@@ -197,15 +205,18 @@ static void study_shared(Unit *unit) {
     own += size;
     padded += round_up(size, 16);
     if (own > most)
-      fail_as(unit->c, ERROR_LIMIT, variable->at, NULL, "this brings shared memory to %.0f bytes, and %s has %.0f",
-              (double)own, unit->device->name, (double)most);
+      fail_as(unit->c, ERROR_LIMIT, variable->at, NULL,
+              "this brings shared memory to %.0f bytes, and %s has %.0f", (double)own, unit->device->name,
+              (double)most);
     variable->offset = signature->shared_shadow_bytes;
     signature->shared_shadow_bytes += variable->resource ? 0 : shadow_bytes(variable->type);
   }
   unit->has_spare_shared = own + SPARE_BYTES <= most;
   if (unit->checks_barriers && !unit->has_spare_shared)
-    fail_as(unit->c, ERROR_LIMIT, unit->at, "or let only uniforms and constants decide which barriers it meets",
-            "this kernel must leave %d bytes of shared memory, to check that its tiles keep together", SPARE_BYTES);
+    fail_as(unit->c, ERROR_LIMIT, unit->at,
+            "or let only uniforms and constants decide which barriers it meets",
+            "this kernel must leave %d bytes of shared memory, to check that its tiles keep together",
+            SPARE_BYTES);
   signature->shared_bytes = (uint32_t)smaller(padded, most);
   signature->cell_shadow_bytes = unit->orders_memory || unit->has_subgroup_barriers ? 8 : 0;
 }
@@ -222,7 +233,8 @@ void study_resources(Unit *unit) {
     if (mode_is_atomic(parameter->mode) || parameter->mode == MODE_APPEND)
       study_combining(unit, resource);
     if (resource->received && parameter->mode == MODE_CELL_OUT)
-      parameter->is_overwritten = first_use(unit->body->body, resource->received->variable) == FIRST_OVERWRITES;
+      parameter->is_overwritten =
+          first_use(unit->body->body, resource->received->variable) == FIRST_OVERWRITES;
     if (resource->cell_copy) // it is loaded in a loop
       extent->iterations = INFINITY;
     parameter->shadow_bytes = shadow_bytes(parameter->type);

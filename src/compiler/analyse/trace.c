@@ -1,10 +1,10 @@
-// Runs the start of a kernel for a few cells of its first tile, as far as constants and the cell's own place decide
-// the way. If two of them meet different barriers, the split is certain.
+// Runs the start of a kernel for a few cells of its first tile, as far as constants and the cell's own place
+// decide the way. If two of them meet different barriers, the split is certain.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/effects.h"
 #include "compiler/ir/walk.h"
 
-enum { MOST_STEPS = 4096, MOST_OPERANDS = 4 };
+enum { LONGEST_TRACE = 4096, MOST_OPERANDS = 4 };
 
 typedef enum { GOES_ON, BREAKS, CONTINUES, RETURNS, IS_LOST } Outcome;
 
@@ -27,7 +27,8 @@ static Inst *value_of(const Trace *t, Inst *inst) {
   bool is_cell = inst->op == FACT_CELL || inst->op == FACT_POSITION;
   if (!is_cell && inst->op != FACT_CELL_INDEX && (inst->op != FACT_INDEX || lane >= tile[0]))
     return NULL;
-  return constant_inst(t->unit, constant_integer(t->unit->c, inst->type, is_cell ? cell[inst->position] : lane));
+  return constant_inst(t->unit,
+                       constant_integer(t->unit->c, inst->type, is_cell ? cell[inst->position] : lane));
 }
 
 static void set_value(const Trace *t, Inst *inst, Inst *value) {
@@ -58,11 +59,13 @@ static Outcome run_loop(Trace *t, Inst *loop) {
   Inst *counter = loop->type ? value_of(t, loop->operands[0]) : NULL;
   for (Outcome outcome = GOES_ON; outcome != BREAKS;) {
     set_value(t, loop, counter);
-    outcome = ++t->steps > MOST_STEPS ? IS_LOST : run_block(t, loop->inner[0]);
+    outcome = ++t->steps > LONGEST_TRACE ? IS_LOST : run_block(t, loop->inner[0]);
     if (outcome == RETURNS || outcome == IS_LOST)
       return outcome;
     Inst *step = counter ? value_of(t, loop->operands[1]) : NULL;
-    counter = step ? constant_inst(t->unit, constant_binary(t->unit->c, loop->op, counter->constant, step->constant)) : NULL;
+    counter = step ? constant_inst(t->unit,
+                                   constant_binary(t->unit->c, loop->op, counter->constant, step->constant))
+                   : NULL;
   }
   return GOES_ON;
 }
@@ -115,7 +118,8 @@ static Outcome run_inst(Trace *t, Inst *inst) {
   forget_outputs(inst);
   set_value(t, inst, computed(t, inst));
   Inst *place = inst->kind == OP_STORE ? inst->operands[0] : NULL;
-  if (place && place->kind == OP_VARIABLE && place->variable->storage == STORAGE_LOCAL && !place->variable->is_parameter)
+  if (place && place->kind == OP_VARIABLE && place->variable->storage == STORAGE_LOCAL &&
+      !place->variable->is_parameter)
     set_value(t, place, value_of(t, inst->operands[1]));
   if (inst->kind != OP_CALL || !matters)
     return GOES_ON;
@@ -127,7 +131,7 @@ static Outcome run_inst(Trace *t, Inst *inst) {
 static Outcome run_block(Trace *t, const Block *block) {
   Outcome outcome = GOES_ON;
   for (Inst *inst = block->first; inst && outcome == GOES_ON; inst = inst->next)
-    outcome = ++t->steps > MOST_STEPS ? IS_LOST : run_inst(t, inst);
+    outcome = ++t->steps > LONGEST_TRACE ? IS_LOST : run_inst(t, inst);
   return outcome;
 }
 

@@ -1,5 +1,5 @@
-// Loops that wait for other cells. The lanes of a subgroup leave a loop together, so one that waits for what a
-// neighbour does after that loop waits for ever.
+// Loops that wait for other cells. The lanes of a subgroup leave a loop together, so one that waits for what
+// a neighbour does after that loop waits for ever.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/dependence.h"
 #include "compiler/analyse/effects.h"
@@ -71,7 +71,8 @@ static void study_block(Study *s, const Block *block, bool is_alone) {
       Awaited *own = awaited(s, inst);
       if (own->loop && !own->is_released)
         fail(s->unit->c, own->loop->at,
-             "do the work inside the attempt: for (bool done = false; !done;) if (lock.compare_exchange(0, 1) == 0) "
+             "do the work inside the attempt: for (bool done = false; !done;) if (lock.compare_exchange(0, "
+             "1) == 0) "
              "{ ...; lock.store(0); done = true; } Or update the value itself, with fetch_update.",
              "this loop waits for '%s', which another cell of its subgroup changes only after the loop",
              root_of(inst->operands[0])->name);
@@ -89,8 +90,8 @@ static void study_block(Study *s, const Block *block, bool is_alone) {
     const Inst *condition = inst->kind == OP_IF ? inst->operands[0] : NULL;
     for (int i = 0; i < 2 && inst->inner[i]; i++)
       study_block(s, inst->inner[i], is_alone || (condition && picks_one_lane(condition, i == 0)));
-    const Inst *last = condition ? inst->inner[0]->last : NULL;
-    is_alone |= last && last->kind >= OP_BREAK && picks_one_lane(condition, false);
+    bool holds;
+    is_alone |= leaves_condition(inst, &holds) && picks_one_lane(inst->operands[0], holds);
   }
 }
 
@@ -98,7 +99,8 @@ void study_waiting(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN(inst, functions.items[i]->body) {
-      inst->spins = inst->kind == OP_LOOP && inst->effects & EFFECT_READS_ATOMIC && inst->depends & DEPENDS_ON_ATOMIC;
+      inst->spins =
+          inst->kind == OP_LOOP && inst->effects & EFFECT_READS_ATOMIC && inst->depends & DEPENDS_ON_ATOMIC;
       unit->spin = !unit->spin && inst->spins ? inst : unit->spin;
     }
   const uint32_t *tile = unit->signature->tile;

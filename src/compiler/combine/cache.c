@@ -1,4 +1,5 @@
-// An array too large for shared memory: the first elements to be hit get the slots, and the rest run as written.
+// An array too large for shared memory: the first elements to be hit get the slots, and the rest run as
+// written.
 #include "compiler/combine/slots.h"
 
 static void start(Gathering *g) {

@@ -3,8 +3,9 @@
 #include "compiler/combine/slots.h"
 #include "compiler/ir/walk.h"
 
-static const Combiner *const COMBINERS[] = {
-    [STRATEGY_REGISTER] = &REGISTER_COMBINER, [STRATEGY_BINS] = &BINS_COMBINER, [STRATEGY_CACHE] = &CACHE_COMBINER};
+static const Combiner *const COMBINERS[] = {[STRATEGY_REGISTER] = &REGISTER_COMBINER,
+                                            [STRATEGY_BINS] = &BINS_COMBINER,
+                                            [STRATEGY_CACHE] = &CACHE_COMBINER};
 
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   Resource *resource = inst->kind == OP_ATOMIC ? root_of(inst->operands[0])->resource : NULL;
@@ -22,5 +23,6 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
 }
 
 void combine_atomics(Unit *unit) {
-  rewrite_functions(unit, user_functions(unit), rewrite, NEW_ARRAY(unit->c, Gathering, unit->signature->parameter_count));
+  rewrite_functions(unit, user_functions(unit), rewrite,
+                    NEW_ARRAY(unit->c, Gathering, unit->signature->parameter_count));
 }

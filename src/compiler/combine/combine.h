@@ -1,5 +1,5 @@
-// Combining: an atomic gathers in registers or shared memory, and each workgroup merges it once. The shape says
-// which strategy each parameter takes, and each strategy is a file here with one in shaders/support.
+// Combining: an atomic gathers in registers or shared memory, and each workgroup merges it once. The shape
+// says which strategy each parameter takes, and each strategy is a file here with one in shaders/support.
 #pragma once
 
 #include "compiler/support/support.h"

@@ -5,9 +5,9 @@
 enum { MOST_TURNS_IN_A_STEP = 64 };
 
 static Function *subgroup_reduction(const Gathering *g) {
-  static const char *const NAMES[] = {[FAMILY_ADD] = "subgroupAdd", [FAMILY_MIN] = "subgroupMin",
-                                      [FAMILY_MAX] = "subgroupMax", [FAMILY_AND] = "subgroupAnd",
-                                      [FAMILY_OR] = "subgroupOr",   [FAMILY_XOR] = "subgroupXor"};
+  static const char *const NAMES[] = {
+      [FAMILY_ADD] = "subgroupAdd", [FAMILY_MIN] = "subgroupMin", [FAMILY_MAX] = "subgroupMax",
+      [FAMILY_AND] = "subgroupAnd", [FAMILY_OR] = "subgroupOr",   [FAMILY_XOR] = "subgroupXor"};
   Function *reduce = new_function(g->unit, "reduce", g->gathered);
   Builder b = builder_in(g->unit, reduce);
   Inst *value = add_parameter(g->unit, reduce, g->gathered);

@@ -8,7 +8,10 @@ static const Constant *identity_of(Compilation *c, Family family, const Type *ty
   if (type->number == NUMBER_FLOAT)
     return constant_real(c, type, -0.0);
   uint64_t sign = type->number == NUMBER_SIGNED ? (uint64_t)1 << (8 * type->size - 1) : 0;
-  uint64_t bits = family == FAMILY_AND ? UINT64_MAX : family == FAMILY_MIN ? ~sign : family == FAMILY_MAX ? sign : 0;
+  uint64_t bits = family == FAMILY_AND   ? UINT64_MAX
+                  : family == FAMILY_MIN ? ~sign
+                  : family == FAMILY_MAX ? sign
+                                         : 0;
   return constant_integer(c, type, (int64_t)bits);
 }
 
@@ -20,8 +23,9 @@ static Function *join_function(Unit *unit, Family family, const Type *type) {
   Function *join = new_function(unit, "join", type);
   Builder b = builder_in(unit, join);
   Inst *first = add_parameter(unit, join, type), *second = add_parameter(unit, join, type);
-  build_return(&b, OPERATORS[family] ? build_binary(&b, OPERATORS[family], first, second)
-                                     : build_builtin(&b, family == FAMILY_MIN ? "min" : "max", type, INSTS(first, second)));
+  build_return(&b, OPERATORS[family]
+                       ? build_binary(&b, OPERATORS[family], first, second)
+                       : build_builtin(&b, family == FAMILY_MIN ? "min" : "max", type, INSTS(first, second)));
   return join;
 }
 
@@ -30,7 +34,8 @@ static Function *identity_test(Unit *unit, const Constant *identity) {
   Builder b = builder_in(unit, test);
   const Type *type = identity->type, *word = type_integer(NUMBER_UNSIGNED, type->size);
   Inst *bits = build_bitcast(&b, add_parameter(unit, test, type), word);
-  uint64_t wanted = type->number == NUMBER_FLOAT ? (uint64_t)1 << (8 * type->size - 1) : (uint64_t)identity->number.integer;
+  uint64_t wanted =
+      type->number == NUMBER_FLOAT ? (uint64_t)1 << (8 * type->size - 1) : (uint64_t)identity->number.integer;
   build_return(&b, build_with(&b, OPERATOR_EQUAL, bits, (int64_t)wanted));
   return test;
 }
@@ -58,11 +63,12 @@ void build_update(Builder *b, const Gathering *g, Inst *place, Inst *operand) {
 static Variable *shared_slots(const Gathering *g, uint32_t count, bool is_private) {
   Unit *unit = g->unit;
   Resource *slots = NEW(unit->c, Resource);
-  *slots = (Resource){.parameter = NEW(unit->c, Parameter),
-                      .at = g->resource->at,
-                      .memory = new_variable(unit, STORAGE_SHARED, "slots", array_of(unit->c, g->gathered, count)),
-                      .has_native_add = is_private || has_native_add(unit, g->gathered, true),
-                      .is_slots = true};
+  *slots =
+      (Resource){.parameter = NEW(unit->c, Parameter),
+                 .at = g->resource->at,
+                 .memory = new_variable(unit, STORAGE_SHARED, "slots", array_of(unit->c, g->gathered, count)),
+                 .has_native_add = is_private || has_native_add(unit, g->gathered, true),
+                 .is_slots = true};
   *slots->parameter = (Parameter){.name = "slots", .mode = MODE_ATOMIC, .type = g->gathered};
   slots->memory->resource = slots;
   return slots->memory;
@@ -87,7 +93,8 @@ static Function *merge_function(const Gathering *g, Function *index_of) {
   if (g->components > 1)
     place = build_element(&b, place, build_with(&b, OPERATOR_REMAINDER, slot, g->components));
   build_update(&b, g, place,
-               gathers_keys(g) ? call_support(&b, float_order(unit, scalar_of(g)), "from_key", 1, &total) : total);
+               gathers_keys(g) ? call_support(&b, float_order(unit, scalar_of(g)), "from_key", 1, &total)
+                               : total);
   return merge;
 }
 
@@ -97,7 +104,9 @@ void add_slots(Gathering *g, uint32_t spare, Function *index_of) {
   Family family = g->resource->family;
   g->components = type_components(g->resource->parameter->type);
   g->is_sum_of_floats = scalar->number == NUMBER_FLOAT && family == FAMILY_ADD;
-  g->gathered = scalar->number == NUMBER_FLOAT && family != FAMILY_ADD ? type_integer(NUMBER_UNSIGNED, scalar->size) : scalar;
+  g->gathered = scalar->number == NUMBER_FLOAT && family != FAMILY_ADD
+                    ? type_integer(NUMBER_UNSIGNED, scalar->size)
+                    : scalar;
   g->identity = identity_of(unit->c, family, g->gathered);
   g->join = join_function(unit, family, g->gathered);
   g->is_identity = identity_test(unit, g->identity);
@@ -121,7 +130,8 @@ Inst *gathered_value(Builder *b, const Gathering *g, Inst *operand, uint32_t com
   Inst *value = build_extract(b, operand, component);
   if (!gathers_keys(g))
     return value;
-  return call_support(b, float_order(g->unit, scalar_of(g)), "to_key", INSTS(value, constant_inst(g->unit, g->identity)));
+  return call_support(b, float_order(g->unit, scalar_of(g)), "to_key",
+                      INSTS(value, constant_inst(g->unit, g->identity)));
 }
 
 void gather_element(Builder *b, const Gathering *g, Inst *element, Inst *operand) {

@@ -1,5 +1,5 @@
-// What the strategies for atomics share: the slots in shared memory where a workgroup gathers. Each component of a
-// vector gathers by itself.
+// What the strategies for atomics share: the slots in shared memory where a workgroup gathers. Each component
+// of a vector gathers by itself.
 #pragma once
 
 #include "compiler/support/support.h"
@@ -17,8 +17,8 @@ typedef struct {
   void *own; // the strategy's
 } Gathering;
 
-// With `spare` more elements, which are never merged. `index_of` gives the element that a number of them stands
-// for, if that is not the number itself.
+// With `spare` more elements, which are never merged. `index_of` gives the element that a number of them
+// stands for, if that is not the number itself.
 void add_slots(Gathering *g, uint32_t spare, Function *index_of);
 
 // Binds A, IDENTITY, join and is_identity.

@@ -7,7 +7,8 @@ Function *stage_pushes(Unit *unit, Resource *resource, Support *queue) {
   const Shape *shape = unit->shape;
   uint32_t slots = 1 << shape_of(unit, resource)->slots_log2;
   // Where the stage surely holds a step's pushes, it is flushed in time, and needs no way round it.
-  double step_cells = (double)shape->threads * shape->width * shape->unroll, pushes = step_cells * unit->extent.pushes;
+  double step_cells = (double)shape->threads * shape->width * shape->unroll,
+         pushes = step_cells * unit->extent.pushes;
   bool can_overflow = pushes > slots;
   uint32_t steps = (uint32_t)larger(1, (uint64_t)(slots / (can_overflow ? step_cells : pushes)));
   unit->steps_per_flush = unit->steps_per_flush ? (uint32_t)smaller(unit->steps_per_flush, steps) : steps;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compiler/compilation.h"
-#include "compiler/operator.h"
 #include "model/modes.h"
+#include "model/operator.h"
 
 // Each with its children in order. One in [brackets] may be NULL.
 typedef enum {
@@ -40,8 +40,9 @@ typedef enum {
   NODE_CONTINUE,
   NODE_RETURN, // [value]
 
-  NODE_FUNCTION, // type, [block], declarators of the parameters...; .name; .qualifiers. A prototype has no block.
-  NODE_KERNEL,   // NULL, block, declarators of the parameters...; .name; .dimensions: its tile, if it fixes one
+  NODE_FUNCTION, // type, [block], declarators of the parameters...; .name; .qualifiers. A prototype has no
+                 // block.
+  NODE_KERNEL, // NULL, block, declarators of the parameters...; .name; .dimensions: its tile, if it fixes one
 } NodeKind;
 
 typedef enum { SUFFIX_NONE, SUFFIX_U, SUFFIX_L, SUFFIX_UL, SUFFIX_S, SUFFIX_US, SUFFIX_F, SUFFIX_LF } Suffix;
@@ -54,7 +55,13 @@ enum {
 };
 
 // What an attribute such as [[unroll]] asks of a loop, or [[flatten]] of a branch.
-typedef enum { CONTROL_ANY, CONTROL_UNROLL, CONTROL_DONT_UNROLL, CONTROL_FLATTEN, CONTROL_DONT_FLATTEN } Control;
+typedef enum {
+  CONTROL_ANY,
+  CONTROL_UNROLL,
+  CONTROL_DONT_UNROLL,
+  CONTROL_FLATTEN,
+  CONTROL_DONT_FLATTEN
+} Control;
 
 typedef struct Node Node;
 typedef LIST(const Node *) NodeList;

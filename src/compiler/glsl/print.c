@@ -53,7 +53,8 @@ static const char *operand(Printer *p, const Inst *inst) {
     const Type *whole = inst->operands[0]->type;
     const char *base = operand(p, inst->operands[0]);
     if (whole->fields)
-      return format(c, "%s.%s", base, spell_field(&p->speller, whole, (uint32_t)inst->operands[1]->constant->number.integer));
+      return format(c, "%s.%s", base,
+                    spell_field(&p->speller, whole, (uint32_t)inst->operands[1]->constant->number.integer));
     return format(c, "%s[%s]", base, operand(p, inst->operands[1]));
   }
   default:
@@ -92,12 +93,14 @@ static const char *synchronization(const Inst *inst) {
                                        [AMONG_TILE] = "memoryBarrier(gl_ScopeWorkgroup, " ORDERS_ALL,
                                        [AMONG_DEVICE] = "memoryBarrier(gl_ScopeDevice, " ORDERS_ALL};
   if (inst->waits == AMONG_TILE)
-    return inst->orders_memory ? "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, " ORDERS_ALL : "barrier()";
+    return inst->orders_memory ? "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, " ORDERS_ALL
+                               : "barrier()";
   return inst->waits ? "subgroupBarrier()" : FENCES[inst->orders];
 }
 
 static const char *expression(Printer *p, const Inst *inst) {
-  static const char *const CASTS[2][2] = {{"floatBitsToUint", "uintBitsToFloat"}, {"doubleBitsToUint64", "uint64BitsToDouble"}};
+  static const char *const CASTS[2][2] = {{"floatBitsToUint", "uintBitsToFloat"},
+                                          {"doubleBitsToUint64", "uint64BitsToDouble"}};
   Compilation *c = p->c;
   Inst *const *operands = inst->operands;
   switch (inst->kind) {
@@ -110,10 +113,12 @@ static const char *expression(Printer *p, const Inst *inst) {
   case OP_BITCAST:
     return call(p, CASTS[inst->type->grain == 8][inst->type->number == NUMBER_FLOAT], inst, "");
   case OP_SELECT: // `?:` may become a branch
-    return call(p, "mix", &(Inst){.count = 3, .operands = (Inst *[]){operands[2], operands[1], operands[0]}}, "");
+    return call(p, "mix", &(Inst){.count = 3, .operands = (Inst *[]){operands[2], operands[1], operands[0]}},
+                "");
   case OP_EXTRACT:
     if (operands[0]->type->fields)
-      return format(c, "%s.%s", operand(p, operands[0]), spell_field(&p->speller, operands[0]->type, inst->position));
+      return format(c, "%s.%s", operand(p, operands[0]),
+                    spell_field(&p->speller, operands[0]->type, inst->position));
     return format(c, "%s[%u]", operand(p, operands[0]), inst->position);
   case OP_BUILTIN:
     return call(p, inst->builtin->name, inst, "");
@@ -146,7 +151,8 @@ static const char *expression(Printer *p, const Inst *inst) {
 }
 
 static const char *opening(Printer *p, const Inst *inst) {
-  static const char *const CONTROLS[] = {"", "[[unroll]] ", "[[dont_unroll]] ", "[[flatten]] ", "[[dont_flatten]] "};
+  static const char *const CONTROLS[] = {"", "[[unroll]] ", "[[dont_unroll]] ", "[[flatten]] ",
+                                         "[[dont_flatten]] "};
   Compilation *c = p->c;
   if (inst->kind == OP_CASE)
     return inst->constant ? format(c, "case %s:", spell_constant(&p->speller, inst->constant)) : "default:";
@@ -159,12 +165,13 @@ static const char *opening(Printer *p, const Inst *inst) {
                 OPERATOR_INFO[inst->op].symbol, operand(p, inst->operands[1]));
 }
 
-// A value that is used once, before anything has changed, stands where it is used. But not as a part of a place or
-// of a loop, which are evaluated again, nor where GLSL would put it under a branch.
+// A value that is used once, before anything has changed, stands where it is used. But not as a part of a
+// place or of a loop, which are evaluated again, nor where GLSL would put it under a branch.
 static void choose_folded(Printer *p, const Block *block) {
   uint32_t stretch = new_mark(p->speller.unit);
   for (Inst *inst = block->first; inst; inst = inst->next) {
-    bool takes_none = is_place(inst) || inst->kind == OP_LOOP || is_binary(inst, OPERATOR_AND) || is_binary(inst, OPERATOR_OR);
+    bool takes_none = is_place(inst) || inst->kind == OP_LOOP || is_binary(inst, OPERATOR_AND) ||
+                      is_binary(inst, OPERATOR_OR);
     inst->height = 0;
     for (uint32_t i = 0; !takes_none && i < inst->count; i++) {
       Inst *own = inst->operands[i];
@@ -215,7 +222,8 @@ static void print_function(Printer *p, Text *functions, Function *function) {
   }
   count_uses(function);
   print_block(p, function->body, 2);
-  text_add(c, functions, ") {\n%s%s}\n", speller->locals.text ? speller->locals.text : "", p->code.text ? p->code.text : "");
+  text_add(c, functions, ") {\n%s%s}\n", speller->locals.text ? speller->locals.text : "",
+           p->code.text ? p->code.text : "");
 }
 
 const char *print_glsl(Unit *unit) {
@@ -223,13 +231,17 @@ const char *print_glsl(Unit *unit) {
   FunctionList functions = all_functions(unit);
   Printer p = {.speller = {.unit = unit, .declared = new_mark(unit)}, .c = c, .folded = new_mark(unit)};
   Text *text = &p.speller.declarations, bodies = {0};
-  text_add(c, text, "#version 460\n%s", unit->is_exact ? "// Its arithmetic on floats is to be compiled as `precise`.\n" : "");
+  text_add(c, text, "#version 460\n%s",
+           unit->is_exact ? "// Its arithmetic on floats is to be compiled as `precise`.\n" : "");
   for (size_t i = 0; i < sizeof EXTENSIONS / sizeof *EXTENSIONS; i++)
     text_add(c, text, "#extension GL_%s : require\n", EXTENSIONS[i]);
   // Workgroups are flat whatever the tile, because some drivers form subgroups row by row.
-  size_t pushed = arguments_spill(unit) ? sizeof(ArgumentHeader) + sizeof(uint64_t) : unit->signature->argument_bytes;
-  text_add(c, text, "\nlayout(local_size_x = %u) in;\nlayout(push_constant) uniform Pushed { uint words[%zu]; } pushed;\n",
-           unit->shape->threads, pushed / 4);
+  size_t pushed =
+      arguments_spill(unit) ? sizeof(ArgumentHeader) + sizeof(uint64_t) : unit->signature->argument_bytes;
+  text_add(
+      c, text,
+      "\nlayout(local_size_x = %u) in;\nlayout(push_constant) uniform Pushed { uint words[%zu]; } pushed;\n",
+      unit->shape->threads, pushed / 4);
   for (uint32_t i = 0; i < functions.count; i++)
     print_function(&p, &bodies, functions.items[i]);
   text_add(c, text, "%s", bodies.text);

@@ -81,20 +81,25 @@ const char *spell_variable(Speller *s, Variable *variable) {
   variable->mark = mark;
   const char *type = spell_type(s, type_innermost(variable->type, NULL));
   const char *value = variable->value ? spell_constant(s, variable->value) : NULL;
-  const char *qualifier = is_local ? "  " : variable->storage == STORAGE_TABLE ? "const " : variable->storage == STORAGE_SHARED ? "shared " : "";
-  text_add(c, is_local ? &s->locals : &s->declarations, "%s%s %s%s%s%s;\n", qualifier, type, name, brackets(variable->type),
-           value ? " = " : "", value ? value : "");
+  const char *qualifier = is_local                              ? "  "
+                          : variable->storage == STORAGE_TABLE  ? "const "
+                          : variable->storage == STORAGE_SHARED ? "shared "
+                                                                : "";
+  text_add(c, is_local ? &s->locals : &s->declarations, "%s%s %s%s%s%s;\n", qualifier, type, name,
+           brackets(variable->type), value ? " = " : "", value ? value : "");
   return name;
 }
 
 const char *spell_pointer(Speller *s, const Inst *pointer) {
-  static const char *const USES[] = {[MEMORY_PLAIN] = "", [MEMORY_READONLY] = "readonly", [MEMORY_COHERENT] = "coherent"};
+  static const char *const USES[] = {
+      [MEMORY_PLAIN] = "", [MEMORY_READONLY] = "readonly", [MEMORY_COHERENT] = "coherent"};
   Compilation *c = s->unit->c;
   const Type *type = pointer->type;
   const char **name = (const char **)made_once(s->unit, "pointer %s %d", type->name, pointer->use);
   if (!*name) {
     *name = format(c, "At_%s%s", type->name, USES[pointer->use]);
-    text_add(c, &s->declarations, "layout(buffer_reference, scalar, buffer_reference_align = %u) %s buffer %s { %s value; };\n",
+    text_add(c, &s->declarations,
+             "layout(buffer_reference, scalar, buffer_reference_align = %u) %s buffer %s { %s value; };\n",
              type->size, USES[pointer->use], *name, type->name);
   }
   return *name;

@@ -142,7 +142,8 @@ Inst *build_element(Builder *b, Inst *place, Inst *index) {
 Inst *build_part(Builder *b, Inst *place, uint32_t position) {
   if (place->type->shape == SHAPE_SCALAR)
     return place;
-  return build(b, OP_PART, type_part(place->type, position), INSTS(place, build_integer(b, TYPE_INT, position)));
+  return build(b, OP_PART, type_part(place->type, position),
+               INSTS(place, build_integer(b, TYPE_INT, position)));
 }
 
 Inst *build_load(Builder *b, Inst *place) {
@@ -191,6 +192,12 @@ Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **c
 Inst *family_operand(Builder *b, const Inst *atomic) {
   Inst *operand = atomic->count > 1 ? atomic->operands[1] : build_integer(b, atomic->operands[0]->type, 1);
   return ATOMIC_INFO[atomic->op].negates ? build_unary(b, OPERATOR_NEGATE, operand) : operand;
+}
+
+Inst *build_is_below(Builder *b, Inst *index, Inst *length) {
+  const Type *type = index->type->size == 8 ? TYPE_UINT64 : TYPE_UINT;
+  Inst *bits = build_convert(b, index, type);
+  return build_binary(b, OPERATOR_LESS, bits, build_convert(b, length, type));
 }
 
 Inst *build_fits(Builder *b, Inst *place) {

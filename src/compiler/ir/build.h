@@ -104,11 +104,14 @@ Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **c
 // What an ATOMIC of a family joins to the old value, as that family's own operation would take it.
 Inst *family_operand(Builder *b, const Inst *atomic);
 
+// Whether an index of any integer type is from 0 to before a length.
+Inst *build_is_below(Builder *b, Inst *index, Inst *length);
+
 // Whether every index on the way to a place is good.
 Inst *build_fits(Builder *b, Inst *place);
 
-// Builds a copy of an instruction that runs only if the condition holds. Gives its value, or else zero; NULL if it
-// has none.
+// Builds a copy of an instruction that runs only if the condition holds. Gives its value, or else zero; NULL
+// if it has none.
 Inst *build_guarded(Builder *b, Inst *condition, const Inst *inst);
 
 // A copy with the same operands and empty blocks, in no block.

@@ -68,15 +68,16 @@ static Inst *reassembled(const Inst *inst) {
   return whole && whole->type == inst->type ? whole : NULL;
 }
 
-// Of two conversions between integers, the first does nothing if it keeps the value, or all the bits that the second
-// does. Mesa 22 also compares an integer that was widened twice wrongly.
+// Of two conversions between integers, the first does nothing if it keeps the value, or all the bits that the
+// second does. Mesa 22 also compares an integer that was widened twice wrongly.
 static void skip_conversion(Inst *inst) {
   const Inst *first = inst->operands[0];
   if (first->kind != OP_CONVERT || !type_has_integers(first->type) || !type_has_integers(inst->type) ||
       !type_has_integers(first->operands[0]->type))
     return;
   const Type *from = first->operands[0]->type, *between = first->type;
-  bool keeps_value = between->size > from->size && (between->number == NUMBER_SIGNED || from->number == NUMBER_UNSIGNED);
+  bool keeps_value =
+      between->size > from->size && (between->number == NUMBER_SIGNED || from->number == NUMBER_UNSIGNED);
   if (keeps_value || between->size >= inst->type->size)
     inst->operands[0] = first->operands[0];
 }

@@ -52,7 +52,8 @@ uint32_t site_of(Unit *unit, Fault *fault) {
 
 Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type *type) {
   Variable *variable = NEW(unit->c, Variable);
-  *variable = (Variable){.name = name, .type = type, .storage = storage, .id = ++unit->last_id, .at = unit->at};
+  *variable =
+      (Variable){.name = name, .type = type, .storage = storage, .id = ++unit->last_id, .at = unit->at};
   variable->place = new_inst(unit, OP_VARIABLE, type, 0, NULL);
   variable->place->variable = variable;
   return variable;

@@ -12,35 +12,35 @@ typedef struct Function Function;
 typedef struct Resource Resource;
 typedef struct Support Support;
 
-// The name, the class and the number of operands, or -1 if that varies. A FREE one is in no block, and has one
-// value throughout a cell's run of a function. A PLACE names memory, and does nothing by itself.
+// The name, the class and the number of operands, or -1 if that varies. A FREE one is in no block, and has
+// one value throughout a cell's run of a function. A PLACE names memory, and does nothing by itself.
 #define OPS(X)                                                                                               \
   X(CONSTANT, FREE, 0)                                                                                       \
   X(PARAMETER, FREE, 0)                                                                                      \
-  X(FACT, FREE, 0)      /* a scalar; .position is its axis */                                                \
-  X(LENGTH, FREE, 0)    /* of .variable, a resource */                                                       \
-  X(WORD, FREE, 0)      /* number .position of the push constants */                                         \
-  X(VARIABLE, FREE, 0)  /* a place too */                                                                    \
-  X(UNARY, PURE, 1)     /* this and the next five work on each component of scalars and vectors */           \
+  X(FACT, FREE, 0)     /* a scalar; .position is its axis */                                                 \
+  X(LENGTH, FREE, 0)   /* of .variable, a resource */                                                        \
+  X(WORD, FREE, 0)     /* number .position of the push constants */                                          \
+  X(VARIABLE, FREE, 0) /* a place too */                                                                     \
+  X(UNARY, PURE, 1)    /* this and the next five work on each component of scalars and vectors */            \
   X(BINARY, PURE, 2)                                                                                         \
   X(CONVERT, PURE, 1)                                                                                        \
-  X(BITCAST, PURE, 1)   /* between a float and the unsigned integer of its size */                           \
-  X(SELECT, PURE, 3)    /* condition, if true, if false */                                                   \
+  X(BITCAST, PURE, 1)    /* between a float and the unsigned integer of its size */                          \
+  X(SELECT, PURE, 3)     /* condition, if true, if false */                                                  \
   X(CONSTRUCT, PURE, -1) /* a value for each part */                                                         \
-  X(EXTRACT, PURE, 1)   /* the part at .position */                                                          \
-  X(BUILTIN, PURE, -1)  /* but not pure if it has outputs, or asks other lanes */                            \
-  X(PART, PLACE, -1)    /* place, index, and the result of its CHECK if it has one */                        \
-  X(KEY, PLACE, 2)      /* map, key */                                                                       \
-  X(POINTER, PLACE, 1)  /* address */                                                                        \
+  X(EXTRACT, PURE, 1)    /* the part at .position */                                                         \
+  X(BUILTIN, PURE, -1)   /* but not pure if it has outputs, or asks other lanes */                           \
+  X(PART, PLACE, -1)     /* place, index, and the result of its CHECK if it has one */                       \
+  X(KEY, PLACE, 2)       /* map, key */                                                                      \
+  X(POINTER, PLACE, 1)   /* address */                                                                       \
   X(LOAD, READ, 1)                                                                                           \
   X(STORE, EFFECT, 2)                                                                                        \
   X(ATOMIC, EFFECT, -1) /* place, operands; .function gives fetch_update's next value */                     \
   X(PUSH, EFFECT, 2)                                                                                         \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
-  X(CHECK, EFFECT, 2)   /* index, length: whether it fits; .fault if not */                                  \
-  X(ASSERT, EFFECT, 1)  /* .fault unless it holds */                                                         \
-  X(PRINT, EFFECT, -1)  /* the text of .fault is its format */                                               \
+  X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not */                                   \
+  X(ASSERT, EFFECT, 1) /* .fault unless it holds */                                                          \
+  X(PRINT, EFFECT, -1) /* the text of .fault is its format */                                                \
   X(CALL, EFFECT, -1)                                                                                        \
   X(IF, CONTROL, 1)                                                                                          \
   X(LOOP, CONTROL, -1)  /* with a start and a step it is a value, its counter, which each turn `op`s */      \
@@ -107,7 +107,7 @@ struct Resource {
   Position at;
   uint32_t number;     // among the kernel's parameters
   Variable *memory;    // where its elements are
-  Inst *received; // the body's parameter for a uniform or a cell's element, unless that is large
+  Inst *received;      // the body's parameter for a uniform or a cell's element, unless that is large
   Variable *cell_copy; // of a large per-cell parameter, which is not passed to the body
   Inst *length;
   Variable *length_variable;
@@ -115,7 +115,7 @@ struct Resource {
   bool is_read;  // by an index
   Family family; // that of all its uses, if they have one and no result is used
   bool has_native_add, needs_bits;
-  Support *support; // that of its map, its queue or its combining
+  Support *support;        // that of its map, its queue or its combining
   Variable *words, *locks; // of a shared atomic
   bool is_slots;           // a shared atomic in which another combines
 };
@@ -160,26 +160,27 @@ struct Inst {
     Fault *fault;
     const char *text; // of a FACT that is one of GLSL's variables
   };
-  uint8_t op;        // an Operator; for an ATOMIC, an AtomicOperation; for a FACT, a Fact
-  uint8_t ordering;  // of an ATOMIC
+  uint8_t op;            // an Operator; for an ATOMIC, an AtomicOperation; for a FACT, a Fact
+  uint8_t ordering;      // of an ATOMIC
   uint8_t waits, orders; // of a SYNCHRONIZE
-  uint8_t control;   // of an IF or a LOOP
-  uint8_t use;       // a POINTER's MemoryUse
+  uint8_t control;       // of an IF or a LOOP
+  uint8_t use;           // a POINTER's MemoryUse
   uint8_t proved;
-  uint8_t height;    // of its expression, as it is printed
+  uint8_t claim;      // the number, from 1, of the claim that would settle it: see model/proof.h
+  uint8_t height;     // of its expression, as it is printed
   bool orders_memory; // a barrier that orders buffers, as well as shared memory
 
   // Of a LOOP.
-  bool spins;        // it may be waiting for another cell
+  bool spins;         // it may be waiting for another cell
   bool follows_fault; // a cell may have faulted before it: see analyse/effects.h
   bool starts_clean;  // but such cells take another copy
   bool is_counted;    // its counter is known to reach its bound
   bool is_finite;     // it is enki's own, and needs no guard
 
-  uint8_t effects; // see analyse/effects.h
+  uint8_t effects;                  // see analyse/effects.h
   uint8_t depends, counter_depends; // see analyse/dependence.h
-  uint32_t uses;   // see count_uses
-  uint32_t mark;   // these two belong to whichever pass is running
+  uint32_t uses;                    // see count_uses
+  uint32_t mark;                    // these two belong to whichever pass is running
   void *note;
 };
 
@@ -288,7 +289,8 @@ static inline bool is_tile_barrier(const Inst *inst) {
 
 // Whether it is a scalar integer or bool constant; and if so which, or else -1.
 static inline bool is_integer_constant(const Inst *inst, int64_t *value) {
-  bool is_one = inst->kind == OP_CONSTANT && inst->type->shape == SHAPE_SCALAR && inst->type->number != NUMBER_FLOAT;
+  bool is_one =
+      inst->kind == OP_CONSTANT && inst->type->shape == SHAPE_SCALAR && inst->type->number != NUMBER_FLOAT;
   *value = is_one ? inst->constant->number.integer : -1;
   return is_one;
 }
@@ -303,6 +305,16 @@ static inline Variable *root_of(const Inst *place) {
   while (place->kind == OP_PART || place->kind == OP_KEY)
     place = place->operands[0];
   return place->kind == OP_VARIABLE ? place->variable : NULL;
+}
+
+static inline bool ends_in_exit(const Block *block) {
+  return block->last && block->last->kind >= OP_BREAK;
+}
+
+// Whether the rest of its block is reached only if its condition is `*holds`.
+static inline bool leaves_condition(const Inst *inst, bool *holds) {
+  *holds = inst->kind != OP_IF || ends_in_exit(inst->inner[1]);
+  return inst->kind == OP_WHILE || (inst->kind == OP_IF && ends_in_exit(inst->inner[0]) != *holds);
 }
 
 // The function that it runs, if any.

@@ -18,8 +18,8 @@ static void gather(Unit *unit, Function *function, uint32_t mark, FunctionList *
     return;
   function->mark = mark;
   FOR_EACH_WITHIN(inst, function->body)
-    if (callee_of(inst))
-      gather(unit, inst->function, mark, found);
+  if (callee_of(inst))
+    gather(unit, inst->function, mark, found);
   PUSH(unit->c, *found, function);
 }
 

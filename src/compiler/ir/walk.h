@@ -21,8 +21,8 @@ FunctionList user_functions(Unit *unit);
 // Takes the replacement of each operand that has one.
 void update_operands(Inst *inst);
 
-// Gives the instruction to keep it, another value to replace it, or NULL to remove it. `b` builds before it, and
-// what it builds there is not visited. The blocks of an instruction that is kept are visited next.
+// Gives the instruction to keep it, another value to replace it, or NULL to remove it. `b` builds before it,
+// and what it builds there is not visited. The blocks of an instruction that is kept are visited next.
 typedef Inst *Rewriter(Builder *b, Inst *inst, void *data);
 
 void rewrite_block(Unit *unit, Block *block, Rewriter *rewriter, void *data);

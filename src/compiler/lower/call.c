@@ -1,5 +1,5 @@
-// Calls. GLSL passes only copies, so a helper that takes memory by name is lowered once for each set of places
-// that it is given. The indices on the way to those become parameters.
+// Calls. GLSL passes only copies, so a helper that takes memory by name is lowered once for each set of
+// places that it is given. The indices on the way to those become parameters.
 #include "compiler/lower/lowering.h"
 
 Inst *lower_swizzle(Lowering *l, Inst *value, const Expr *swizzle) {

@@ -92,7 +92,8 @@ static Inst *lower_read(Lowering *l, const Expr *expr) {
 static Inst **lower_operands(Lowering *l, const Expr *expr, uint32_t first) {
   Inst **values = NEW_ARRAY(l->unit->c, Inst *, expr->operands.count);
   for (uint32_t i = 0; i < expr->operands.count; i++)
-    values[i] = i < first ? lower_access(l, expr->operands.items[i]) : lower_value(l, expr->operands.items[i]);
+    values[i] =
+        i < first ? lower_access(l, expr->operands.items[i]) : lower_value(l, expr->operands.items[i]);
   at(l, expr);
   return values;
 }
@@ -170,7 +171,8 @@ static Inst *lower_arguments(Lowering *l, const Expr *call) {
   Target *arguments = NEW_ARRAY(l->unit->c, Target, call->operands.count);
   for (uint32_t i = 0; i < call->operands.count; i++) {
     Mode mode = call->routine ? call->routine->parameters.items[i]->mode : MODE_NONE;
-    bool is_target = call->builtin ? call->builtin->outputs >> i & 1 : mode == MODE_CELL_OUT || mode_is_by_name(mode);
+    bool is_target =
+        call->builtin ? call->builtin->outputs >> i & 1 : mode == MODE_CELL_OUT || mode_is_by_name(mode);
     const Expr *argument = call->operands.items[i];
     arguments[i] = is_target ? lower_target(l, argument) : (Target){lower_value(l, argument), NULL};
     if (mode == MODE_ARRAY_IN && arguments[i].place->kind == OP_CONSTANT)

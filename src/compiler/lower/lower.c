@@ -12,7 +12,8 @@ static Resource *add_resource(Unit *unit, const Symbol *symbol, Parameter *param
   Resource *resource = NEW(unit->c, Resource);
   *resource = (Resource){.parameter = parameter, .at = symbol->at, .number = unit->resources.count};
   const Type *type = mode_is_per_cell(mode) ? array_of(unit->c, symbol->type, 0) : symbol->type;
-  resource->memory = new_variable(unit, mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE, symbol->name, type);
+  resource->memory =
+      new_variable(unit, mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE, symbol->name, type);
   resource->memory->resource = resource;
   resource->length = new_inst(unit, OP_LENGTH, TYPE_INT, 0, NULL);
   resource->length->variable = resource->memory;
@@ -46,8 +47,8 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   unit->at = kernel->at;
   Parameter *parameters = NEW_ARRAY(unit->c, Parameter, kernel->parameters.count);
   Signature *signature = unit->signature = NEW(unit->c, Signature);
-  *signature =
-      (Signature){.name = kernel->name, .parameter_count = kernel->parameters.count, .parameters = parameters};
+  *signature = (Signature){
+      .name = kernel->name, .parameter_count = kernel->parameters.count, .parameters = parameters};
   memcpy(signature->tile, kernel->tile, sizeof signature->tile);
 
   l->restart = new_function(unit, "restart", NULL);

@@ -1,5 +1,5 @@
-// From the typed tree to the IR. This fixes the order of evaluation: from left to right, with a target's indices
-// before the value that it gets, and its old value after that.
+// From the typed tree to the IR. This fixes the order of evaluation: from left to right, with a target's
+// indices before the value that it gets, and its old value after that.
 #pragma once
 
 #include "compiler/ir/build.h"

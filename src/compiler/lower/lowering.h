@@ -9,7 +9,7 @@ struct Breakable {
   Breakable *outer;
   Inst *inst;
   const Expr *step; // of a loop, if each `continue` is to take it
-  Inst *exit; // of a switch: the place that says what to do after it
+  Inst *exit;       // of a switch: the place that says what to do after it
   bool returns, continues;
 };
 

@@ -53,8 +53,8 @@ Inst *lower_binary(Lowering *l, Operator op, Inst *left, Inst *right) {
   if (operator_divides(op) && type_has_integers(right->type) && !l->is_support) {
     Inst *is_good = build_all(b, build_with(b, OPERATOR_NOT_EQUAL, right, 0));
     if (!equals_integer(is_good, 1))
-      build(b, OP_ASSERT, NULL, 1, &is_good)->fault =
-          new_fault(l->unit, ERROR_ARITHMETIC, b->at, "an integer is divided by zero, in cell " SHOW_CELL, NULL);
+      build(b, OP_ASSERT, NULL, 1, &is_good)->fault = new_fault(
+          l->unit, ERROR_ARITHMETIC, b->at, "an integer is divided by zero, in cell " SHOW_CELL, NULL);
   }
   return build_binary(b, op, left, right);
 }

@@ -11,8 +11,8 @@ static void lower_inside(Lowering *l, Inst *owner, int block, const Stmt *stmt) 
   l->scope.b = outer;
 }
 
-// What a switch is left for. A driver nests all the later cases inside one that returns or continues, so those
-// happen after the switch instead.
+// What a switch is left for. A driver nests all the later cases inside one that returns or continues, so
+// those happen after the switch instead.
 enum { EXIT_RETURN = 1, EXIT_CONTINUE };
 
 static void lower_exit(Lowering *l, int exit, Inst *value) {

@@ -46,7 +46,8 @@ static Inst *make_shared(Lowering *l, const Symbol *symbol) {
   return variable->place;
 }
 
-// A user's global starts afresh in each cell, after those that its value needs. Support code's last throughout.
+// A user's global starts afresh in each cell, after those that its value needs. Support code's last
+// throughout.
 static Inst *make_global(Lowering *l, const Symbol *symbol) {
   const Expr *initializer = symbol->initializer;
   const Constant *known = initializer ? initializer->constant : constant_zero(l->unit->c, symbol->type);

@@ -1,5 +1,5 @@
-// Turns each access to a parameter, to memory or to the arguments into loads and stores of scalars and words at
-// their addresses.
+// Turns each access to a parameter, to memory or to the arguments into loads and stores of scalars and words
+// at their addresses.
 #include "compiler/passes/passes.h"
 #include "compiler/support/memory.h"
 
@@ -14,9 +14,9 @@ typedef struct {
 
 // Cells that order their writes need them to bypass any cache that other cells do not see.
 static MemoryUse use_of(const Unit *unit, const Variable *root) {
-  if (root->storage == STORAGE_MEMORY)
+  if (!root->resource)
     return root->use;
-  if (is_read_only(root))
+  if (mode_only_reads(root->resource->parameter->mode))
     return MEMORY_READONLY;
   bool is_exchanged = unit->orders_memory || (unit->signature->whole_tiles && root->resource->is_read);
   return is_exchanged ? MEMORY_COHERENT : MEMORY_PLAIN;
@@ -28,8 +28,8 @@ static Inst *pointer(Builder *b, const Type *type, Inst *address, uint32_t offse
   return place;
 }
 
-// What an aligned value is moved in, if not in its scalars. A CPU driver pays for each component of each lane, so
-// there two words move as one 64-bit integer.
+// What an aligned value is moved in, if not in its scalars. A CPU driver pays for each component of each
+// lane, so there two words move as one 64-bit integer.
 static const Type *wide_unit(const Unit *unit, Access access) {
   const Type *type = access.type;
   if (!access.is_aligned || type->shape == SHAPE_SCALAR || type->size > MOST_IN_WORDS || type->size % 8 != 0)
@@ -47,12 +47,14 @@ static Inst *load(Builder *b, Access access, Inst *address, uint32_t offset) {
     return build_convert(b, build_load(b, pointer(b, stored_type(type), address, offset, access.use)), type);
   Inst **parts = NEW_ARRAY(b->unit->c, Inst *, unit ? type->size / 4 : type->count);
   for (uint32_t at = 0; unit && at < type->size; at += unit->size)
-    memcpy((void *)(parts + at / 4), (void *)encode_words(b, build_load(b, pointer(b, unit, address, at, access.use))),
+    memcpy((void *)(parts + at / 4),
+           (void *)encode_words(b, build_load(b, pointer(b, unit, address, at, access.use))),
            unit->size / 4 * sizeof(Inst *));
   if (unit)
     return decode_words(b, type, 0, parts);
   for (uint32_t i = 0; i < type->count; i++)
-    parts[i] = load(b, (Access){type_part(type, i), access.use, false}, address, offset + type_part_offset(type, i));
+    parts[i] =
+        load(b, (Access){type_part(type, i), access.use, false}, address, offset + type_part_offset(type, i));
   return build_construct(b, type, parts);
 }
 
@@ -76,8 +78,8 @@ static void store(Builder *b, Access access, Inst *address, uint32_t offset, Ins
 
 // Anything but a scalar moves in a function, so that its code stands once.
 static Function *mover(Unit *unit, Access access, bool stores) {
-  Function **made =
-      (Function **)made_once(unit, "move %p %d %d %d", (const void *)access.type, access.use, access.is_aligned, stores);
+  Function **made = (Function **)made_once(unit, "move %p %d %d %d", (const void *)access.type, access.use,
+                                           access.is_aligned, stores);
   if (*made)
     return *made;
   Function *function = *made = new_function(unit, stores ? "store" : "load", stores ? NULL : access.type);
@@ -105,7 +107,9 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     inst->operands[0] = pointer(b, place->type, address, 0, MEMORY_PLAIN);
     return inst;
   }
-  bool is_aligned = root->storage == STORAGE_MEMORY ? root->is_aligned : shape_of(unit, root->resource)->aligned;
+  bool is_aligned = root->resource
+                        ? !root->resource->parameter->key_type && shape_of(unit, root->resource)->aligned
+                        : root->is_aligned;
   Access access = {place->type, use_of(unit, root), is_aligned && place == element_around(place)};
   if (place->type->shape != SHAPE_SCALAR)
     return build_call(b, mover(unit, access, inst->kind == OP_STORE), inst->count,

@@ -1,6 +1,6 @@
-// For a kernel whose tile may not keep together. Every cell then goes the whole way to every barrier, so nothing
-// can hang; a cell that would have gone elsewhere goes asleep, and does nothing until the branch that it left has
-// ended. A barrier that finds some asleep and some awake is a fault.
+// For a kernel whose tile may not keep together. Every cell then goes the whole way to every barrier, so
+// nothing can hang; a cell that would have gone elsewhere goes asleep, and does nothing until the branch that
+// it left has ended. A barrier that finds some asleep and some awake is a fault.
 #include "compiler/analyse/effects.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/support.h"
@@ -35,7 +35,8 @@ static void move_to(Builder *b, Inst *inst) {
   insert_inst(b->block, b->before, inst);
 }
 
-// The instructions up to the next that waits or exits run only when awake. Their values leave through variables.
+// The instructions up to the next that waits or exits run only when awake. Their values leave through
+// variables.
 static void run_if_awake(Builder *b, const Flattener *f, Block *from) {
   Builder awake = build_if(b, sleeps_for(b, f, 0)), before = builder_before(f->unit, awake.block->owner);
   Cloner cloner = {.unit = f->unit};
@@ -73,9 +74,9 @@ static void flatten_switch(Builder *b, Flattener f, Inst *inst) {
   f.breaking = ++f.unit->last_id;
   Inst *is_default = build_bool(b, true);
   for (Inst *label = inst->inner[0]->first; label; label = label->next) {
-    label->note = label->constant
-                      ? build_binary(b, OPERATOR_EQUAL, inst->operands[0], constant_inst(f.unit, label->constant))
-                      : NULL;
+    label->note = label->constant ? build_binary(b, OPERATOR_EQUAL, inst->operands[0],
+                                                 constant_inst(f.unit, label->constant))
+                                  : NULL;
     if (label->note)
       is_default = build_binary(b, OPERATOR_AND, is_default, build_unary(b, OPERATOR_NOT, label->note));
   }
@@ -113,9 +114,10 @@ static void flatten_loop(Builder *b, Flattener f, Inst *loop) {
 }
 
 static void check_barrier(Builder *b, const Flattener *f, Inst *barrier) {
-  Fault *fault = new_fault(f->unit, ERROR_BARRIER, barrier->at,
-                           "cell " SHOW_CELL " reached a barrier that other cells of its tile did not",
-                           "put the work inside the `if` or the loop, and leave the barrier where every cell meets it");
+  Fault *fault =
+      new_fault(f->unit, ERROR_BARRIER, barrier->at,
+                "cell " SHOW_CELL " reached a barrier that other cells of its tile did not",
+                "put the work inside the `if` or the loop, and leave the barrier where every cell meets it");
   Inst *is_awake = sleeps_for(b, f, 0);
   call_common(b, "votes", "before_barrier", 1, &is_awake);
   move_to(b, barrier);
@@ -131,7 +133,10 @@ static void flatten_exit(Builder *b, const Flattener *f, Inst *inst) {
     Builder awake = build_if(b, sleeps_for(b, f, 0));
     build_store(&awake, f->result, inst->operands[0]);
   }
-  change(b, f, 0, inst->kind == OP_BREAK ? f->breaking : inst->kind == OP_CONTINUE ? f->continuing : f->returning);
+  change(b, f, 0,
+         inst->kind == OP_BREAK      ? f->breaking
+         : inst->kind == OP_CONTINUE ? f->continuing
+                                     : f->returning);
 }
 
 static void flatten(Builder *b, Flattener f, Block *from) {

@@ -19,9 +19,12 @@ static Function *pusher(Unit *unit, Resource *queue) {
   const Parameter *parameter = queue->parameter;
   Support *support = open_container(unit, queue, "queue");
   const char *text =
-      format(unit->c, "the queue '%s' holds " SHOW_LENGTH " items, and " SHOW_WANTED " were wanted", parameter->name);
-  bind_number(support, "SITE", site_of(unit, new_fault(unit, ERROR_OVERFLOW, queue->uses.items[0]->at, text, NULL)));
-  bind_variable(support, "items", memory_view(unit, parameter->type, MEMORY_PLAIN, shape_of(unit, queue)->aligned));
+      format(unit->c, "the queue '%s' holds " SHOW_LENGTH " items, and " SHOW_WANTED " were wanted",
+             parameter->name);
+  bind_number(support, "SITE",
+              site_of(unit, new_fault(unit, ERROR_OVERFLOW, queue->uses.items[0]->at, text, NULL)));
+  bind_variable(support, "items",
+                memory_view(unit, parameter->type, MEMORY_PLAIN, shape_of(unit, queue)->aligned));
   add_to_hook(support, HOOK_REPORT_DROPPED, "report_dropped");
   bool is_staged = shape_of(unit, queue)->strategy == STRATEGY_STAGE;
   return *made = is_staged ? stage_pushes(unit, queue, support) : support_function(support, "push");
@@ -44,9 +47,10 @@ static Inst *find_slot(Builder *b, Inst *map, Inst *key) {
 }
 
 static Inst *value_in(Builder *b, Resource *map, Inst *slot) {
-  Variable *values = memory_view(b->unit, map->parameter->type, MEMORY_READONLY, false);
+  Variable *values = memory_view(b->unit, map->parameter->type, MEMORY_PLAIN, false);
   values->resource = map;
-  return build_element(b, values->place, call_support(b, map_support(b->unit, map), "value_address", 1, &slot));
+  return build_element(b, values->place,
+                       call_support(b, map_support(b->unit, map), "value_address", 1, &slot));
 }
 
 // Any operation but a load makes the key.
@@ -58,8 +62,10 @@ static Inst *update_in_map(Builder *b, Inst *atomic) {
     atomic->operands[0] = value_in(b, map, find_slot(b, entry->operands[0], key));
     return atomic;
   }
-  const char *text = format(unit->c, "the map '%s' holds " SHOW_LENGTH " keys, and key " SHOW_INDEX
-                                     " was one too many, in cell " SHOW_CELL, map->parameter->name);
+  const char *text = format(unit->c,
+                            "the map '%s' holds " SHOW_LENGTH " keys, and key " SHOW_INDEX
+                            " was one too many, in cell " SHOW_CELL,
+                            map->parameter->name);
   Inst *site = build_uint(b, site_of(unit, new_fault(unit, ERROR_OVERFLOW, entry->at, text, NULL)));
   Inst *slot = call_support(b, map_support(unit, map), "insert", INSTS(key, site));
   atomic->operands[0] = value_in(b, map, slot);
@@ -74,9 +80,12 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     build_call(b, pusher(b->unit, first->variable->resource), 1, &inst->operands[1]);
     return NULL;
   case OP_CONTAINS:
-    return build_binary(b, OPERATOR_LESS_EQUAL, find_slot(b, first, inst->operands[1]), first->variable->resource->length);
+    return build_binary(b, OPERATOR_LESS_EQUAL, find_slot(b, first, inst->operands[1]),
+                        first->variable->resource->length);
   case OP_KEY:
-    return is_read_only(first->variable) ? value_in(b, first->variable->resource, find_slot(b, first, inst->operands[1])) : inst;
+    return is_read_only(first->variable)
+               ? value_in(b, first->variable->resource, find_slot(b, first, inst->operands[1]))
+               : inst;
   case OP_ATOMIC:
     return first->kind == OP_KEY ? update_in_map(b, inst) : inst;
   default:

@@ -1,4 +1,5 @@
-// Gives a loop its counter: the variable that its test reads, if each turn ends by stepping it by the same amount.
+// Gives a loop its counter: the variable that its test reads, if each turn ends by stepping it by the same
+// amount.
 #include "compiler/passes/passes.h"
 
 typedef struct {
@@ -10,7 +11,8 @@ typedef struct {
 // An int and a uint add alike.
 static Inst *without_sign_change(Inst *inst) {
   bool changes_sign = inst->kind == OP_CONVERT && type_is_integer(inst->type) &&
-                      type_is_integer(inst->operands[0]->type) && inst->operands[0]->type->size == inst->type->size;
+                      type_is_integer(inst->operands[0]->type) &&
+                      inst->operands[0]->type->size == inst->type->size;
   return changes_sign ? inst->operands[0] : inst;
 }
 
@@ -30,7 +32,8 @@ static bool ends_turn(const Counter *counter, const Inst *store) {
   for (; inst && OP_INFO[inst->kind].class != CLASS_CONTROL; inst = inst->next)
     if (inst->count > 0 && inst->operands[0] == counter->place)
       return false;
-  return inst ? inst->kind == OP_CONTINUE && loop_around(inst) == counter->loop : store->block->owner == counter->loop;
+  return inst ? inst->kind == OP_CONTINUE && loop_around(inst) == counter->loop
+              : store->block->owner == counter->loop;
 }
 
 static bool is_step(Counter *counter, const Inst *store) {
@@ -44,7 +47,8 @@ static bool is_step(Counter *counter, const Inst *store) {
                   (next->type == counter->place->type && next->op != OPERATOR_REMAINDER &&
                    is_integer_constant(step, &amount) && amount > 0 && amount < 32);
   if (!is_plain || !is_load_of(without_sign_change(next->operands[0]), counter->place) ||
-      !lies_within(without_sign_change(next->operands[0]), counter->loop) || lies_within(step, counter->loop) ||
+      !lies_within(without_sign_change(next->operands[0]), counter->loop) ||
+      lies_within(step, counter->loop) ||
       (counter->step && (step != counter->step || next->op != counter->op)))
     return false;
   counter->op = next->op;
@@ -54,7 +58,7 @@ static bool is_step(Counter *counter, const Inst *store) {
 
 static bool counts(Counter *counter) {
   const Block *body = counter->loop->inner[0];
-  int unstepped = body->last->kind < OP_BREAK; // ways to the next turn
+  int unstepped = !ends_in_exit(body); // ways to the next turn
   FOR_EACH_WITHIN(inst, body) {
     unstepped += inst->kind == OP_CONTINUE && loop_around(inst) == counter->loop;
     for (uint32_t i = 0; inst->kind != OP_LOAD && i < inst->count; i++)
@@ -111,6 +115,6 @@ void find_counters(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN(inst, functions.items[i]->body)
-      if (inst->kind == OP_LOOP && !inst->type)
-        find_counter(unit, inst);
+  if (inst->kind == OP_LOOP && !inst->type)
+    find_counter(unit, inst);
 }

@@ -1,5 +1,5 @@
-// Atomic operations as written: native where the device has them, and otherwise emulated with the same results.
-// After this pass an ATOMIC is one of GLSL's, on one word, and a SYNCHRONIZE either waits or orders.
+// Atomic operations as written: native where the device has them, and otherwise emulated with the same
+// results. After this pass an ATOMIC is one of GLSL's, on one word, and a SYNCHRONIZE either waits or orders.
 #include "compiler/analyse/analyse.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/memory.h"
@@ -82,7 +82,8 @@ static Inst *next_value(Builder *b, const Operation *o, Inst **values) {
     return build_binary(b, OPERATOR_ADD, values[0], values[1]);
   case ATOMIC_MIN:
   case ATOMIC_MAX:
-    return call_support(b, float_order(b->unit, o->type), o->op == ATOMIC_MIN ? "lesser" : "greater", 2, values);
+    return call_support(b, float_order(b->unit, o->type), o->op == ATOMIC_MIN ? "lesser" : "greater", 2,
+                        values);
   case ATOMIC_COMPARE_EXCHANGE:
     return build_select(b, same_bits(b, values[0], values[1]), values[2], values[0]);
   default:
@@ -114,22 +115,24 @@ static void bind_locks(Unit *unit, Support *support, Resource *resource) {
   bool is_shared = is_shared_atomic(resource);
   if (is_shared && !resource->locks)
     resource->locks = add_shared(unit, "locks", TYPE_UINT, 1 << SHARED_LOCKS_LOG2, true);
-  bind_variable(support, "locks", is_shared ? resource->locks : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
+  bind_variable(support, "locks",
+                is_shared ? resource->locks : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
   bind_variable(support, "first_lock", argument_at(unit, unit->signature->locks_offset, TYPE_UINT64));
   bind_flag(support, "IS_SHARED", is_shared);
   bind_number(support, "SHARED_LOCKS_LOG2", SHARED_LOCKS_LOG2);
-  const char *text =
-      format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on an element of '%s'", resource->parameter->name);
+  const char *text = format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on an element of '%s'",
+                            resource->parameter->name);
   bind_number(support, "SITE",
-              site_of(unit, new_fault(unit, ERROR_LIMIT, resource->at, text, "values of 8 bytes or fewer need no lock")));
+              site_of(unit, new_fault(unit, ERROR_LIMIT, resource->at, text,
+                                      "values of 8 bytes or fewer need no lock")));
 }
 
 static Function *retrying_function(Unit *unit, const Operation *o) {
   // A heavier update is not worth repeating in the text.
   enum { HEAVIEST_REPEATED = 40 };
   Resource *resource = o->resource;
-  Function **made =
-      (Function **)made_once(unit, "retry %u %d %u", resource->memory->id, o->op, o->update ? o->update->id : 0);
+  Function **made = (Function **)made_once(unit, "retry %u %d %u", resource->memory->id, o->op,
+                                           o->update ? o->update->id : 0);
   if (*made)
     return *made;
   bool takes_locks = resource->parameter->takes_locks, has_budget = unit->device->quirks.loop_cap > 0;
@@ -142,7 +145,8 @@ static Function *retrying_function(Unit *unit, const Operation *o) {
   bind_variable(support, "words", words_of(unit, resource));
   bind_function(support, "next_bits", step_function(unit, o, bits, operands));
   bind_flag(support, "COOPERATES", unit->device->quirks.reconverges && !resource->is_slots);
-  bool is_light = !o->update || (o->update->extent.weight <= HEAVIEST_REPEATED && o->update->extent.iterations == 0);
+  bool is_light =
+      !o->update || (o->update->extent.weight <= HEAVIEST_REPEATED && o->update->extent.iterations == 0);
   bind_flag(support, "REPEATS", has_budget && is_light && unit->extent.iterations > 0);
   if (takes_locks)
     bind_locks(unit, support, resource);
@@ -189,7 +193,12 @@ static Inst *perform(Builder *b, const Operation *o) {
 static Inst *emulate(Builder *b, Inst *inst, Resource *resource) {
   const AtomicInfo *info = &ATOMIC_INFO[inst->op];
   Inst *place = inst->operands[0], *amount;
-  Operation o = {resource, place->type, inst->op, inst->function, inst->count - 1, inst->operands + 1,
+  Operation o = {resource,
+                 place->type,
+                 inst->op,
+                 inst->function,
+                 inst->count - 1,
+                 inst->operands + 1,
                  position_of(b, resource, place)};
   if (info->family) {
     amount = family_operand(b, inst);

@@ -1,5 +1,5 @@
-// Floats as CUDA has them by default. The only way to keep a driver from rearranging arithmetic also keeps it from
-// fusing, so enki fuses for itself; and a GPU's own division and square root are only close.
+// Floats as CUDA has them by default. The only way to keep a driver from rearranging arithmetic also keeps it
+// from fusing, so enki fuses for itself; and a GPU's own division and square root are only close.
 #include "compiler/passes/passes.h"
 #include "compiler/support/support.h"
 
@@ -20,8 +20,8 @@ static Inst *exact_reciprocal(Builder *b, Inst *divisor) {
   for (uint32_t i = 0; i < type_components(divisor->type); i++) {
     int exponent;
     if (divisor->kind != OP_CONSTANT ||
-        fabs(frexp(build_extract(b, divisor, i)->constant->number.real, &exponent)) != 0.5 || exponent < -120 ||
-        exponent > 120)
+        fabs(frexp(build_extract(b, divisor, i)->constant->number.real, &exponent)) != 0.5 ||
+        exponent < -120 || exponent > 120)
       return NULL;
   }
   return build_binary(b, OPERATOR_DIVIDE, build_real(b, divisor->type, 1), divisor);
@@ -37,12 +37,14 @@ static Inst *round_correctly(Builder *b, Inst *inst, void *data) {
   if (!is_binary(inst, OPERATOR_DIVIDE))
     return inst;
   Inst *reciprocal = exact_reciprocal(b, inst->operands[1]);
-  return reciprocal ? build_binary(b, OPERATOR_MULTIPLY, inst->operands[0], reciprocal) : per_component(b, fuses ? "divide" : "divide_by_bits", inst);
+  return reciprocal ? build_binary(b, OPERATOR_MULTIPLY, inst->operands[0], reciprocal)
+                    : per_component(b, fuses ? "divide" : "divide_by_bits", inst);
 }
 
 static Inst *fuse(Builder *b, Inst *inst, void *data) {
   (void)data;
-  if (!(is_binary(inst, OPERATOR_ADD) || is_binary(inst, OPERATOR_SUBTRACT)) || inst->type->number != NUMBER_FLOAT)
+  if (!(is_binary(inst, OPERATOR_ADD) || is_binary(inst, OPERATOR_SUBTRACT)) ||
+      inst->type->number != NUMBER_FLOAT)
     return inst;
   for (int side = 1; side >= 0; side--) {
     Inst *product = inst->operands[side], *term = inst->operands[!side];

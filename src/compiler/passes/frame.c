@@ -1,5 +1,5 @@
-// What surrounds the body: reading the arguments, loading and storing each cell's elements, and main, which is in
-// shaders/support/frame.glsl. The body is a function, so its `return` skips none of this.
+// What surrounds the body: reading the arguments, loading and storing each cell's elements, and main, which
+// is in shaders/support/frame.glsl. The body is a function, so its `return` skips none of this.
 #include "compiler/passes/passes.h"
 #include "compiler/support/memory.h"
 #include "compiler/support/support.h"
@@ -29,13 +29,15 @@ static Function *read_arguments(Frame *frame) {
   for (uint32_t i = 0; i < frame->count; i++) {
     Resource *resource = unit->resources.items[i];
     const Parameter *parameter = resource->parameter;
-    Inst *start = shape_of(unit, resource)->on_device ? build_load(&b, start_of(unit, resource)->place) : NULL;
+    Inst *start =
+        shape_of(unit, resource)->on_device ? build_load(&b, start_of(unit, resource)->place) : NULL;
     if (parameter->mode == MODE_UNIFORM && resource->received) {
       frame->uniforms[i] = new_variable(unit, STORAGE_PRIVATE, parameter->name, parameter->type)->place;
       build_store(&b, frame->uniforms[i],
                   start ? read_memory(&b, parameter->type, start) : build_load(&b, resource->memory->place));
     } else if (start) {
-      Inst *count = build_with(&b, OPERATOR_ADD, start, (int64_t)offsetof(QueueHeader, count) - (int64_t)sizeof(QueueHeader));
+      Inst *count = build_with(&b, OPERATOR_ADD, start,
+                               (int64_t)offsetof(QueueHeader, count) - (int64_t)sizeof(QueueHeader));
       build_store(&b, length_variable(unit, resource)->place, read_memory(&b, TYPE_INT, count));
     }
   }
@@ -53,13 +55,22 @@ static void check_length(Builder *b, const Resource *resource, Inst *cells) {
   const char *name = resource->parameter->name;
   bool is_exact = unit->shape->same_lengths && resource->parameter->role != ROLE_OUT;
   Fault *fault =
-      is_exact ? new_fault(unit, ERROR_ARGUMENT, resource->at,
-                           format(unit->c, "a queue has " SHOW_INDEX " items and '%s' has " SHOW_LENGTH ", so there is no common length", name),
-                           format(unit->c, "give the space yourself, as in %s:run(queue, ...)", unit->signature->name))
-               : new_fault(unit, ERROR_BOUNDS, resource->at,
-                           format(unit->c, "the space has " SHOW_INDEX " cells, and '%s' only " SHOW_LENGTH " elements", name), NULL);
+      is_exact
+          ? new_fault(
+                unit, ERROR_ARGUMENT, resource->at,
+                format(unit->c,
+                       "a queue has " SHOW_INDEX " items and '%s' has " SHOW_LENGTH
+                       ", so there is no common length",
+                       name),
+                format(unit->c, "give the space yourself, as in %s:run(queue, ...)", unit->signature->name))
+          : new_fault(unit, ERROR_BOUNDS, resource->at,
+                      format(unit->c,
+                             "the space has " SHOW_INDEX " cells, and '%s' only " SHOW_LENGTH " elements",
+                             name),
+                      NULL);
   Inst *length = build_convert(b, resource->length, TYPE_UINT);
-  require(b, build_binary(b, is_exact ? OPERATOR_EQUAL : OPERATOR_LESS_EQUAL, cells, length), fault, cells, length);
+  require(b, build_binary(b, is_exact ? OPERATOR_EQUAL : OPERATOR_LESS_EQUAL, cells, length), fault, cells,
+          length);
 }
 
 // What only the device can check before any cell runs: see check_lengths in runtime/call.c.
@@ -71,7 +82,8 @@ static Function *first_checks(const Frame *frame) {
   Inst *cells = add_parameter(unit, function, TYPE_UINT);
   for (uint32_t i = 0; i < frame->count; i++) {
     const Resource *resource = unit->resources.items[i];
-    if (mode_is_per_cell(resource->parameter->mode) && (shape->sized_on_device || shape_of(unit, resource)->on_device))
+    if (mode_is_per_cell(resource->parameter->mode) &&
+        (shape->sized_on_device || shape_of(unit, resource)->on_device))
       check_length(&b, resource, cells);
   }
   if (shape->sized_on_device && unit->signature->whole_tiles && !(unit->signature->in_bounds_axes & 1)) {
@@ -83,15 +95,16 @@ static Function *first_checks(const Frame *frame) {
   }
   if (unit->uses_subgroups && !unit->device->has_steady_subgroups) {
     Fault *fault = new_fault(unit, ERROR_LIMIT, unit->at,
-                             "the driver made " SHOW_INDEX " subgroups of a tile, where subgroup_size gives " SHOW_LENGTH,
+                             "the driver made " SHOW_INDEX
+                             " subgroups of a tile, where subgroup_size gives " SHOW_LENGTH,
                              "update the driver to one with VK_EXT_subgroup_size_control");
     call_support(&b, frame->support, "check_subgroups", INSTS(build_uint(&b, site_of(unit, fault))));
   }
   return function;
 }
 
-// The elements of `width` neighbouring cells. An `in` parameter may lie exactly over a writable one, and must then
-// be loaded before that is stored.
+// The elements of `width` neighbouring cells. An `in` parameter may lie exactly over a writable one, and must
+// then be loaded before that is stored.
 static Inst *elements_at(Builder *b, const Resource *resource, Inst *index, uint32_t width) {
   Unit *unit = b->unit;
   const Type *type = resource->parameter->type;
@@ -105,7 +118,8 @@ static Inst *elements_at(Builder *b, const Resource *resource, Inst *index, uint
   return build_element(b, view->place, build_address(b, build_element(b, resource->memory->place, index)));
 }
 
-// Gives a place for each per-cell parameter, which holds its elements, or zero where the cell is not `inside`.
+// Gives a place for each per-cell parameter, which holds its elements, or zero where the cell is not
+// `inside`.
 static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, uint32_t width, Inst *inside) {
   Inst **held = NEW_ARRAY(b->unit->c, Inst *, frame->count);
   for (uint32_t i = 0; i < frame->count; i++) {
@@ -113,8 +127,9 @@ static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, uint32_t w
     if (!mode_is_per_cell(resource->parameter->mode))
       continue;
     Inst *elements = elements_at(b, resource, index, width);
-    held[i] = resource->cell_copy ? resource->cell_copy->place
-                                  : new_variable(b->unit, STORAGE_LOCAL, resource->parameter->name, elements->type)->place;
+    held[i] = resource->cell_copy
+                  ? resource->cell_copy->place
+                  : new_variable(b->unit, STORAGE_LOCAL, resource->parameter->name, elements->type)->place;
     if (resource->parameter->is_overwritten || !equals_integer(inside, 1))
       build_store(b, held[i], build_zero(b, elements->type));
     if (!resource->parameter->is_overwritten) {
@@ -166,8 +181,8 @@ static Function *run_cell(const Frame *frame) {
   return function;
 }
 
-// One step of many cells, all inside the space: all its loads are issued before any of its cells runs. In a tile
-// the stores wait too, so that one cell's reads need not wait for another's result.
+// One step of many cells, all inside the space: all its loads are issued before any of its cells runs. In a
+// tile the stores wait too, so that one cell's reads need not wait for another's result.
 static Function *run_step(const Frame *frame) {
   Unit *unit = frame->unit;
   const Shape *shape = unit->shape;
@@ -175,7 +190,8 @@ static Function *run_step(const Frame *frame) {
   Function *function;
   Builder b = start_function(frame, "run_step", &function);
   Inst *first = add_parameter(unit, function, has_tile ? TYPE_VECTOR(INT, 3) : TYPE_UINT);
-  Inst ***held = NEW_ARRAY(unit->c, Inst **, shape->unroll), **indices = NEW_ARRAY(unit->c, Inst *, shape->unroll);
+  Inst ***held = NEW_ARRAY(unit->c, Inst **, shape->unroll),
+       **indices = NEW_ARRAY(unit->c, Inst *, shape->unroll);
   for (uint32_t part = 0; part < shape->unroll; part++) {
     indices[part] = has_tile ? call_common(&b, "space", "index_in_column", INSTS(first, build_uint(&b, part)))
                              : build_with(&b, OPERATOR_ADD, first, part * shape->width * shape->threads);
@@ -202,11 +218,13 @@ static void zero_shared(Unit *unit, Variable *variable) {
   uint32_t count;
   const Type *innermost = type_innermost(variable->type, &count);
   Inst *i, *place = variable->place;
-  Builder b = build_for(&hook, call_common(&hook, "space", "own_lane", 0, NULL), count, unit->shape->threads, &i);
+  Builder b =
+      build_for(&hook, call_common(&hook, "space", "own_lane", 0, NULL), count, unit->shape->threads, &i);
   for (bool is_outermost = true; place->type != innermost; is_outermost = false) {
     count /= place->type->count;
     Inst *index = build_with(&b, OPERATOR_DIVIDE, i, count);
-    place = build_element(&b, place, is_outermost ? index : build_with(&b, OPERATOR_REMAINDER, index, place->type->count));
+    place = build_element(
+        &b, place, is_outermost ? index : build_with(&b, OPERATOR_REMAINDER, index, place->type->count));
   }
   build_store(&b, place, build_zero(&b, innermost));
 }
@@ -247,29 +265,41 @@ static void bind_sites(const Frame *frame, bool has_loops) {
   const GpuInfo *device = unit->device;
   uint32_t canary = 0, size = 0;
   if (device->quirks.loop_cap > 0 && has_loops)
-    canary = site_of(unit, new_fault(unit, ERROR_LIMIT, unit->at,
-                                     format(unit->c, "%s ended a loop early, near cell " SHOW_CELL ": it allows %u iterations in all",
-                                            without_controls(format(unit->c, "%s", device->name)), device->quirks.loop_cap),
-                                     "spread the work over more cells or more dispatches, or use a newer Mesa"));
+    canary = site_of(
+        unit,
+        new_fault(unit, ERROR_LIMIT, unit->at,
+                  format(unit->c,
+                         "%s ended a loop early, near cell " SHOW_CELL ": it allows %u iterations in all",
+                         without_controls(format(unit->c, "%s", device->name)), device->quirks.loop_cap),
+                  "spread the work over more cells or more dispatches, or use a newer Mesa"));
   if (unit->shape->sized_on_device)
     size = site_of(unit, new_fault(unit, ERROR_BOUNDS, unit->at,
-                                   "the size held on the device is " SHOW_INDEX ", and a space has 0 to 2^31 - 1 cells", NULL));
+                                   "the size held on the device is " SHOW_INDEX
+                                   ", and a space has 0 to 2^31 - 1 cells",
+                                   NULL));
   bind_number(frame->support, "CANARY_SITE", canary);
   bind_number(frame->support, "SIZE_SITE", size);
   bind_flag(frame->support, "CAN_FAULT", unit->sites.count > 0);
 }
 
 static Inst *build_fact(Builder *b, const Inst *inst) {
-  static const char *const NAMES[] = {[FACT_POSITION] = "own_position",  [FACT_INDEX] = "own_index",
-                                      [FACT_SIZE] = "own_size",          [FACT_CELL] = "own_cell",
-                                      [FACT_CELL_INDEX] = "own_lane",    [FACT_TILE] = "own_tile",
-                                      [FACT_TILE_INDEX] = "own_group",   [FACT_TILE_SIZE] = "tile_extent",
-                                      [FACT_TILE_COUNTS] = "tile_counts", [FACT_SUBGROUP] = "own_subgroup",
-                                      [FACT_SUBGROUP_COUNT] = "subgroup_count", [FACT_SUBGROUP_SIZE] = "subgroup_lanes",
+  static const char *const NAMES[] = {[FACT_POSITION] = "own_position",
+                                      [FACT_INDEX] = "own_index",
+                                      [FACT_SIZE] = "own_size",
+                                      [FACT_CELL] = "own_cell",
+                                      [FACT_CELL_INDEX] = "own_lane",
+                                      [FACT_TILE] = "own_tile",
+                                      [FACT_TILE_INDEX] = "own_group",
+                                      [FACT_TILE_SIZE] = "tile_extent",
+                                      [FACT_TILE_COUNTS] = "tile_counts",
+                                      [FACT_SUBGROUP] = "own_subgroup",
+                                      [FACT_SUBGROUP_COUNT] = "subgroup_count",
+                                      [FACT_SUBGROUP_SIZE] = "subgroup_lanes",
                                       [FACT_SUBGROUP_LANE] = "own_subgroup_lane"};
   if (inst->op == FACT_INSIDE)
     return call_common(b, "space", "is_inside_along", INSTS(build_uint(b, inst->position)));
-  return build_convert(b, build_extract(b, call_common(b, "space", NAMES[inst->op], 0, NULL), inst->position), inst->type);
+  return build_convert(b, build_extract(b, call_common(b, "space", NAMES[inst->op], 0, NULL), inst->position),
+                       inst->type);
 }
 
 static Inst *build_length(Builder *b, Resource *resource) {
@@ -283,15 +313,16 @@ static void write_facts(Unit *unit, Function *function) {
   uint32_t written = new_mark(unit);
   Builder start = {unit, function->body, function->body->first, function->at};
   FOR_EACH_WITHIN(inst, function->body)
-    for (uint32_t i = 0; i < inst->count; i++) {
-      Inst *operand = inst->operands[i];
-      if (operand->kind != OP_FACT && operand->kind != OP_LENGTH)
-        continue;
-      if (operand->mark != written)
-        operand->note = operand->kind == OP_FACT ? build_fact(&start, operand) : build_length(&start, operand->variable->resource);
-      operand->mark = written;
-      inst->operands[i] = operand->note;
-    }
+  for (uint32_t i = 0; i < inst->count; i++) {
+    Inst *operand = inst->operands[i];
+    if (operand->kind != OP_FACT && operand->kind != OP_LENGTH)
+      continue;
+    if (operand->mark != written)
+      operand->note = operand->kind == OP_FACT ? build_fact(&start, operand)
+                                               : build_length(&start, operand->variable->resource);
+    operand->mark = written;
+    inst->operands[i] = operand->note;
+  }
 }
 
 void add_frame(Unit *unit) {

@@ -1,5 +1,5 @@
-// Gives one meaning to what GLSL leaves to the driver, or would convert first: dividing, shifting, comparing two
-// types, and making an integer of a float. After this pass those operations are GLSL's own.
+// Gives one meaning to what GLSL leaves to the driver, or would convert first: dividing, shifting, comparing
+// two types, and making an integer of a float. After this pass those operations are GLSL's own.
 #include "compiler/passes/passes.h"
 
 #include <math.h>
@@ -18,7 +18,8 @@ static Inst *divide(Builder *b, const Inst *inst) {
   const Type *scalar = type_component(inst->type);
   bool is_signed = scalar->number == NUMBER_SIGNED && !(inst->proved & PROVED_NATURAL);
   bool is_plain = inst->proved & PROVED_PLAIN;
-  Inst *is_zero = build_with(b, OPERATOR_EQUAL, right, 0), *is_minus_one = build_with(b, OPERATOR_EQUAL, right, -1);
+  Inst *is_zero = build_with(b, OPERATOR_EQUAL, right, 0),
+       *is_minus_one = build_with(b, OPERATOR_EQUAL, right, -1);
   if (!is_plain)
     divisor = choose(b, is_zero, 1, is_signed ? choose(b, is_minus_one, 1, right) : right);
   Inst *result;
@@ -39,9 +40,11 @@ static Inst *divide(Builder *b, const Inst *inst) {
 }
 
 static Inst *shift(Builder *b, const Inst *inst) {
-  Inst *value = inst->operands[0], *count = build_convert(b, inst->operands[1], unsigned_like(inst->operands[1]->type));
+  Inst *value = inst->operands[0],
+       *count = build_convert(b, inst->operands[1], unsigned_like(inst->operands[1]->type));
   int64_t width = 8 * (int64_t)value->type->grain;
-  Inst *is_past = inst->proved & PROVED_PLAIN ? build_bool(b, false) : build_with(b, OPERATOR_GREATER_EQUAL, count, width);
+  Inst *is_past = inst->proved & PROVED_PLAIN ? build_bool(b, false)
+                                              : build_with(b, OPERATOR_GREATER_EQUAL, count, width);
   count = build_convert(b, count, TYPE_UINT);
   if (inst->op == OPERATOR_SHIFT_RIGHT && value->type->number == NUMBER_SIGNED)
     return build_binary(b, inst->op, value, choose(b, is_past, width - 1, count));
@@ -90,12 +93,14 @@ static Inst *compare_with_constant(Builder *b, Operator op, Inst *integer, Inst 
 static Inst *compare_with_float(Builder *b, Operator op, Inst *integer, Inst *real, bool is_small) {
   if (real->kind == OP_CONSTANT)
     return compare_with_constant(b, op, integer, real);
-  Inst *rounded = build_convert(b, integer, type_component(real->type)), *plain = build_binary(b, op, rounded, real);
+  Inst *rounded = build_convert(b, integer, type_component(real->type)),
+       *plain = build_binary(b, op, rounded, real);
   if (is_small || integer->type->grain < real->type->grain)
     return plain;
   Inst *is_beyond = build_binary(b, OPERATOR_GREATER_EQUAL, real, beyond(b, real->type, integer->type));
   Inst *whole = compare_as(b, op, integer, real, type_component(integer->type));
-  return build_select(b, build_binary(b, OPERATOR_EQUAL, rounded, real), choose(b, is_beyond, holds_if_less(op), whole), plain);
+  return build_select(b, build_binary(b, OPERATOR_EQUAL, rounded, real),
+                      choose(b, is_beyond, holds_if_less(op), whole), plain);
 }
 
 static Inst *compare(Builder *b, Operator op, Inst *left, Inst *right, uint8_t proved) {
@@ -110,12 +115,15 @@ static Inst *compare(Builder *b, Operator op, Inst *left, Inst *right, uint8_t p
   if (first->size > second->size)
     return compare_as(b, op, left, right, first);
   Inst *natural = compare_as(b, op, left, right, second);
-  return proved & PROVED_NATURAL ? natural : choose(b, build_with(b, OPERATOR_LESS, left, 0), holds_if_less(op), natural);
+  return proved & PROVED_NATURAL
+             ? natural
+             : choose(b, build_with(b, OPERATOR_LESS, left, 0), holds_if_less(op), natural);
 }
 
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   (void)data;
-  if (inst->kind == OP_CONVERT && inst->operands[0]->type->number == NUMBER_FLOAT && type_has_integers(inst->type))
+  if (inst->kind == OP_CONVERT && inst->operands[0]->type->number == NUMBER_FLOAT &&
+      type_has_integers(inst->type))
     return saturate(b, inst->operands[0], inst->type);
   if (inst->kind != OP_BINARY)
     return inst;

@@ -1,5 +1,5 @@
-// Gives each large value a variable to live in, and copies it in loops. A function takes and returns them through
-// variables of its own, which is enough where nothing is recursive.
+// Gives each large value a variable to live in, and copies it in loops. A function takes and returns them
+// through variables of its own, which is enough where nothing is recursive.
 #include "compiler/passes/passes.h"
 
 typedef struct {

@@ -9,9 +9,12 @@ void hoist_invariants(Unit *unit);
 void find_counters(Unit *unit);
 void prune(Unit *unit);
 
+void apply_claims(Unit *unit);
 void check_barriers(Unit *unit);
 void version_loops(Unit *unit);
 void guard_loops(Unit *unit);
+void step_addresses(Unit *unit);
+void join_tests(Unit *unit);
 void write_checks(Unit *unit);
 void watch_races(Unit *unit);
 void define_integers(Unit *unit);

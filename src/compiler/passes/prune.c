@@ -33,9 +33,9 @@ static bool prune_block(Block *block, uint32_t read) {
 
 static void mark_read(const Function *function, uint32_t read) {
   FOR_EACH_WITHIN(inst, function->body)
-    for (uint32_t i = 0; inst->kind != OP_STORE && !is_place(inst) && i < inst->count; i++)
-      if (is_place(inst->operands[i]) && root_of(inst->operands[i]))
-        root_of(inst->operands[i])->mark = read;
+  for (uint32_t i = 0; inst->kind != OP_STORE && !is_place(inst) && i < inst->count; i++)
+    if (is_place(inst->operands[i]) && root_of(inst->operands[i]))
+      root_of(inst->operands[i])->mark = read;
 }
 
 void prune(Unit *unit) {

@@ -7,7 +7,8 @@
 // The origin's top bit is always 0, which the driver cannot know.
 static Inst *opaque(Builder *b, Inst *value) {
   const Type *scalar = type_component(value->type), *word = type_integer(NUMBER_UNSIGNED, scalar->size);
-  Inst *zero = build_with(b, OPERATOR_SHIFT_RIGHT, build_pushed(b, TYPE_UINT, offsetof(ArgumentHeader, origin)), 31);
+  Inst *zero =
+      build_with(b, OPERATOR_SHIFT_RIGHT, build_pushed(b, TYPE_UINT, offsetof(ArgumentHeader, origin)), 31);
   Inst *bits = build_bitcast(b, value, word);
   return build_bitcast(b, build_binary(b, OPERATOR_BIT_XOR, bits, build_convert(b, zero, word)), scalar);
 }
@@ -42,7 +43,8 @@ static bool tests_first(const Inst *loop) {
 
 static void add_exit(Unit *unit, Inst *loop) {
   Builder first = {unit, loop->inner[0], loop->inner[0]->first, loop->at};
-  build(&first, OP_WHILE, NULL, INSTS(build_with(&first, OPERATOR_EQUAL, opaque(&first, build_uint(&first, 0)), 0)));
+  build(&first, OP_WHILE, NULL,
+        INSTS(build_with(&first, OPERATOR_EQUAL, opaque(&first, build_uint(&first, 0)), 0)));
 }
 
 static Inst *mend_atomic(Builder *b, Inst *inst) {
@@ -50,14 +52,17 @@ static Inst *mend_atomic(Builder *b, Inst *inst) {
   Inst *place = inst->operands[0];
   if (!type_is_integer(place->type))
     return inst;
-  for (uint32_t i = 1; unit->device->quirks.mistypes_atomic_operands && place->kind == OP_POINTER && i < inst->count; i++)
+  for (uint32_t i = 1;
+       unit->device->quirks.mistypes_atomic_operands && place->kind == OP_POINTER && i < inst->count; i++)
     inst->operands[i] = opaque(b, inst->operands[i]);
-  // Where fences are only the compiler's, a load or a store that orders anything must be a read-modify-write, which
-  // the processor does order, and which no optimizer lifts out of a loop.
+  // Where fences are only the compiler's, a load or a store that orders anything must be a read-modify-write,
+  // which the processor does order, and which no optimizer lifts out of a loop.
   bool is_load = inst->op == ATOMIC_LOAD;
-  if (!unit->device->quirks.fences_are_barriers || !(unit->spin || unit->orders_memory) || (!is_load && inst->op != ATOMIC_STORE))
+  if (!unit->device->quirks.fences_are_barriers || !(unit->spin || unit->orders_memory) ||
+      (!is_load && inst->op != ATOMIC_STORE))
     return inst;
-  Inst *update = build(b, OP_ATOMIC, place->type, INSTS(place, is_load ? build_zero(b, place->type) : inst->operands[1]));
+  Inst *update = build(b, OP_ATOMIC, place->type,
+                       INSTS(place, is_load ? build_zero(b, place->type) : inst->operands[1]));
   update->op = is_load ? ATOMIC_OR : ATOMIC_EXCHANGE;
   return is_load ? update : NULL;
 }
@@ -74,7 +79,8 @@ static Inst *test_bits(Builder *b, const Inst *inst) {
   const Type *scalar = type_component(inst->operands[0]->type);
   Inst *bits = build_bitcast(b, inst->operands[0], type_integer(NUMBER_UNSIGNED, scalar->size));
   return build_with(b, is_builtin(inst, "isnan") ? OPERATOR_GREATER : OPERATOR_EQUAL,
-                    build_with(b, OPERATOR_SHIFT_LEFT, bits, 1), (int64_t)((uint64_t)infinity_bits(scalar) << 1));
+                    build_with(b, OPERATOR_SHIFT_LEFT, bits, 1),
+                    (int64_t)((uint64_t)infinity_bits(scalar) << 1));
 }
 
 // The steps from a table to a place in it, outermost first.
@@ -142,8 +148,8 @@ static Inst *read_table(Builder *b, Inst *load) {
 
 static bool has_exits(const Inst *loop) {
   FOR_EACH_WITHIN(inst, loop->inner[0])
-    if (inst->kind >= OP_BREAK)
-      return true;
+  if (inst->kind >= OP_BREAK)
+    return true;
   return false;
 }
 

@@ -6,7 +6,8 @@
 #include "model/records.h"
 
 static uint32_t tile_shadow_bytes(const Unit *unit) {
-  return unit->signature->shared_shadow_bytes + unit->signature->cell_shadow_bytes * (unit->shape->threads + 1);
+  return unit->signature->shared_shadow_bytes +
+         unit->signature->cell_shadow_bytes * (unit->shape->threads + 1);
 }
 
 static Inst *add_product(Builder *b, Inst *address, Inst *count, uint32_t bytes) {
@@ -56,19 +57,22 @@ static void watch(Builder *b, Support *support, const Inst *inst) {
     index = element_around(place)->operands[1];
     first = add_product(b, shadows_from(b, root->resource), index, root->resource->parameter->shadow_bytes);
   } else {
-    index = build_convert(b, build_with(b, OPERATOR_DIVIDE, offset, type_innermost(root->type, NULL)->size), TYPE_INT);
+    index = build_convert(b, build_with(b, OPERATOR_DIVIDE, offset, type_innermost(root->type, NULL)->size),
+                          TYPE_INT);
     first = build_with(b, OPERATOR_ADD, call_support(b, support, "own_shadows", 0, NULL), root->offset);
   }
   uint32_t grain = root->type->grain;
   first = add_product(b, first, build_with(b, OPERATOR_DIVIDE, offset, grain), sizeof(Shadow));
   bool writes = inst->kind == OP_STORE;
-  const char *text = format(unit->c, "cell " SHOW_CELL " %s index " SHOW_INDEX " of '%s', which cell " SHOW_OTHER_CELL " %s",
-                            writes ? "writes" : "reads", root->name, writes ? "also reads or writes" : "writes");
+  const char *text =
+      format(unit->c, "cell " SHOW_CELL " %s index " SHOW_INDEX " of '%s', which cell " SHOW_OTHER_CELL " %s",
+             writes ? "writes" : "reads", root->name, writes ? "also reads or writes" : "writes");
   const char *hint = is_array ? "make the array atomic, or give each cell its own elements"
                               : "put a barrier() between the two, or make it `shared atomic`";
   uint32_t site = site_of(unit, new_fault(unit, ERROR_RACE, inst->at, text, hint));
   call_support(b, support, "watch",
-               INSTS(first, build_uint(b, place->type->size / grain), build_bool(b, writes), build_uint(b, site), index));
+               INSTS(first, build_uint(b, place->type->size / grain), build_bool(b, writes),
+                     build_uint(b, site), index));
 }
 
 static void watch_atomic(Builder *before, Support *support, Inst *atomic) {

@@ -1,5 +1,5 @@
-// Makes equal values one instruction: it folds constants, reuses what an earlier instruction computed or checked,
-// and takes a local variable's value from its last store.
+// Makes equal values one instruction: it folds constants, reuses what an earlier instruction computed or
+// checked, and takes a local variable's value from its last store.
 #include "compiler/passes/passes.h"
 
 enum { MOST_OPERANDS = 4 };
@@ -35,7 +35,8 @@ static bool can_reuse(const Inst *inst) {
 
 static Inst *reuse(Simplifier *s, Inst *inst) {
   uint64_t key[3 + MOST_OPERANDS] = {inst->kind | inst->op << 8 | (uint64_t)inst->position << 32,
-                                     (uintptr_t)inst->type, inst->kind == OP_BUILTIN ? (uintptr_t)inst->builtin : 0};
+                                     (uintptr_t)inst->type,
+                                     inst->kind == OP_BUILTIN ? (uintptr_t)inst->builtin : 0};
   for (uint32_t i = 0; i < inst->count; i++)
     key[3 + i] = inst->operands[i]->id;
   Inst **slot = (Inst **)slot_of(s->unit->c, &s->computed, key, (3 + inst->count) * sizeof *key);
@@ -66,8 +67,8 @@ static bool is_loop_test(const Inst *inst) {
 }
 
 static Inst *negation(Builder *b, Inst *value) {
-  if (value->kind != OP_BINARY || !operator_compares(value->op) || !type_has_integers(value->operands[0]->type) ||
-      !type_has_integers(value->operands[1]->type))
+  if (value->kind != OP_BINARY || !operator_compares(value->op) ||
+      !type_has_integers(value->operands[0]->type) || !type_has_integers(value->operands[1]->type))
     return build_unary(b, OPERATOR_NOT, value);
   return build_binary(b, operator_negated(value->op), value->operands[0], value->operands[1]);
 }
@@ -119,7 +120,7 @@ static void simplify_block(Simplifier *s, Block *block) {
     inst->mark = s->visible;
     if (inst->kind == OP_LOOP)
       FOR_EACH_WITHIN(inner, inst->inner[0])
-        forget_written(inner);
+    forget_written(inner);
     for (int i = 0; i < 2 && inst->inner[i]; i++)
       simplify_block(s, inst->inner[i]);
   }

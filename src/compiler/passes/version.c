@@ -1,6 +1,7 @@
-// Gives a loop a second copy, without the checks that one test before it can settle: those of indices that move by
-// a fixed stride for each step of its counters. A cell that has faulted, or whose indices would leave their
-// arrays, takes the first copy, so it meets the same fault in the same turn.
+// Gives a loop a second copy, without the checks that one test before it can settle: those of indices that
+// move by a fixed stride for each step of its counters. A cell that has faulted, or whose indices would leave
+// their arrays, takes the first copy, so it meets the same fault in the same turn.
+#include "compiler/analyse/affine.h"
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/effects.h"
 #include "compiler/analyse/loops.h"
@@ -11,7 +12,6 @@ enum {
   HEAVIEST_COPIED = 600,
   HEAVIEST_COPIED_FOR_ITS_GUARD = 120,
   FEWEST_TURNS = 3,      // with fewer, the test costs more than the checks
-  MOST_FOLLOWED = 48,    // instructions of one index
   MOST_NESTED_COPIES = 4 // each adds a level of control flow
 };
 
@@ -19,61 +19,22 @@ enum {
 typedef struct {
   Builder b; // before it
   Inst *loop;
-  Inst *holds; // all that its unchecked copy assumes
+  Inst *holds;      // all that its unchecked copy assumes
   InstList counted; // the loops whose `note` is their span
 } Nest;
 
-static bool is_outside(const Nest *nest, const Inst *inst) {
-  return inst != nest->loop && !lies_within(inst, nest->loop);
-}
-
-static bool is_word(const Type *type) {
-  return type == TYPE_INT || type == TYPE_UINT;
-}
-
 // 1 for a loop that counts up, and -1 for one that counts down, if that is all settled before the nest.
-static int direction_of(const Nest *nest, const Inst *loop, LoopBound *bound) {
-  if ((loop->op != OPERATOR_ADD && loop->op != OPERATOR_SUBTRACT) || !find_bound(loop, bound) ||
-      !is_word(loop->type) || !is_word(bound->bound->type) || !is_outside(nest, bound->bound) ||
-      !is_outside(nest, loop->operands[0]) || !is_outside(nest, loop->operands[1]))
+static int direction_of(const Inst *loop, const Inst *nest, LoopBound *bound) {
+  if (!steps_evenly(loop, nest) || !find_bound(loop, bound) || bound->bound->type->size > 4 ||
+      !is_from_outside(bound->bound, nest))
     return 0;
   if (bound->op != OPERATOR_NOT_EQUAL)
     return bound->op == OPERATOR_LESS || bound->op == OPERATOR_LESS_EQUAL ? 1 : -1;
   return !equals_integer(loop->operands[1], 1) ? 0 : loop->op == OPERATOR_ADD ? 1 : -1;
 }
 
-// Whether it is a sum of counters, each times something from outside, as 32-bit arithmetic has it.
-static bool is_affine(const Nest *nest, const Inst *inst, int *left) {
-  if (--*left < 0 || !is_word(inst->type))
-    return false;
-  if (is_outside(nest, inst))
-    return true;
-  if (inst->kind == OP_LOOP)
-    return direction_of(nest, inst, &(LoopBound){0}) != 0;
-  bool scales = is_binary(inst, OPERATOR_MULTIPLY)
-                    ? is_outside(nest, inst->operands[0]) || is_outside(nest, inst->operands[1])
-                    : is_binary(inst, OPERATOR_SHIFT_LEFT) && is_outside(nest, inst->operands[1]);
-  bool is_linear = scales || inst->kind == OP_CONVERT || is_binary(inst, OPERATOR_ADD) ||
-                   is_binary(inst, OPERATOR_SUBTRACT) || (inst->kind == OP_UNARY && inst->op == OPERATOR_NEGATE);
-  for (uint32_t i = 0; is_linear && i < inst->count; i++)
-    is_linear = is_affine(nest, inst->operands[i], left);
-  return is_linear;
-}
-
-// As an int: its value in the first turn, or with `along`, how far it moves when that counter goes up by 1.
-static Inst *evaluate(Nest *nest, Inst *inst, const Inst *along) {
-  Builder *b = &nest->b;
-  if (is_outside(nest, inst) || inst->kind == OP_LOOP) {
-    Inst *first = is_outside(nest, inst) ? inst : inst->operands[0];
-    return along ? build_integer(b, TYPE_INT, inst == along) : build_convert(b, first, TYPE_INT);
-  }
-  bool scales = is_binary(inst, OPERATOR_MULTIPLY) || is_binary(inst, OPERATOR_SHIFT_LEFT);
-  Inst *operands[2];
-  for (uint32_t i = 0; i < inst->count; i++)
-    operands[i] = evaluate(nest, inst->operands[i], scales && is_outside(nest, inst->operands[i]) ? NULL : along);
-  if (inst->kind == OP_BINARY)
-    return build_binary(b, inst->op, operands[0], operands[1]);
-  return inst->kind == OP_UNARY ? build_unary(b, inst->op, operands[0]) : operands[0];
+static bool counts_to_bound(const Inst *loop, const Inst *nest) {
+  return direction_of(loop, nest, &(LoopBound){0}) != 0;
 }
 
 static void assume(Nest *nest, Inst *condition) {
@@ -87,8 +48,9 @@ static Inst *span_of(Nest *nest, Inst *loop) {
       return loop->note;
   Builder *b = &nest->b;
   LoopBound bound;
-  int direction = direction_of(nest, loop, &bound);
-  bool is_signed = loop->type == TYPE_INT, is_strict = bound.op != OPERATOR_LESS_EQUAL && bound.op != OPERATOR_GREATER_EQUAL;
+  int direction = direction_of(loop, nest->loop, &bound);
+  bool is_signed = loop->type == TYPE_INT,
+       is_strict = bound.op != OPERATOR_LESS_EQUAL && bound.op != OPERATOR_GREATER_EQUAL;
   int64_t edge = direction > 0 ? (is_signed ? INT32_MAX : UINT32_MAX) : is_signed ? -(int64_t)INT32_MIN : 0;
   // All mirrored if it counts down.
   Inst *start = build_with(b, OPERATOR_MULTIPLY, build_convert(b, loop->operands[0], TYPE_INT64), direction);
@@ -98,7 +60,8 @@ static Inst *span_of(Nest *nest, Inst *loop) {
                           loop->op == OPERATOR_ADD ? direction : -direction);
   Inst *distance = build_binary(b, OPERATOR_SUBTRACT, last, start);
   assume(nest, build_with(b, OPERATOR_GREATER, step, 0));
-  assume(nest, build_with(b, OPERATOR_LESS_EQUAL, build_binary(b, OPERATOR_ADD, last, build_convert(b, step, TYPE_INT64)), edge));
+  assume(nest, build_with(b, OPERATOR_LESS_EQUAL,
+                          build_binary(b, OPERATOR_ADD, last, build_convert(b, step, TYPE_INT64)), edge));
   if (bound.op == OPERATOR_NOT_EQUAL)
     assume(nest, build_with(b, OPERATOR_GREATER_EQUAL, distance, -1));
   PUSH(b->unit->c, nest->counted, loop);
@@ -118,9 +81,9 @@ static bool follows_test(const Inst *check, const Inst *loop) {
 }
 
 static bool can_settle(const Nest *nest, const Inst *check) {
-  if (check->kind != OP_CHECK || !is_outside(nest, check->operands[1]) ||
+  if (check->kind != OP_CHECK || !is_from_outside(check->operands[1], nest->loop) ||
       (check->operands[0]->kind == OP_CONSTANT && check->operands[1]->kind == OP_CONSTANT) ||
-      !is_affine(nest, check->operands[0], &(int){MOST_FOLLOWED}))
+      !is_affine(check->operands[0], nest->loop, counts_to_bound))
     return false;
   for (const Inst *owner = check; owner != nest->loop;) {
     owner = owner->block->owner;
@@ -132,11 +95,12 @@ static bool can_settle(const Nest *nest, const Inst *check) {
 
 static void settle(Nest *nest, Inst *check) {
   Builder *b = &nest->b;
-  Inst *room = call_common(b, "loops", "room_at", INSTS(evaluate(nest, check->operands[0], NULL), check->operands[1]));
+  Inst *room = call_common(b, "loops", "room_at",
+                           INSTS(build_affine(b, check->operands[0], nest->loop, NULL), check->operands[1]));
   for (Inst *owner = check; owner != nest->loop;) {
     owner = owner->block->owner;
-    int direction = owner->kind == OP_LOOP ? direction_of(nest, owner, &(LoopBound){0}) : 0;
-    Inst *stride = direction ? evaluate(nest, check->operands[0], owner) : NULL;
+    int direction = owner->kind == OP_LOOP ? direction_of(owner, nest->loop, &(LoopBound){0}) : 0;
+    Inst *stride = direction ? build_affine(b, check->operands[0], nest->loop, owner) : NULL;
     if (!stride || equals_integer(stride, 0))
       continue;
     stride = build_with(b, OPERATOR_MULTIPLY, stride, direction);
@@ -147,8 +111,8 @@ static void settle(Nest *nest, Inst *check) {
 
 static bool is_brief(Unit *unit, const Inst *loop) {
   FOR_EACH_WITHIN(inst, loop->inner[0])
-    if (inst->kind == OP_LOOP)
-      return false;
+  if (inst->kind == OP_LOOP)
+    return false;
   int64_t turns = most_turns(unit, loop);
   return turns >= 0 && turns < FEWEST_TURNS;
 }
@@ -161,9 +125,9 @@ static bool copy_loop(Unit *unit, Inst *loop) {
   Nest nest = {.b = builder_before(unit, loop), .loop = loop};
   InstList settled = {0};
   FOR_EACH_WITHIN(inst, loop->inner[0])
-    if (can_settle(&nest, inst))
-      PUSH(unit->c, settled, inst);
-  bool is_counted = direction_of(&nest, loop, &(LoopBound){0}) != 0;
+  if (can_settle(&nest, inst))
+    PUSH(unit->c, settled, inst);
+  bool is_counted = counts_to_bound(loop, loop);
   bool loses_guard = needs_guard(unit, loop) && !faults_keep_going(unit, loop, is_counted);
   if (settled.count == 0 && !(loses_guard && weight <= HEAVIEST_COPIED_FOR_ITS_GUARD))
     return false;
@@ -191,7 +155,7 @@ static bool copy_loop(Unit *unit, Inst *loop) {
     remove_inst(settled.items[i]);
   }
   FOR_EACH_WITHIN(inst, loop->inner[0])
-    update_operands(inst);
+  update_operands(inst);
   return true;
 }
 

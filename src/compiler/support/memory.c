@@ -21,9 +21,10 @@ Variable *start_of(Unit *unit, const Resource *resource) {
 
 Variable *length_variable(Unit *unit, Resource *resource) {
   if (!resource->length_variable)
-    resource->length_variable = shape_of(unit, resource)->on_device
-                                    ? new_variable(unit, STORAGE_PRIVATE, "length", TYPE_INT)
-                                    : argument_at(unit, resource->parameter->offset + sizeof(uint64_t), TYPE_INT);
+    resource->length_variable =
+        shape_of(unit, resource)->on_device
+            ? new_variable(unit, STORAGE_PRIVATE, "length", TYPE_INT)
+            : argument_at(unit, resource->parameter->offset + sizeof(uint64_t), TYPE_INT);
   return resource->length_variable;
 }
 
@@ -42,8 +43,9 @@ Inst *build_offset(Builder *b, Inst *place) {
     return build_uint(b, 0);
   const Type *whole = place->operands[0]->type;
   Inst *outer = build_offset(b, place->operands[0]), *index = place->operands[1];
-  Inst *own = whole->fields ? build_uint(b, whole->fields[index->constant->number.integer].offset)
-                            : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT), place->type->size);
+  Inst *own = whole->fields
+                  ? build_uint(b, whole->fields[index->constant->number.integer].offset)
+                  : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT), place->type->size);
   return build_binary(b, OPERATOR_ADD, outer, own);
 }
 
@@ -104,7 +106,8 @@ Inst *build_argument(Builder *b, Inst *place) {
 }
 
 static Inst *join_halves(Builder *b, Inst *const *halves) {
-  return build_builtin(b, "packUint2x32", TYPE_UINT64, INSTS(build_construct(b, TYPE_VECTOR(UINT, 2), halves)));
+  return build_builtin(b, "packUint2x32", TYPE_UINT64,
+                       INSTS(build_construct(b, TYPE_VECTOR(UINT, 2), halves)));
 }
 
 Inst *decode_words(Builder *b, const Type *type, uint32_t offset, Inst *const *words) {
@@ -126,7 +129,8 @@ static void encode_at(Builder *b, Inst *value, uint32_t offset, Inst **words) {
     encode_at(b, build_extract(b, value, i), offset + type_part_offset(type, i), words);
   if (type->shape != SHAPE_SCALAR)
     return;
-  Inst *bits = build_bitcast(b, value, type_integer(NUMBER_UNSIGNED, type->size)), **word = &words[offset / 4];
+  Inst *bits = build_bitcast(b, value, type_integer(NUMBER_UNSIGNED, type->size)),
+       **word = &words[offset / 4];
   if (type->size == 8) {
     Inst *halves = build_builtin(b, "unpackUint2x32", TYPE_VECTOR(UINT, 2), 1, &bits);
     for (uint32_t i = 0; i < 2; i++)

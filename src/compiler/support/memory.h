@@ -1,5 +1,5 @@
-// Where things lie in memory, and what their bits are. Generated code computes every byte offset itself, so the
-// layout is C's whatever GLSL's rules would make it.
+// Where things lie in memory, and what their bits are. Generated code computes every byte offset itself, so
+// the layout is C's whatever GLSL's rules would make it.
 #pragma once
 
 #include "compiler/ir/build.h"

@@ -37,8 +37,11 @@ void bind_number(Support *support, const char *name, uint32_t value) {
 
 static Symbol *symbol_for(Unit *unit, Variable *variable) {
   Symbol *symbol = NEW(unit->c, Symbol);
-  *symbol = (Symbol){
-      .kind = SYMBOL_EXTERNAL, .name = variable->name, .at = unit->at, .type = variable->type, .external = variable};
+  *symbol = (Symbol){.kind = SYMBOL_EXTERNAL,
+                     .name = variable->name,
+                     .at = unit->at,
+                     .type = variable->type,
+                     .external = variable};
   return symbol;
 }
 

@@ -1,9 +1,10 @@
-// Support code: the files of shaders/support, which are in enki's own language and pass through the same front
-// end. A file is opened once for each use, and takes its types, sizes and callbacks from the names bound there.
+// Support code: the files of shaders/support, which are in enki's own language and pass through the same
+// front end. A file is opened once for each use, and takes its types, sizes and callbacks from the names
+// bound there.
 //
-// A name that a file does not declare is looked for among its bindings, then the unit's, the records and numbers
-// of model/records.h, and the declarations of space.glsl and fault.glsl. For any type T, `T_size` is its size
-// and `T_at[address]` one in memory.
+// A name that a file does not declare is looked for among its bindings, then the unit's, the records and
+// numbers of model/records.h, and the declarations of space.glsl and fault.glsl. For any type T, `T_size` is
+// its size and `T_at[address]` one in memory.
 #pragma once
 
 #include "compiler/ir/build.h"

@@ -1,4 +1,4 @@
-#include "compiler/operator.h"
+#include "model/operator.h"
 
 #include <stddef.h>
 

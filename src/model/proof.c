@@ -1,0 +1,40 @@
+#include "model/proof.h"
+
+static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
+  switch (step->kind) {
+  case STEP_BINARY:
+    return interval_as(interval_binary(step->op, a, b), step->type);
+  case STEP_CONVERT:
+    return interval_as(a, step->type);
+  case STEP_MIN:
+    return interval_min(a, b);
+  case STEP_MAX:
+    return interval_max(a, b);
+  case STEP_CLAMP:
+    return interval_as(interval_clamp(a, b, c), step->type);
+  case STEP_EITHER:
+    return interval_either(a, b);
+  case STEP_GIVEN:
+    return interval_given(a, step->op, b);
+  case STEP_COUNTER:
+    return interval_counted(step->type, a, step->op, b, step->test, c);
+  default:
+    return step->interval;
+  }
+}
+
+uint64_t prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
+                      const void *call) {
+  Interval values[MOST_STEPS];
+  values[0] = (Interval){0, 0}; // for the operands that a step does not have
+  uint64_t proved = 0;
+  for (uint32_t i = 0; i < formula.count; i++) {
+    const Step *step = &formula.steps[i];
+    Interval a = values[step->operands[0]], b = values[step->operands[1]];
+    values[i] =
+        step->kind == STEP_INPUT ? input(call, step) : work_out(step, a, b, values[step->operands[2]]);
+    if (step->kind >= STEP_INDEXES && a.low >= 0 && (step->kind == STEP_INDEXES ? a.high < b.low : b.low > 0))
+      proved |= (uint64_t)1 << step->which;
+  }
+  return proved;
+}
