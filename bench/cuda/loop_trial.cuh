@@ -9,7 +9,7 @@ namespace loop_kernels {
 
 constexpr int probe_count = 128;
 constexpr double warm_up_seconds = 0.15;
-constexpr int square_block_side = 16;
+const dim3 square_block(16, 16), cube_block(8, 8, 4);
 
 __device__ inline int cell_x() {
   return blockIdx.x * blockDim.x + threadIdx.x;
@@ -17,6 +17,14 @@ __device__ inline int cell_x() {
 
 __device__ inline int cell_y() {
   return blockIdx.y * blockDim.y + threadIdx.y;
+}
+
+__device__ inline int cell_z() {
+  return blockIdx.z * blockDim.z + threadIdx.z;
+}
+
+__device__ inline int clamp(int x, int low, int high) {
+  return min(max(x, low), high);
 }
 
 inline int side_of(int cells) {
@@ -38,7 +46,12 @@ inline Buffer<float> side_fractions(int count) {
   return side_floats(uniform_job(count));
 }
 
-// Both launches give the kernel its `n` first.
+inline dim3 blocks_over(dim3 cells, dim3 block) {
+  return dim3((cells.x + block.x - 1) / block.x, (cells.y + block.y - 1) / block.y,
+              (cells.z + block.z - 1) / block.z);
+}
+
+// Each launch gives the kernel its extent first. Blocks have the shapes of enki's default tiles.
 
 template <typename Kernel, typename... Arguments>
 void launch_row(Kernel kernel, int n, Arguments... arguments) {
@@ -47,8 +60,17 @@ void launch_row(Kernel kernel, int n, Arguments... arguments) {
 
 template <typename Kernel, typename... Arguments>
 void launch_square(Kernel kernel, int n, Arguments... arguments) {
-  int blocks = (n + square_block_side - 1) / square_block_side;
-  kernel<<<dim3(blocks, blocks), dim3(square_block_side, square_block_side)>>>(n, arguments...);
+  kernel<<<blocks_over(dim3(n, n), square_block), square_block>>>(n, arguments...);
+}
+
+template <typename Kernel, typename... Arguments>
+void launch_rectangle(Kernel kernel, int width, int height, Arguments... arguments) {
+  kernel<<<blocks_over(dim3(width, height), square_block), square_block>>>(width, height, arguments...);
+}
+
+template <typename Kernel, typename... Arguments>
+void launch_cube(Kernel kernel, int n, Arguments... arguments) {
+  kernel<<<blocks_over(dim3(n, n, n), cube_block), cube_block>>>(n, arguments...);
 }
 
 template <typename Scalar> Trial probed(Buffer<Scalar> output, std::function<void()> run) {
