@@ -105,6 +105,10 @@ end
 function explain.explain(kernel, ...)
   local plan, signature = core.plan_of(kernel, ...), core.signature_of(kernel)
   local cells = plan.many_cells and "many cells for each invocation" or "one cell for each invocation"
+  if plan.tile and not signature.tiled then
+    local each = plan.unroll > 1 and ("%d cells for each invocation"):format(plan.unroll) or cells
+    cells = ("%s, in tiles of %d x %d"):format(each, plan.tile[1], plan.tile[2] * plan.unroll)
+  end
   local because = signature.obstacle or signature.tiled and "the kernel works in tiles"
   local lines = {
     ("%s: %s plan, %s%d x %d invocations, %s%s"):format(

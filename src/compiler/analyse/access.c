@@ -1,6 +1,7 @@
 // How a kernel walks over its space and its vecs.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/dependence.h"
+#include "compiler/analyse/loops.h"
 #include "compiler/ir/walk.h"
 
 // How far a value moves for one step along an axis.
@@ -27,40 +28,50 @@ static bool crosses_rows(const Inst *index) {
          stride_along(index, 1, &(int){MOST_FOLLOWED}) == STRIDE_SHORT;
 }
 
-static bool is_in_loop(const Inst *inst) {
-  for (const Inst *owner = inst->block->owner; owner; owner = owner->block->owner)
-    if (owner->kind == OP_LOOP)
-      return true;
-  return false;
-}
-
 // Whether it shares work out among all the cells of a tile or of the grid, as a grid-stride loop does. Each
 // of them must then run, inside the space or not.
 static bool strides(const Inst *inst) {
   int64_t step;
-  if (inst->kind == OP_LOOP && inst->type && inst->op == OPERATOR_ADD)
+  if (inst->kind == OP_LOOP && inst->type && (inst->op == OPERATOR_ADD || inst->op == OPERATOR_SUBTRACT))
     return dependence_of(inst->operands[1]) & DEPENDS_ON_GRID ||
            (dependence_of(inst->operands[0]) & DEPENDS_ON_LANE &&
-            is_integer_constant(inst->operands[1], &step) && step > 1);
-  if (!is_binary(inst, OPERATOR_ADD) && !is_binary(inst, OPERATOR_MULTIPLY))
-    return false;
-  for (int i = 0; i < 2; i++) {
-    const Inst *other = inst->operands[!i];
-    other = other->kind == OP_CONVERT ? other->operands[0] : other;
-    bool changes = other->kind == OP_LOOP || (other->kind == OP_LOAD && other->block && is_in_loop(other) &&
-                                              root_of(other->operands[0])->storage <= STORAGE_PRIVATE);
-    if (changes && dependence_of(inst->operands[i]) == DEPENDS_ON_GRID)
+            is_integer_constant(inst->operands[1], &step) && (step > 1 || step < -1));
+  const Inst *stored = inst->kind == OP_STORE ? unconverted(inst->operands[1]) : inst;
+  bool steps =
+      inst->kind == OP_STORE && (is_binary(stored, OPERATOR_ADD) || is_binary(stored, OPERATOR_SUBTRACT));
+  for (int i = 0; i < 2 && (steps || is_binary(inst, OPERATOR_MULTIPLY)); i++) {
+    const Inst *other = unconverted(stored->operands[!i]);
+    bool changes = steps ? is_own_load(other) && other->operands[0] == inst->operands[0]
+                         : other->kind == OP_LOOP || is_own_load(other);
+    if (changes && type_is_integer(stored->type) && dependence_of(stored->operands[i]) == DEPENDS_ON_GRID)
       return true;
   }
   return false;
 }
 
+// `is_guarded` says that the cells outside the space may not come here.
+static void study_strides(Signature *signature, const Block *block, bool is_guarded) {
+  for (const Inst *inst = block->first; inst; inst = inst->next) {
+    if (strides(inst)) {
+      signature->whole_tiles = true;
+      signature->in_bounds_axes = is_guarded ? 0 : signature->in_bounds_axes;
+    }
+    if (inst->kind == OP_CALL && !inst->function->is_support)
+      study_strides(signature, inst->function->body, is_guarded);
+    bool asks = asks_in_bounds(inst), holds;
+    for (int i = 0; i < 2 && inst->inner[i]; i++)
+      study_strides(signature, inst->inner[i], is_guarded || asks);
+    is_guarded |= asks && leaves_condition(inst, &holds);
+  }
+}
+
 void study_access(Unit *unit) {
   Signature *signature = unit->signature;
+  if (signature->tiled)
+    study_strides(signature, unit->body->body, false);
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
-    FOR_EACH_WITHIN(inst, functions.items[i]->body) {
-      signature->whole_tiles |= signature->tiled && strides(inst);
+    FOR_EACH_WITHIN (inst, functions.items[i]->body) {
       const Inst *base = inst->kind == OP_PART ? inst->operands[0] : NULL;
       if (base && base->kind == OP_VARIABLE && base->variable->storage == STORAGE_RESOURCE &&
           !mode_is_atomic(base->variable->resource->parameter->mode)) {

@@ -18,6 +18,9 @@ void apply_ranges(Unit *unit);
 // Refuses a barrier that surely splits its tile, and sets `checks_barriers` if one may.
 void study_barriers(Unit *unit);
 
+// Whether it is a branch, or the test of a loop, on `space.in_bounds()`.
+bool asks_in_bounds(const Inst *inst);
+
 // A barrier that some cells of the first tile surely miss, or the `return` by which they do; or NULL.
 const Inst *find_certain_split(Unit *unit);
 

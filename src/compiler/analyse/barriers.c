@@ -5,13 +5,19 @@
 #include "compiler/ir/walk.h"
 
 // Follows a condition through `*left` instructions at most.
-static bool asks_in_bounds(const Inst *condition, int *left) {
+static bool rests_on_in_bounds(const Inst *condition, int *left) {
   bool is_logic =
       condition->kind == OP_UNARY || is_binary(condition, OPERATOR_AND) || is_binary(condition, OPERATOR_OR);
   for (uint32_t i = 0; is_logic && i < condition->count && --*left > 0; i++)
-    if (asks_in_bounds(condition->operands[i], left))
+    if (rests_on_in_bounds(condition->operands[i], left))
       return true;
   return condition->kind == OP_FACT && condition->op == FACT_INSIDE;
+}
+
+bool asks_in_bounds(const Inst *inst) {
+  enum { MOST_FOLLOWED = 16 };
+  return (inst->kind == OP_IF || inst->kind == OP_WHILE) &&
+         rests_on_in_bounds(inst->operands[0], &(int){MOST_FOLLOWED});
 }
 
 // `cause` is an exit that some cells take, or else the barrier that they miss.
@@ -33,7 +39,6 @@ static _Noreturn void refuse(Unit *unit, const Inst *cause, bool is_at_edge) {
 // `edge` is the branch or the exit by which the cells outside the space have parted from the rest, if they
 // have.
 static void study_block(Unit *unit, const Block *block, const Inst *edge) {
-  enum { MOST_FOLLOWED = 16 };
   for (Inst *inst = block->first; inst; inst = inst->next) {
     bool waits = inst->effects & EFFECT_WAITS;
     if (waits && inst->kind == OP_ATOMIC)
@@ -41,8 +46,7 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
     if (waits && edge && !inst->inner[0])
       refuse(unit, edge->kind >= OP_BREAK ? edge : inst, true);
     unit->checks_barriers |= is_tile_barrier(inst) && inst->depends & DEPENDS_ON_CELL;
-    bool asks = (inst->kind == OP_IF || inst->kind == OP_WHILE) &&
-                asks_in_bounds(inst->operands[0], &(int){MOST_FOLLOWED});
+    bool asks = asks_in_bounds(inst);
     for (int i = 0; waits && i < 2 && inst->inner[i]; i++)
       study_block(unit, inst->inner[i], asks ? inst : edge);
     if (asks && inst->kind == OP_WHILE)

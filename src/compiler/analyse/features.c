@@ -53,6 +53,6 @@ static void need_inst(Unit *unit, const Inst *inst) {
 void check_features(Unit *unit) {
   FunctionList functions = all_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
-    FOR_EACH_WITHIN(inst, functions.items[i]->body)
-  need_inst(unit, inst);
+    FOR_EACH_WITHIN (inst, functions.items[i]->body)
+      need_inst(unit, inst);
 }

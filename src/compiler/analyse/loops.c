@@ -5,17 +5,28 @@
 
 #include <stdlib.h>
 
+const Inst *loop_around(const Inst *inst) {
+  const Inst *owner = inst->block->owner;
+  while (owner && owner->kind != OP_LOOP)
+    owner = owner->block->owner;
+  return owner;
+}
+
 bool find_bound(const Inst *loop, LoopBound *found) {
+  return loop->type && find_bound_on(loop, loop, found);
+}
+
+bool find_bound_on(const Inst *loop, const Inst *value, LoopBound *found) {
   // Past a branch, `continue` might skip the test.
-  for (const Inst *inst = loop->inner[0]->first; loop->type && inst && !inst->inner[0]; inst = inst->next) {
+  for (const Inst *inst = loop->inner[0]->first; inst && !inst->inner[0]; inst = inst->next) {
     const Inst *test = inst->kind == OP_WHILE ? inst->operands[0] : NULL;
     if (inst->kind == OP_CONTINUE)
       break;
     if (!test || test->kind != OP_BINARY || !operator_compares(test->op) || test->op == OPERATOR_EQUAL)
       continue;
-    bool is_left = test->operands[0] == loop;
+    bool is_left = test->operands[0] == value;
     Inst *bound = test->operands[is_left];
-    if (test->operands[!is_left] == loop && bound != loop && type_is_integer(bound->type) &&
+    if (test->operands[!is_left] == value && bound != loop && type_is_integer(bound->type) &&
         !lies_within(bound, loop)) {
       *found = (LoopBound){inst, is_left ? test->op : operator_mirrored(test->op), bound};
       return true;

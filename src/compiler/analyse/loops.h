@@ -12,6 +12,12 @@ typedef struct {
 
 bool find_bound(const Inst *loop, LoopBound *found);
 
+// The same for another value than its counter.
+bool find_bound_on(const Inst *loop, const Inst *value, LoopBound *found);
+
+// The innermost, or NULL.
+const Inst *loop_around(const Inst *inst);
+
 // How many turns pass the test at most, or -1 if that is not known.
 int64_t most_turns(Unit *unit, const Inst *loop);
 

@@ -15,7 +15,7 @@ uint32_t shadow_bytes(const Type *type) {
 void gather_uses(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
-    FOR_EACH_WITHIN(inst, functions.items[i]->body) {
+    FOR_EACH_WITHIN (inst, functions.items[i]->body) {
       bool updates = inst->kind == OP_ATOMIC || inst->kind == OP_PUSH;
       Resource *resource = updates || inst->kind == OP_LOAD ? root_of(inst->operands[0])->resource : NULL;
       if (resource && updates)

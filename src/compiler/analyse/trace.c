@@ -105,7 +105,7 @@ static Outcome run_inst(Trace *t, Inst *inst) {
       return outcome;
     // It goes on, whichever way it takes through this.
     for (int i = 0; i < 2 && inst->inner[i]; i++)
-      FOR_EACH_WITHIN(inner, inst->inner[i]) {
+      FOR_EACH_WITHIN (inner, inst->inner[i]) {
         forget_outputs(inner);
         t->steps++;
       }

@@ -309,8 +309,8 @@ static bool is_bit_cast(const char *name) {
 
 // A constant does not keep the bits of a NaN.
 static const Constant *bit_cast(Compilation *c, const Type *type, const Constant *value) {
-  char bytes[4 * sizeof(double)] = {0};
   Components components = components_of(c, value);
+  char *bytes = allocate(c, value->type->size);
   const Type *from = type_scalar(value->type), *to = type_scalar(type);
   for (uint32_t i = 0; i < components.count; i++) {
     if (from->number == NUMBER_FLOAT && isnan(components.at[i]->number.real))

@@ -90,6 +90,7 @@ typedef struct {
   MemoryUse use;
   bool is_aligned;   // its elements start at multiples of 16 bytes, if their size is one
   bool is_parameter; // of a function, which may change it for its caller
+  bool is_global;    // in the source, so that any helper can name it
 
   // These belong to whichever pass is running.
   uint32_t mark;

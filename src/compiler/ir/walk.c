@@ -17,9 +17,9 @@ static void gather(Unit *unit, Function *function, uint32_t mark, FunctionList *
   if (function->mark == mark)
     return;
   function->mark = mark;
-  FOR_EACH_WITHIN(inst, function->body)
-  if (callee_of(inst))
-    gather(unit, inst->function, mark, found);
+  FOR_EACH_WITHIN (inst, function->body)
+    if (callee_of(inst))
+      gather(unit, inst->function, mark, found);
   PUSH(unit->c, *found, function);
 }
 
@@ -74,7 +74,7 @@ void rewrite_functions(Unit *unit, FunctionList functions, Rewriter *rewriter, v
 }
 
 void count_uses(Function *function) {
-  FOR_EACH_WITHIN(inst, function->body) {
+  FOR_EACH_WITHIN (inst, function->body) {
     inst->uses = 0;
     for (uint32_t i = 0; i < inst->count; i++)
       inst->operands[i]->uses++;
@@ -83,7 +83,7 @@ void count_uses(Function *function) {
 
 uint32_t mark_written(Unit *unit, const Block *block) {
   uint32_t mark = new_mark(unit);
-  FOR_EACH_WITHIN(inst, block) {
+  FOR_EACH_WITHIN (inst, block) {
     bool writes = inst->kind == OP_STORE || inst->kind == OP_CALL || inst->kind == OP_BUILTIN;
     for (uint32_t i = 0; writes && i < inst->count; i++)
       if (is_place(inst->operands[i]) && root_of(inst->operands[i]))

@@ -105,6 +105,8 @@ Function *routine_instance(Lowering *l, const Routine *routine, Inst *const *nam
   Function *function = table_find(&l->unit->made, key.text, key.length);
   if (function)
     return function;
+  if (!l->is_support) // the sets of places can multiply with each level of calls
+    check_limit(c, routine->at, LIMIT_INLINED_OPERATIONS, l->unit->last_id);
   Scope outer = enter_function(l, routine->name, routine->at, routine->returns);
   l->scope.function->is_precise = routine->is_precise;
   l->unit->is_exact |= routine->is_precise;
@@ -121,22 +123,35 @@ Function *routine_instance(Lowering *l, const Routine *routine, Inst *const *nam
   return function;
 }
 
+static bool only_reads(const Expr *call, uint32_t i) {
+  return mode_only_reads(call->routine->parameters.items[i]->mode);
+}
+
+// Whether another argument lies in the same variable, and one of the two is written.
+static bool may_overlap(const Expr *call, const Target *arguments, uint32_t i) {
+  for (uint32_t other = 0; other < call->operands.count; other++)
+    if (other != i && is_place(arguments[other].place) &&
+        root_of(arguments[other].place) == root_of(arguments[i].place) &&
+        !(only_reads(call, i) && only_reads(call, other)))
+      return true;
+  return false;
+}
+
 // A copy of memory that other cells use would be written back over their work. Two scalars or vectors of one
-// array are still copied, as in GLSL, since they may be the same one.
+// array are still copied, as in GLSL, since they may be the same one. A large value takes a loop to copy, so
+// it goes by name wherever that cannot be seen.
 static bool goes_by_name(const Expr *call, const Target *arguments, uint32_t i) {
   const Symbol *formal = call->routine->parameters.items[i];
   Inst *place = arguments[i].place;
   if (!is_place(place) || arguments[i].swizzle)
     return false;
   const Variable *root = root_of(place);
-  if (mode_is_by_name(formal->mode))
-    return root->storage != STORAGE_LOCAL;
-  if (place->type != formal->type || (root->storage != STORAGE_SHARED && root->storage != STORAGE_RESOURCE))
-    return false;
-  for (uint32_t other = 0; type_is_plain(place->type) && other < call->operands.count; other++)
-    if (other != i && is_place(arguments[other].place) && root_of(arguments[other].place) == root)
-      return false;
-  return true;
+  if (is_out_of_reach(root))
+    return type_is_large(place->type) && !root->is_parameter && !may_overlap(call, arguments, i);
+  if (mode_is_by_name(formal->mode) || is_read_only(root))
+    return true;
+  return place->type == formal->type && !root->is_global &&
+         !(type_is_plain(place->type) && may_overlap(call, arguments, i));
 }
 
 static const Type *output_type(const Expr *call, uint32_t i) {
@@ -172,6 +187,10 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
     Inst *argument = arguments[i].place;
     if (call->routine && goes_by_name(call, arguments, i)) {
       named[i] = argument;
+      if (root_of(argument)->storage == STORAGE_LOCAL) // so that the callee can name it
+        root_of(argument)->storage = STORAGE_PRIVATE;
+    } else if (is_place(argument) && mode == MODE_CELL_IN) {
+      argument = build_load(b, argument);
     } else if (is_place(argument) || mode_is_by_name(mode)) {
       argument = copy_in(l, call, arguments[i], i);
       named[i] = mode_is_by_name(mode) ? argument : NULL;

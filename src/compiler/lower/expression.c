@@ -167,15 +167,38 @@ static Inst *lower_assignment(Lowering *l, const Expr *expr) {
   return expr->is_postfix ? old : value;
 }
 
+static bool may_assign(const Expr *expr) {
+  for (uint32_t i = 0; !expr->constant && i < expr->operands.count; i++)
+    if (may_assign(expr->operands.items[i]) ||
+        (expr->kind == EXPR_CALL && !mode_only_reads(expr->routine->parameters.items[i]->mode)))
+      return true;
+  return expr->kind == EXPR_ASSIGN || (expr->builtin && expr->builtin->outputs);
+}
+
+// Whether a helper may be able to read a large `in` argument where it lies.
+static bool needs_no_copy(const Lowering *l, const Expr *call, uint32_t i) {
+  const Symbol *formal = call->routine->parameters.items[i];
+  if (l->is_support || !type_is_large(formal->type) || formal->is_written)
+    return false;
+  for (uint32_t later = i + 1; later < call->operands.count; later++)
+    if (may_assign(call->operands.items[later]))
+      return false;
+  return true;
+}
+
 static Inst *lower_arguments(Lowering *l, const Expr *call) {
   Target *arguments = NEW_ARRAY(l->unit->c, Target, call->operands.count);
   for (uint32_t i = 0; i < call->operands.count; i++) {
     Mode mode = call->routine ? call->routine->parameters.items[i]->mode : MODE_NONE;
-    bool is_target =
-        call->builtin ? call->builtin->outputs >> i & 1 : mode == MODE_CELL_OUT || mode_is_by_name(mode);
+    bool reads_in_place = mode == MODE_ARRAY_IN || (mode == MODE_CELL_IN && needs_no_copy(l, call, i));
+    bool is_target = call->builtin ? call->builtin->outputs >> i & 1
+                                   : mode == MODE_CELL_OUT || mode_is_by_name(mode) || reads_in_place;
     const Expr *argument = call->operands.items[i];
     arguments[i] = is_target ? lower_target(l, argument) : (Target){lower_value(l, argument), NULL};
-    if (mode == MODE_ARRAY_IN && arguments[i].place->kind == OP_CONSTANT)
+    Variable *root = mode == MODE_CELL_IN ? root_of(arguments[i].place) : NULL;
+    if (root && !is_read_only(root) && !is_out_of_reach(root))
+      arguments[i].place = build_load(&l->scope.b, arguments[i].place);
+    if (reads_in_place && arguments[i].place->kind == OP_CONSTANT)
       arguments[i].place = as_place(l, arguments[i].place);
   }
   at(l, call);

@@ -65,6 +65,11 @@ Inst *lower_builtin(Lowering *l, const Expr *call, Inst **arguments);
 
 // call.c
 
+// Whether a helper can get at it only through an argument.
+static inline bool is_out_of_reach(const Variable *variable) {
+  return variable->storage <= STORAGE_PRIVATE && !variable->is_global;
+}
+
 // What can be assigned to: a place, or some of its components.
 typedef struct {
   Inst *place;

@@ -115,11 +115,13 @@ static void lower_test(Lowering *l, const Expr *test) {
   }
 }
 
-static bool is_short(const Expr *expr, int *operations_left) {
+// Cells that took different copies of a barrier or a subgroup operation would not meet there.
+static bool can_repeat(const Expr *expr, int *operations_left) {
   for (uint32_t i = 0; !expr->constant && i < expr->operands.count; i++)
-    if (--*operations_left < 0 || !is_short(expr->operands.items[i], operations_left))
+    if (--*operations_left < 0 || !can_repeat(expr->operands.items[i], operations_left))
       return false;
-  return true;
+  return expr->kind != EXPR_CALL && expr->kind != EXPR_SYNCHRONIZE &&
+         !(expr->builtin && expr->builtin->is_subgroup);
 }
 
 // What comes between two turns stands at the end of the body, and a short step before each `continue` too.
@@ -128,7 +130,7 @@ static void lower_loop(Lowering *l, const Stmt *stmt) {
   Builder outer = l->scope.b, *b = &l->scope.b;
   int most_repeated = 16;
   bool is_ahead =
-      (stmt->tests_last || (stmt->step && !is_short(stmt->step, &most_repeated))) && has_continue(stmt->body);
+      (stmt->tests_last || (stmt->step && !can_repeat(stmt->step, &most_repeated))) && has_continue(stmt->body);
   Inst *has_turned = is_ahead ? build_temporary(b, build_bool(b, false)) : NULL;
   Breakable own = {.outer = l->scope.breakable, .inst = build(b, OP_LOOP, NULL, 0, NULL)};
   own.step = is_ahead ? NULL : stmt->step;

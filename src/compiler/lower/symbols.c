@@ -54,6 +54,7 @@ static Inst *make_global(Lowering *l, const Symbol *symbol) {
   if (known && !symbol->is_written && !l->is_support)
     return constant_inst(l->unit, known);
   Variable *variable = variable_for(l, STORAGE_PRIVATE, symbol);
+  variable->is_global = true;
   if (l->is_support) {
     variable->value = known;
     return variable->place;

@@ -42,7 +42,7 @@ static void run_if_awake(Builder *b, const Flattener *f, Block *from) {
   Cloner cloner = {.unit = f->unit};
   for (Inst *inst = from->first; is_plain(inst); inst = inst->next) {
     Inst *copy = clone_inst(&cloner, &awake, inst);
-    bool leaves = inst->type && !is_place(inst) && inst->kind != OP_LOOP;
+    bool leaves = inst->uses > 0 && !is_place(inst) && inst->kind != OP_LOOP;
     inst->note = leaves ? build_temporary(&before, build_zero(b, inst->type)) : NULL;
     if (leaves)
       build_store(&awake, inst->note, copy);
@@ -174,6 +174,7 @@ void check_barriers(Unit *unit) {
     Function *function = functions.items[i];
     if (!(function->effects & EFFECT_WAITS))
       continue;
+    count_uses(function);
     Block *old = empty_out(unit, &function->body);
     Builder b = builder_in(unit, function);
     Flattener f = {.unit = unit, .asleep = asleep->place, .returning = ++unit->last_id};

@@ -1,5 +1,6 @@
 // Gives a loop its counter: the variable that its test reads, if each turn ends by stepping it by the same
 // amount.
+#include "compiler/analyse/loops.h"
 #include "compiler/passes/passes.h"
 
 typedef struct {
@@ -18,13 +19,6 @@ static Inst *without_sign_change(Inst *inst) {
 
 static bool is_load_of(const Inst *inst, const Inst *place) {
   return inst->kind == OP_LOAD && inst->operands[0] == place;
-}
-
-static const Inst *loop_around(const Inst *inst) {
-  const Inst *owner = inst->block->owner;
-  while (owner && owner->kind != OP_LOOP)
-    owner = owner->block->owner;
-  return owner;
 }
 
 static bool ends_turn(const Counter *counter, const Inst *store) {
@@ -59,7 +53,7 @@ static bool is_step(Counter *counter, const Inst *store) {
 static bool counts(Counter *counter) {
   const Block *body = counter->loop->inner[0];
   int unstepped = !ends_in_exit(body); // ways to the next turn
-  FOR_EACH_WITHIN(inst, body) {
+  FOR_EACH_WITHIN (inst, body) {
     unstepped += inst->kind == OP_CONTINUE && loop_around(inst) == counter->loop;
     for (uint32_t i = 0; inst->kind != OP_LOAD && i < inst->count; i++)
       if (inst->operands[i] == counter->place && (inst->kind != OP_STORE || !is_step(counter, inst)))
@@ -114,7 +108,7 @@ static void find_counter(Unit *unit, Inst *loop) {
 void find_counters(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
-    FOR_EACH_WITHIN(inst, functions.items[i]->body)
-  if (inst->kind == OP_LOOP && !inst->type)
-    find_counter(unit, inst);
+    FOR_EACH_WITHIN (inst, functions.items[i]->body)
+      if (inst->kind == OP_LOOP && !inst->type)
+        find_counter(unit, inst);
 }

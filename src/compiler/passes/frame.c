@@ -235,7 +235,7 @@ static bool survey(Unit *unit) {
   uint32_t used = new_mark(unit);
   bool has_loops = unit->extent.iterations > 0 || unit->shape->many_cells || unit->shape->unroll > 1;
   for (uint32_t i = 0; i < functions.count; i++)
-    FOR_EACH_WITHIN(inst, functions.items[i]->body) {
+    FOR_EACH_WITHIN (inst, functions.items[i]->body) {
       has_loops |= inst->kind == OP_LOOP;
       if (inst->count > 0 && inst->operands[0]->kind == OP_VARIABLE)
         inst->operands[0]->variable->mark = used;
@@ -312,17 +312,17 @@ static Inst *build_length(Builder *b, Resource *resource) {
 static void write_facts(Unit *unit, Function *function) {
   uint32_t written = new_mark(unit);
   Builder start = {unit, function->body, function->body->first, function->at};
-  FOR_EACH_WITHIN(inst, function->body)
-  for (uint32_t i = 0; i < inst->count; i++) {
-    Inst *operand = inst->operands[i];
-    if (operand->kind != OP_FACT && operand->kind != OP_LENGTH)
-      continue;
-    if (operand->mark != written)
-      operand->note = operand->kind == OP_FACT ? build_fact(&start, operand)
-                                               : build_length(&start, operand->variable->resource);
-    operand->mark = written;
-    inst->operands[i] = operand->note;
-  }
+  FOR_EACH_WITHIN (inst, function->body)
+    for (uint32_t i = 0; i < inst->count; i++) {
+      Inst *operand = inst->operands[i];
+      if (operand->kind != OP_FACT && operand->kind != OP_LENGTH)
+        continue;
+      if (operand->mark != written)
+        operand->note = operand->kind == OP_FACT ? build_fact(&start, operand)
+                                                 : build_length(&start, operand->variable->resource);
+      operand->mark = written;
+      inst->operands[i] = operand->note;
+    }
 }
 
 void add_frame(Unit *unit) {

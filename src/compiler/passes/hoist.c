@@ -32,7 +32,7 @@ static void hoist_from(Unit *unit, Inst *owner) {
   Block *body = owner->inner[0];
   Loop loop = {.written = mark_written(unit, body), .inside = new_mark(unit)};
   owner->mark = loop.inside;
-  FOR_EACH_WITHIN(inst, body) {
+  FOR_EACH_WITHIN (inst, body) {
     inst->mark = loop.inside;
     loop.calls |= callee_of(inst) != NULL;
   }

@@ -5,9 +5,9 @@
 enum { HEAVIEST_INLINED = 200 };
 
 static bool may_return(const Block *block) {
-  FOR_EACH_WITHIN(inst, block)
-  if (inst->kind == OP_RETURN)
-    return true;
+  FOR_EACH_WITHIN (inst, block)
+    if (inst->kind == OP_RETURN)
+      return true;
   return false;
 }
 

@@ -32,10 +32,19 @@ static bool prune_block(Block *block, uint32_t read) {
 }
 
 static void mark_read(const Function *function, uint32_t read) {
-  FOR_EACH_WITHIN(inst, function->body)
-  for (uint32_t i = 0; inst->kind != OP_STORE && !is_place(inst) && i < inst->count; i++)
-    if (is_place(inst->operands[i]) && root_of(inst->operands[i]))
-      root_of(inst->operands[i])->mark = read;
+  FOR_EACH_WITHIN (inst, function->body)
+    for (uint32_t i = 0; inst->kind != OP_STORE && !is_place(inst) && i < inst->count; i++)
+      if (is_place(inst->operands[i]) && root_of(inst->operands[i]))
+        root_of(inst->operands[i])->mark = read;
+}
+
+// GLSL needs a statement after a switch's last label.
+static void fill_last_cases(Unit *unit, const Function *function) {
+  FOR_EACH_WITHIN (inst, function->body)
+    if (inst->kind == OP_CASE && !inst->next && !inst->inner[0]->first) {
+      Builder b = builder_inside(unit, inst, 0);
+      build(&b, OP_BREAK, NULL, 0, NULL);
+    }
 }
 
 void prune(Unit *unit) {
@@ -55,6 +64,7 @@ void prune(Unit *unit) {
     for (uint32_t i = 0; i < functions.count; i++) {
       count_uses(functions.items[i]);
       has_changed |= prune_block(functions.items[i]->body, read);
+      fill_last_cases(unit, functions.items[i]);
     }
   }
 }

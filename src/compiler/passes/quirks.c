@@ -147,9 +147,9 @@ static Inst *read_table(Builder *b, Inst *load) {
 }
 
 static bool has_exits(const Inst *loop) {
-  FOR_EACH_WITHIN(inst, loop->inner[0])
-  if (inst->kind >= OP_BREAK)
-    return true;
+  FOR_EACH_WITHIN (inst, loop->inner[0])
+    if (inst->kind >= OP_BREAK)
+      return true;
   return false;
 }
 

@@ -119,8 +119,8 @@ static void simplify_block(Simplifier *s, Block *block) {
     }
     inst->mark = s->visible;
     if (inst->kind == OP_LOOP)
-      FOR_EACH_WITHIN(inner, inst->inner[0])
-    forget_written(inner);
+      FOR_EACH_WITHIN (inner, inst->inner[0])
+        forget_written(inner);
     for (int i = 0; i < 2 && inst->inner[i]; i++)
       simplify_block(s, inst->inner[i]);
   }

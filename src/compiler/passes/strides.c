@@ -56,8 +56,8 @@ static void step_in(Unit *unit, Inst *loop) {
     }
   }
   if (stepped > 0)
-    FOR_EACH_WITHIN(inst, loop->inner[0])
-  update_operands(inst);
+    FOR_EACH_WITHIN (inst, loop->inner[0])
+      update_operands(inst);
 }
 
 // run_debug needs each index. And where a tile may split, a cell can sleep through a turn.
@@ -68,8 +68,8 @@ void step_addresses(Unit *unit) {
   for (uint32_t i = 0; i < functions.count; i++) {
     if (unit->checks_barriers && functions.items[i]->effects & EFFECT_WAITS)
       continue;
-    FOR_EACH_WITHIN(inst, functions.items[i]->body)
-    if (inst->kind == OP_LOOP)
-      step_in(unit, inst);
+    FOR_EACH_WITHIN (inst, functions.items[i]->body)
+      if (inst->kind == OP_LOOP && inst->type)
+        step_in(unit, inst);
   }
 }

@@ -1,8 +1,9 @@
 // Gives a loop a second copy, without the checks that one test before it can settle: those of indices that
-// move by a fixed stride for each step of its counters. A cell that has faulted, or whose indices would leave
-// their arrays, takes the first copy, so it meets the same fault in the same turn.
+// move by a fixed stride for each step of its counters, or that are its cursors. A cell that has faulted, or
+// whose indices would leave their arrays, takes the first copy, so it meets the same fault in the same turn.
 #include "compiler/analyse/affine.h"
 #include "compiler/analyse/analyse.h"
+#include "compiler/analyse/cursors.h"
 #include "compiler/analyse/effects.h"
 #include "compiler/analyse/loops.h"
 #include "compiler/passes/passes.h"
@@ -41,7 +42,23 @@ static void assume(Nest *nest, Inst *condition) {
   nest->holds = build_binary(&nest->b, OPERATOR_AND, nest->holds, condition);
 }
 
-// How far a loop's counter moves from its start, given that it goes the way of its test and does not wrap.
+// How far a value can get from its start and still pass its test, given that the step after that does not
+// wrap.
+static Inst *distance_to(Nest *nest, Inst *start, LoopBound bound, int direction, Inst *step) {
+  Builder *b = &nest->b;
+  bool is_signed = start->type == TYPE_INT;
+  int64_t edge = direction > 0 ? (is_signed ? INT32_MAX : UINT32_MAX) : is_signed ? -(int64_t)INT32_MIN : 0;
+  // All mirrored if it counts down.
+  Inst *first = build_with(b, OPERATOR_MULTIPLY, build_convert(b, start, TYPE_INT64), direction);
+  Inst *last = build_with(b, OPERATOR_MULTIPLY, build_convert(b, bound.bound, TYPE_INT64), direction);
+  last = build_with(b, OPERATOR_SUBTRACT, last,
+                    bound.op != OPERATOR_LESS_EQUAL && bound.op != OPERATOR_GREATER_EQUAL);
+  assume(nest, build_with(b, OPERATOR_LESS_EQUAL,
+                          build_binary(b, OPERATOR_ADD, last, build_convert(b, step, TYPE_INT64)), edge));
+  return build_binary(b, OPERATOR_SUBTRACT, last, first);
+}
+
+// How far a loop's counter moves from its start, given that it goes the way of its test.
 static Inst *span_of(Nest *nest, Inst *loop) {
   for (uint32_t i = 0; i < nest->counted.count; i++)
     if (nest->counted.items[i] == loop)
@@ -49,19 +66,10 @@ static Inst *span_of(Nest *nest, Inst *loop) {
   Builder *b = &nest->b;
   LoopBound bound;
   int direction = direction_of(loop, nest->loop, &bound);
-  bool is_signed = loop->type == TYPE_INT,
-       is_strict = bound.op != OPERATOR_LESS_EQUAL && bound.op != OPERATOR_GREATER_EQUAL;
-  int64_t edge = direction > 0 ? (is_signed ? INT32_MAX : UINT32_MAX) : is_signed ? -(int64_t)INT32_MIN : 0;
-  // All mirrored if it counts down.
-  Inst *start = build_with(b, OPERATOR_MULTIPLY, build_convert(b, loop->operands[0], TYPE_INT64), direction);
-  Inst *last = build_with(b, OPERATOR_MULTIPLY, build_convert(b, bound.bound, TYPE_INT64), direction);
-  last = build_with(b, OPERATOR_SUBTRACT, last, is_strict);
   Inst *step = build_with(b, OPERATOR_MULTIPLY, build_convert(b, loop->operands[1], TYPE_INT),
                           loop->op == OPERATOR_ADD ? direction : -direction);
-  Inst *distance = build_binary(b, OPERATOR_SUBTRACT, last, start);
   assume(nest, build_with(b, OPERATOR_GREATER, step, 0));
-  assume(nest, build_with(b, OPERATOR_LESS_EQUAL,
-                          build_binary(b, OPERATOR_ADD, last, build_convert(b, step, TYPE_INT64)), edge));
+  Inst *distance = distance_to(nest, loop->operands[0], bound, direction, step);
   if (bound.op == OPERATOR_NOT_EQUAL)
     assume(nest, build_with(b, OPERATOR_GREATER_EQUAL, distance, -1));
   PUSH(b->unit->c, nest->counted, loop);
@@ -69,31 +77,44 @@ static Inst *span_of(Nest *nest, Inst *loop) {
 }
 
 // A check before a loop's test also runs in the turn that fails it, one step further.
-static bool follows_test(const Inst *check, const Inst *loop) {
-  LoopBound bound;
-  while (check->block->owner != loop)
+static bool follows(const Inst *check, const Inst *test) {
+  while (check->block != test->block)
     check = check->block->owner;
-  if (!find_bound(loop, &bound))
-    return true;
-  while (check && check != bound.test)
+  while (check && check != test)
     check = check->previous;
   return check;
 }
 
 static bool can_settle(const Nest *nest, const Inst *check) {
   if (check->kind != OP_CHECK || !is_from_outside(check->operands[1], nest->loop) ||
-      (check->operands[0]->kind == OP_CONSTANT && check->operands[1]->kind == OP_CONSTANT) ||
-      !is_affine(check->operands[0], nest->loop, counts_to_bound))
+      (check->operands[0]->kind == OP_CONSTANT && check->operands[1]->kind == OP_CONSTANT))
     return false;
+  Cursor cursor;
+  if (!is_affine(check->operands[0], nest->loop, counts_to_bound))
+    return find_cursor(nest->loop, check->operands[0], &cursor) && follows(check, cursor.bound.test);
   for (const Inst *owner = check; owner != nest->loop;) {
     owner = owner->block->owner;
-    if (owner->kind == OP_LOOP && !follows_test(check, owner))
+    LoopBound bound;
+    if (owner->kind == OP_LOOP && find_bound(owner, &bound) && !follows(check, bound.test))
       return false;
   }
   return true;
 }
 
-static void settle(Nest *nest, Inst *check) {
+static Inst *room_for_cursor(Nest *nest, Inst *check, const Cursor *cursor) {
+  Builder *b = &nest->b;
+  Inst *index = check->operands[0], *start = build_load(b, cursor->value->operands[0]);
+  Inst *first = index == cursor->value ? start : build_binary(b, index->op, start, index->operands[1]);
+  Inst *distance =
+      distance_to(nest, start, cursor->bound, cursor->direction, build_integer(b, TYPE_INT64, cursor->reach));
+  Inst *span = call_common(b, "loops", "span_of", INSTS(distance, build_integer(b, TYPE_INT, 1)));
+  Inst *room =
+      call_common(b, "loops", "room_at", INSTS(build_convert(b, first, TYPE_INT), check->operands[1]));
+  return call_common(b, "loops", "room_after",
+                     INSTS(room, build_integer(b, TYPE_INT, cursor->direction), span));
+}
+
+static Inst *room_for_counters(Nest *nest, Inst *check) {
   Builder *b = &nest->b;
   Inst *room = call_common(b, "loops", "room_at",
                            INSTS(build_affine(b, check->operands[0], nest->loop, NULL), check->operands[1]));
@@ -106,13 +127,20 @@ static void settle(Nest *nest, Inst *check) {
     stride = build_with(b, OPERATOR_MULTIPLY, stride, direction);
     room = call_common(b, "loops", "room_after", INSTS(room, stride, span_of(nest, owner)));
   }
-  assume(nest, call_common(b, "loops", "has_room", 1, &room));
+  return room;
+}
+
+static void settle(Nest *nest, Inst *check) {
+  Cursor cursor;
+  Inst *room = find_cursor(nest->loop, check->operands[0], &cursor) ? room_for_cursor(nest, check, &cursor)
+                                                                    : room_for_counters(nest, check);
+  assume(nest, call_common(&nest->b, "loops", "has_room", 1, &room));
 }
 
 static bool is_brief(Unit *unit, const Inst *loop) {
-  FOR_EACH_WITHIN(inst, loop->inner[0])
-  if (inst->kind == OP_LOOP)
-    return false;
+  FOR_EACH_WITHIN (inst, loop->inner[0])
+    if (inst->kind == OP_LOOP)
+      return false;
   int64_t turns = most_turns(unit, loop);
   return turns >= 0 && turns < FEWEST_TURNS;
 }
@@ -124,9 +152,9 @@ static bool copy_loop(Unit *unit, Inst *loop) {
     return false;
   Nest nest = {.b = builder_before(unit, loop), .loop = loop};
   InstList settled = {0};
-  FOR_EACH_WITHIN(inst, loop->inner[0])
-  if (can_settle(&nest, inst))
-    PUSH(unit->c, settled, inst);
+  FOR_EACH_WITHIN (inst, loop->inner[0])
+    if (can_settle(&nest, inst))
+      PUSH(unit->c, settled, inst);
   bool is_counted = counts_to_bound(loop, loop);
   bool loses_guard = needs_guard(unit, loop) && !faults_keep_going(unit, loop, is_counted);
   if (settled.count == 0 && !(loses_guard && weight <= HEAVIEST_COPIED_FOR_ITS_GUARD))
@@ -154,8 +182,8 @@ static bool copy_loop(Unit *unit, Inst *loop) {
     settled.items[i]->replacement = build_bool(b, true);
     remove_inst(settled.items[i]);
   }
-  FOR_EACH_WITHIN(inst, loop->inner[0])
-  update_operands(inst);
+  FOR_EACH_WITHIN (inst, loop->inner[0])
+    update_operands(inst);
   return true;
 }
 
