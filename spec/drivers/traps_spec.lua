@@ -161,6 +161,10 @@ describe("a load that no cell reaches does no harm", function()
     ["in a loop that all have left"] = "for (int i = 0; i < space.index % 3; i++) y += xs[i * far * (i - 1)];",
     ["in a loop over an empty vec"] = "for (int i = 0; i < none.length(); i++) y += none[i + far];",
     ["behind a guard"] = "if (space.index < 0) y += xs[far];",
+    ["behind a guard of its own index"] = "if (far >= 0 && far < xs.length()) y += xs[far];",
+    ["behind a guard that the host can prove"] = "if (far < 1) y += xs[max(far, 0)];",
+    ["after the test that ends its loop"] = "for (int i = far; i >= 0 && i < xs.length(); i++) y += xs[i];",
+    ["after a break"] = "for (int i = 0; i < 9; i++) { if (far + i > space.index) break; y += xs[far + i]; }",
     ["in an atomic array"] = "for (int i = 0; i < space.index % 3; i++) y += cells[i * far * (i - 1)].load();",
   }) do
     it(name, function()
@@ -194,6 +198,95 @@ describe("a load that no cell reaches does no harm", function()
     )
     support.raises("bounds", enki.wait, "'xs'", tostring(1 << 30))
     assert.equal(0, ys:get(100))
+  end)
+end)
+
+describe("a value from a loop's last turn stays each cell's own:", function()
+  local CELLS = 24
+
+  -- Each gives the number of its turn, from 1.
+  for source, step in pairs({
+    ["a load"] = "last = xs[i++ & 7]",
+    ["an atomic's result"] = "last = turns[space.index].fetch_add(1) + 1",
+  }) do
+    for _, loop in ipairs({
+      "do STEP; while (last < wanted);",
+      "while ((STEP) < wanted) {}",
+      "for (;;) { STEP; if (last >= wanted) break; }",
+    }) do
+      it(("%s, in `%s`"):format(source, loop), function()
+        local wanted = list(CELLS, function(i)
+          return i * 3 % 8 + 1
+        end)
+        local ys = enki.GpuVec.new("int", CELLS)
+        enki.kernel(
+          "kernel void f(in int wanted, in int xs[], atomic int turns[], out int y) { int i = 0, last; "
+            .. loop
+            .. " y = last; }",
+          { define = { STEP = step } }
+        )(
+          enki.GpuVec.new("int", wanted),
+          enki.GpuVec.new("int", { 1, 2, 3, 4, 5, 6, 7, 8 }),
+          enki.GpuAtomicVec.new("int", CELLS),
+          ys
+        )
+        assert.same(wanted, ys:to_table())
+      end)
+    end
+  end
+end)
+
+describe("arithmetic with a constant zero", function()
+  it("keeps NaN, infinities and signs, however the zero gets there", function()
+    local ys = enki.GpuVec.new("float", 7)
+    enki
+      .kernel([=[
+        float times(float x, float by) { for (;;) if (x != 2.0) return x * by; }
+        kernel void f(uniform float endless, uniform float one, out float ys[]) {
+          ys[0] = endless * 0.0;
+          ys[1] = (vec2(endless) * vec2(1.0, 0.0)).y;
+          ys[2] = times(endless, 0.0);
+          ys[3] = 0.0 / (one - 1.0);
+          ys[4] = one / 0.0;
+          ys[5] = 1.0 / (-one * 0.0);
+          ys[6] = 1.0 / (-one * 0.0 + 0.0);
+        }
+      ]=])
+      :run_unchecked(1, math.huge, 1, ys)
+    assert.same(
+      { "NaN", "NaN", "NaN", "NaN", math.huge, -math.huge, math.huge },
+      list(#ys, function(i)
+        return ys[i] ~= ys[i] and "NaN" or ys[i]
+      end)
+    )
+  end)
+end)
+
+describe("an int that is widened to 64 bits", function()
+  it("is ordered rightly against a constant", function()
+    local values, ys = { -9, -4, 0, 4, 9 }, enki.GpuVec.new("bvec4", 5)
+    enki.kernel([=[
+      kernel void f(in int x, out bvec4 y) {
+        int64_t wide = x;
+        y = bvec4(wide < 4, -4l <= wide, x > 0l, lessThanEqual(i64vec2(x), i64vec2(4, -4)).y);
+      }
+    ]=])(enki.GpuVec.new("int", values), ys)
+    assert.same(
+      list(#values, function(i)
+        return { values[i] < 4, -4 <= values[i], values[i] > 0, values[i] <= -4 }
+      end),
+      ys:to_table()
+    )
+  end)
+end)
+
+describe("a switch", function()
+  it("may end in a case that does nothing", function()
+    local ys = enki.GpuVec.new("int", 3)
+    enki.kernel(
+      "kernel void f(inout int y) { switch (space.index) { default: y = 5; break; case 1: y + 1; } }"
+    )(ys)
+    assert.same({ 5, 0, 5 }, ys:to_table())
   end)
 end)
 
