@@ -74,7 +74,7 @@ need_spec_programs() {
   (
     ! command -v flock >/dev/null || flock 8
     cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim pose keep_loaded \
-      made_up host
+      made_up host compile
   ) 8>"$build/lock" </dev/null >"$build/log" 2>&1 || {
     cat "$build/log" >&2
     give_up "the specs' programs failed to build"

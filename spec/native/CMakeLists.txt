@@ -27,3 +27,7 @@ foreach(program shim pose keep_loaded made_up host)
   target_include_directories(${program} SYSTEM PRIVATE "${LUA_INCLUDE_DIR}" ${Vulkan_INCLUDE_DIRS})
   target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
+
+add_executable(compile compile.c)
+set_target_properties(compile PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+target_link_libraries(compile PRIVATE compiler_objects)

@@ -1,0 +1,48 @@
+// What the compiler would otherwise learn from a device and from the runtime.
+#pragma once
+
+#include "base/numbers.h"
+#include "compiler/compiler.h"
+
+static inline GpuInfo made_up_device(bool is_cpu) {
+  GpuInfo device = {.name = "made up",
+                    .is_cpu = is_cpu,
+                    .is_discrete = !is_cpu,
+                    .has_steady_subgroups = true,
+                    .subgroup_size = is_cpu ? 8 : 32,
+                    .max_threads = 1024,
+                    .resident_threads = is_cpu ? 64 : 262144,
+                    .shared_bytes = is_cpu ? 32768 : 49152,
+                    .push_bytes = is_cpu ? 128 : 256,
+                    .memory_bytes = 8 * GIB,
+                    .max_allocation = 2 * GIB};
+  for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+    device.features[feature] =
+        !is_cpu || feature < FEATURE_FLOAT_ATOMIC_ADD || feature > FEATURE_SHARED_DOUBLE_ATOMIC_ADD;
+  if (is_cpu) // Mesa 22
+    device.quirks = (GpuQuirks){.loop_cap = 65535,
+                                .nesting_cap = 80,
+                                .fences_are_barriers = true,
+                                .unmasked_loads = true,
+                                .slow_constant_tables = true,
+                                .mistypes_atomic_operands = true,
+                                .loses_last_turn = true,
+                                .folds_float_zeros = true,
+                                .splits_fma = true};
+  else
+    device.quirks = (GpuQuirks){.estimates_division = true, .reconverges = true};
+  return device;
+}
+
+// One that the runtime could ask for.
+static inline Shape shape_for(const Signature *signature, PlanKind kind, uint8_t dimensions) {
+  static const uint16_t DEFAULT_TILES[][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
+  Shape shape = {.kind = kind, .dimensions = dimensions, .width = 1, .unroll = 1, .threads = 256};
+  if (signature->tiled) {
+    for (int axis = 0; axis < 3; axis++)
+      shape.tile[axis] = signature->tile[0] ? signature->tile[axis] : DEFAULT_TILES[dimensions - 1][axis];
+    shape.threads = shape.tile[0] * shape.tile[1] * shape.tile[2];
+    shape.dimensions = larger(dimensions, shape.tile[2] > 1 ? 3 : shape.tile[1] > 1 ? 2 : 1);
+  }
+  return shape;
+}
