@@ -3,6 +3,7 @@
 #include "compiler/analyse/dependence.h"
 #include "compiler/analyse/effects.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 const Inst *loop_around(const Inst *inst) {
@@ -91,9 +92,19 @@ bool faults_keep_going(const Unit *unit, const Inst *loop, bool is_counted) {
          (!is_counted || has_other_exits(loop) || keeps_tile_together(unit, loop));
 }
 
+// The most that loops of known lengths multiply to, one inside another.
+static double nested_turns(Unit *unit, const Inst *inst) {
+  const Function *callee = callee_of(inst);
+  double most = callee && isfinite(callee->extent.iterations) ? fmax(1, callee->extent.iterations) : 1;
+  for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (const Inst *inner = inst->inner[i]->first; inner; inner = inner->next)
+      most = fmax(most, nested_turns(unit, inner));
+  return inst->kind == OP_LOOP ? most * fmax(1, (double)most_turns(unit, inst)) : most;
+}
+
 bool needs_guard(Unit *unit, const Inst *loop) {
-  int64_t turns = most_turns(unit, loop);
-  if (loop->is_finite || (turns >= 0 && (turns <= GRACE_TURNS || !has_other_exits(loop))))
+  if (loop->is_finite ||
+      (most_turns(unit, loop) >= 0 && (!has_other_exits(loop) || nested_turns(unit, loop) <= GRACE_TURNS)))
     return false;
   if (loop->spins)
     return unit->body->effects & EFFECT_FAULTS;
