@@ -1,40 +1,32 @@
 // How a tile finds out that it has split: see passes/barriers.c.
+//
+// A cell votes by storing the vote's number, which takes no atomic and leaves nothing to clear. A vote takes one
+// barrier, so the next may be cast while this one is being counted, and they take turns at two sets of words.
 
-const uint SOME_AWAKE = 1u, SOME_ASLEEP = 2u, SOME_FAULTY = 4u;
-
-// A vote takes one barrier, so each is cast in the next of three words, while the last is cleared.
-shared uint votes[3];
-uint ballot;
+shared uint some_awake[2], some_asleep[2], some_faulty[2];
+uint vote = 1u;
 
 void initialize() {
-  if (lane == 0u) votes = uint[3](0u, 0u, 0u);
-}
-
-void cast_vote(uint bits) {
-  bits |= cell_is_clean ? 0u : SOME_FAULTY;
-  if (bits != 0u) atomicOr(votes[ballot], bits);
-}
-
-uint count_votes() {
-  uint bits = votes[ballot];
-  if (lane == 0u) votes[ballot == 0u ? 2u : ballot - 1u] = 0u;
-  ballot = ballot == 2u ? 0u : ballot + 1u;
-  return bits;
+  if (lane == 0u) some_awake = some_asleep = some_faulty = uint[2](0u, 0u);
 }
 
 void before_barrier(bool is_awake) {
-  cast_vote(is_awake ? 0u : SOME_ASLEEP);
+  if (!is_awake) some_asleep[vote & 1u] = vote;
+  if (!cell_is_clean) some_faulty[vote & 1u] = vote;
 }
 
 // A split that follows a fault is most likely its consequence.
 void after_barrier(bool is_awake, uint site) {
-  fault_unless(count_votes() != SOME_ASLEEP || !is_awake, site);
+  if (some_asleep[vote & 1u] == vote) fault_unless(!is_awake || some_faulty[vote & 1u] == vote, site);
+  vote++;
 }
 
 bool tile_goes_on(bool is_awake) {
-  cast_vote(is_awake ? SOME_AWAKE : 0u);
+  if (is_awake) some_awake[vote & 1u] = vote;
+  if (!cell_is_clean) some_faulty[vote & 1u] = vote;
   barrier();
-  uint bits = count_votes();
-  tile_fault_unless((bits & SOME_FAULTY) == 0u);
-  return tile_may_loop() && (bits & SOME_AWAKE) != 0u;
+  bool goes_on = some_awake[vote & 1u] == vote;
+  tile_fault_unless(some_faulty[vote & 1u] != vote);
+  vote++;
+  return tile_may_loop() && goes_on;
 }

@@ -194,7 +194,7 @@ static void lay_out_arguments(Unit *unit) {
 
 static void study_shared(Unit *unit) {
   // What generated code keeps for the tile: its votes at barriers, and what run_debug shares.
-  enum { SPARE_BYTES = 16 };
+  enum { SPARE_BYTES = 32 };
   Signature *signature = unit->signature;
   uint64_t own = 0, padded = unit->has_barriers ? SPARE_BYTES : 0, most = unit->device->shared_bytes;
   for (uint32_t i = 0; i < unit->shared.count; i++) {
