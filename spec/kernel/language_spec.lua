@@ -175,6 +175,8 @@ describe("a lock", function()
     "int held; do { held = lock.exchange(1); } while (held != 0);",
     "for (;;) { if (lock.compare_exchange(0, 1) == 0) break; }",
     "acquire(lock);",
+    "int tries = 0; while (lock.exchange(1) == 1) { tries++; next.inc(); } next.fetch_add(tries);",
+    "int ticket = next.inc(); while (ticket - atomicAdd(lock, 0) > 0) {}",
   }) do
     it("that every cell spins on is refused, with a hint: " .. wait, function()
       raises("compile", function()
@@ -201,6 +203,17 @@ describe("a lock", function()
   it("works when one cell of each tile takes it", function()
     local body = "if (space.cell_index == 0) { acquire(lock); %s lock.store(0, Ordering.Release); }"
     assert.equal(3, total_after(body:format(WORK), enki.Space.gpu_x(3 * 64):tile(64)))
+  end)
+
+  it("works when one lane of each subgroup takes it", function()
+    local body = "if (space.index %% 128 == 0) { acquire(lock); %s lock.store(0, Ordering.Release); }"
+    assert.equal(3, total_after(body:format(WORK), 3 * 128))
+  end)
+
+  it("is not seen in a flag that all cells wait for, or in a search", function()
+    assert.equal(9, total_after("while (lock.load() < 0) {} lock.inc(); total.inc();", 9))
+    local search = "int h = 1; while (lock.fetch_or(0) > h) h = h * 2 ^ space.index; lock.store(0);"
+    assert.equal(9, total_after(search .. "total.inc();", 9))
   end)
 
   it("may be tried a bounded number of times", function()

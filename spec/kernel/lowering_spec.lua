@@ -134,6 +134,35 @@ describe("a long array", function()
     assert.same({ 33, 1, 0 }, { total:get(), rows[3].tag, rows[4].tag })
   end)
 
+  it("is passed to helpers without spending a driver's loop budget", function()
+    local above = [=[
+      struct Stack { int items[100]; int n; };
+      void push(inout Stack s, int x) { s.items[s.n++] = x; }
+      int top(Stack s) { return s.items[s.n - 1]; }
+    ]=]
+    local body = "Stack s; r = 0; for (int i = 0; i < 2000; i++) { push(s, one); r += top(s); s.n--; }"
+    assert.equal(2000, result(body, above))
+  end)
+
+  it("acts as a copy, when a helper or a later argument changes the original", function()
+    local above = [=[
+      int both(int old[100], inout int fresh[100], int i) { fresh[i] = 5; return old[i]; }
+      int at(int a[100], int i) { return a[i]; }
+      void reset(out int a[100]) {}
+    ]=]
+    local body = "int a[100]; a[1] = 1; r = both(a, a, one); r = r * 10 + at(a, a[1]++ - 4); reset(a);"
+    assert.equal(150, result(body .. "r = r * 10 + a[one];", above))
+  end)
+
+  it("of bytes is copied in a loop", function()
+    local source =
+      "kernel void f(uniform int i, out int r) { uint8_t a[200]; a[i] = 3; uint8_t b[200] = a; r = b[1]; }"
+    local kernel, results = enki.kernel(source), enki.GpuVec.new("int", 1)
+    kernel(1, results)
+    assert.equal(3, results[1])
+    assert.matches("< 200u", kernel:glsl(1, 1, results), 1, true)
+  end)
+
   it("starts zeroed as a global, in a struct and as an output", function()
     local above = "int g[1024]; struct S { int n; int a[100]; }; void set(out S s, int i) { s.a[i] = 4; }"
     assert.equal(

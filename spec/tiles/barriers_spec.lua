@@ -137,6 +137,12 @@ describe("a barrier that the whole tile reaches or skips", function()
       { 2, 2, 2, 2 },
       { 1, 2 },
     },
+    {
+      "for (int i = 0; i < 2; i++, rotated(y)) { if (take == 1) continue; extra++; }",
+      { 2, 2, 2, 2 },
+      { 2, 0 },
+      helper = ROTATED,
+    },
     { "switch (take) { case 0: extra = 5; break; default: extra = 7; } ROTATE", { 1, 1, 1, 1 }, { 5, 7 } },
     {
       "if (take == 1) { if (never > 0) { ROTATE } extra = 1; } else extra = 2; ROTATE",
@@ -169,6 +175,17 @@ describe("a barrier that the whole tile reaches or skips", function()
       )
     end)
   end
+end)
+
+it("combines an atomic in a kernel that checks its barriers", function()
+  local total = enki.GpuAtomic.new("int")
+  enki
+    .kernel([=[
+    shared int turns;
+    kernel void f(atomic int total) { for (int i = 0; i < turns + 2; i++) { barrier(); total.inc(); } }
+  ]=])
+    :run(4096, total)
+  assert.equal(8192, total:get())
 end)
 
 describe("a split that is certain, or rests on in_bounds,", function()
@@ -282,6 +299,20 @@ describe("a loop that strides over 100,000 ones", function()
           assert.matches("enki[argument]", problem, 1, true)
         end
       end
+    end)
+  end
+
+  local GRID = "int(gl_NumWorkGroups.x * gl_WorkGroupSize.x)"
+  for _, loop in ipairs({
+    "for (int i = 99999 - space.index; i >= 0; i -= GRID)",
+    "if (space.in_bounds()) for (int i = space.index; i < 100000; i += GRID)",
+  }) do
+    it("is refused on partial tiles: " .. loop, function()
+      local count =
+        enki.kernel(("kernel void f(atomic int n) { %s n.inc(); }"):format(loop:gsub("GRID", GRID)))
+      raises("argument", function()
+        count:run(1000, enki.GpuAtomic.new("int"))
+      end, "whole tiles")
     end)
   end
 end)

@@ -28,6 +28,15 @@ static bool crosses_rows(const Inst *index) {
          stride_along(index, 1, &(int){MOST_FOLLOWED}) == STRIDE_SHORT;
 }
 
+static const Inst *unconverted(const Inst *inst) {
+  return inst->kind == OP_CONVERT ? inst->operands[0] : inst;
+}
+
+// Whether it reads one of the cell's own variables, in a loop.
+static bool is_own_load(const Inst *inst) {
+  return inst->kind == OP_LOAD && loop_around(inst) && root_of(inst->operands[0])->storage <= STORAGE_PRIVATE;
+}
+
 // Whether it shares work out among all the cells of a tile or of the grid, as a grid-stride loop does. Each
 // of them must then run, inside the space or not.
 static bool strides(const Inst *inst) {

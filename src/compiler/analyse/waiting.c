@@ -98,8 +98,8 @@ static const Inst *sole_attempt(const Inst *loop, bool together) {
 static bool tells_lanes_apart(const Study *s, const Inst *value) {
   int64_t bound;
   if (value->kind == OP_BINARY && is_integer_constant(value->operands[1], &bound) &&
-      (value->op == OPERATOR_MODULO ||
-       (value->op == OPERATOR_BIT_AND && ((uint64_t)bound + 1 & (uint64_t)bound) == 0)) &&
+      (value->op == OPERATOR_REMAINDER ||
+       (value->op == OPERATOR_BIT_AND && (((uint64_t)bound + 1) & (uint64_t)bound) == 0)) &&
       bound >= (int64_t)s->unit->device->subgroup_size - (value->op == OPERATOR_BIT_AND))
     value = value->operands[0];
   value = value->kind == OP_CONVERT ? value->operands[0] : value;

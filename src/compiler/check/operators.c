@@ -25,6 +25,8 @@ static const char *operand_hint(Compilation *c, Operator op, const Type *left, c
   }
   if (left == TYPE_BOOL && right == TYPE_BOOL && is_bitwise(op))
     return "bools take !, &&, || and ^^";
+  if (right == TYPE_BOOL && (op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR))
+    return "a comparison binds more tightly, so write (x & 1) == 0; or else convert the bool with int(b)";
   if (has_bool)
     return "a bool is not a number: int(b) is 0 or 1";
   if (info->per_component && (left->shape == SHAPE_VECTOR || right->shape == SHAPE_VECTOR))

@@ -256,10 +256,16 @@ typedef struct {
 
 // Generated code moves a larger value in loops, and never holds it in registers: one statement for all of it
 // can take a driver minutes to compile.
-enum { LARGEST_VALUE = 256 };
+enum { LARGEST_VALUE = 256, LONGEST_ARRAY_VALUE = 64 };
 
 static inline bool type_is_large(const Type *type) {
-  return type && type->size > LARGEST_VALUE;
+  if (!type || type->size <= LONGEST_ARRAY_VALUE * type->grain || type->size > LARGEST_VALUE)
+    return type && type->size > LARGEST_VALUE;
+  for (uint32_t i = 0; type->fields && i < type->count; i++)
+    if (type_is_large(type->fields[i].type))
+      return true;
+  return type->element &&
+         (type->size / type->alignment > LONGEST_ARRAY_VALUE || type_is_large(type->element));
 }
 
 static inline bool type_is_plain(const Type *type) {

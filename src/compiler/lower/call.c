@@ -176,6 +176,16 @@ static Inst *copy_in(Lowering *l, const Expr *call, Target argument, uint32_t i)
   return build_temporary(b, converted(b, read_target(l, argument), type));
 }
 
+// Lets a helper name a place of its caller's. An `out` starts zeroed, as its copy would.
+static void lend(Builder *b, const Symbol *formal, Inst *place) {
+  Variable *root = root_of(place);
+  if (!is_out_of_reach(root))
+    return;
+  root->storage = STORAGE_PRIVATE;
+  if (formal->mode == MODE_CELL_OUT && formal->role == ROLE_OUT)
+    build_store(b, place, build_zero(b, place->type));
+}
+
 Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
   Compilation *c = l->unit->c;
   Builder *b = &l->scope.b;
@@ -187,8 +197,7 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
     Inst *argument = arguments[i].place;
     if (call->routine && goes_by_name(call, arguments, i)) {
       named[i] = argument;
-      if (root_of(argument)->storage == STORAGE_LOCAL) // so that the callee can name it
-        root_of(argument)->storage = STORAGE_PRIVATE;
+      lend(b, call->routine->parameters.items[i], argument);
     } else if (is_place(argument) && mode == MODE_CELL_IN) {
       argument = build_load(b, argument);
     } else if (is_place(argument) || mode_is_by_name(mode)) {

@@ -176,9 +176,9 @@ static bool may_assign(const Expr *expr) {
 }
 
 // Whether a helper may be able to read a large `in` argument where it lies.
-static bool needs_no_copy(const Lowering *l, const Expr *call, uint32_t i) {
+static bool needs_no_copy(const Expr *call, uint32_t i) {
   const Symbol *formal = call->routine->parameters.items[i];
-  if (l->is_support || !type_is_large(formal->type) || formal->is_written)
+  if (call->routine->external || !type_is_large(formal->type) || formal->is_written)
     return false;
   for (uint32_t later = i + 1; later < call->operands.count; later++)
     if (may_assign(call->operands.items[later]))
@@ -190,7 +190,7 @@ static Inst *lower_arguments(Lowering *l, const Expr *call) {
   Target *arguments = NEW_ARRAY(l->unit->c, Target, call->operands.count);
   for (uint32_t i = 0; i < call->operands.count; i++) {
     Mode mode = call->routine ? call->routine->parameters.items[i]->mode : MODE_NONE;
-    bool reads_in_place = mode == MODE_ARRAY_IN || (mode == MODE_CELL_IN && needs_no_copy(l, call, i));
+    bool reads_in_place = mode == MODE_ARRAY_IN || (mode == MODE_CELL_IN && needs_no_copy(call, i));
     bool is_target = call->builtin ? call->builtin->outputs >> i & 1
                                    : mode == MODE_CELL_OUT || mode_is_by_name(mode) || reads_in_place;
     const Expr *argument = call->operands.items[i];

@@ -18,8 +18,9 @@ static Inst *part_of(Builder *b, Inst *from, uint32_t position) {
 
 // From another place, or with NULL from zero.
 static void copy_place(Builder *b, Inst *to, Inst *from) {
+  enum { MOST_SCALARS_AT_ONCE = 16 };
   const Type *type = to->type;
-  if (!type_is_large(type)) {
+  if (type->size / type->grain <= MOST_SCALARS_AT_ONCE) {
     build_store(b, to, from ? build_load(b, from) : build_zero(b, type));
   } else if (type->element) {
     Inst *i;
@@ -112,6 +113,22 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   }
 }
 
+// A parameter that is only copied to a variable may as well live in that.
+static Inst *home_of(Unit *unit, const Function *function, const Inst *parameter) {
+  Inst *store = function->body->first;
+  while (store && store->kind == OP_STORE && store->operands[1] != parameter)
+    store = store->next;
+  Variable *copy = store && store->kind == OP_STORE && store->operands[0]->kind == OP_VARIABLE
+                       ? store->operands[0]->variable
+                       : NULL;
+  if (parameter->uses != 1 || !copy || copy->storage > STORAGE_PRIVATE || copy->is_global ||
+      copy->is_parameter)
+    return new_variable(unit, STORAGE_PRIVATE, "given", parameter->type)->place;
+  remove_inst(store);
+  copy->storage = STORAGE_PRIVATE;
+  return copy->place;
+}
+
 static Homes *give_homes(Unit *unit, Function *function) {
   Homes *homes = homes_of(unit, function);
   homes->parameters = function->parameters;
@@ -123,8 +140,7 @@ static Homes *give_homes(Unit *unit, Function *function) {
     else if (parameter->kind == OP_VARIABLE)
       parameter->variable->storage = STORAGE_PRIVATE;
     else
-      homes->parameters.items[i] = parameter->replacement =
-          new_variable(unit, STORAGE_PRIVATE, "given", parameter->type)->place;
+      homes->parameters.items[i] = parameter->replacement = home_of(unit, function, parameter);
   }
   if (type_is_large(function->returns)) {
     homes->result = new_variable(unit, STORAGE_PRIVATE, "result", function->returns)->place;
@@ -137,6 +153,8 @@ void move_large_values(Unit *unit) {
   FunctionList functions = all_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++) {
     Function *function = functions.items[i];
+    for (uint32_t j = 0; j < function->parameters.count; j++)
+      function->parameters.items[j]->uses = 0;
     count_uses(function);
     rewrite_block(unit, function->body, rewrite, give_homes(unit, function));
   }
