@@ -197,7 +197,7 @@ local CASES = {
     { "puts a parameter's read under a branch", "y = xs[d];", has = { ["= check"] = 0, ["index_fault_unless"] = 1, ["if "] = 1 } },
     { "clamps a local's index, with no branch", TABLE .. "y = a[d];", has = { ["select"] = 2, ["if "] = 0 } },
     { "leaves a proved read bare", "y = xs[u];", options = "proved", has = { ["call"] = 0, ["select"] = 0, ["if "] = 0 } },
-    { "clamps it where a load can run unreached", "y = xs[u];", options = "proved cpu", has = { ["select"] = 1 } },
+    { "clamps it where a load can run unreached", "y = xs[u];", options = "proved cpu", has = { ["builtin min"] = 1 } },
   },
   { "races",
     { "watches writable arrays under run_debug", "ys[0] = xs[0];", parameters = "in int xs[], out int ys[]",

@@ -189,6 +189,21 @@ describe("a load that no cell reaches does no harm", function()
     end)
   end
 
+  it("behind its own check, in a loop that the driver unrolls", function()
+    local xs = enki.GpuVec.new("int", 40):fill(1)
+    xs[27] = 1 << 30
+    local ys = enki.GpuVec.new("int", 10)
+    enki.kernel([=[
+      kernel void f(uniform int first, in int xs[], inout int y) {
+        if (space.index > first)
+          for (int turn = 0; turn < 11; turn++)
+            for (int i = 32; i > 1; i--) y += xs[xs[first + i]];
+      }
+    ]=])(0, xs, ys)
+    support.raises("bounds", enki.wait, "'xs'", tostring(1 << 30))
+    assert.equal(11 * 30, ys[10])
+  end)
+
   it("and one that all reach, far out of bounds, raises", function()
     local ys = enki.GpuVec.new("int", 100):fill(7)
     enki.kernel("kernel void f(uniform int far, in int xs[], out int y) { y = xs[far]; }")(

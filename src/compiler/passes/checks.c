@@ -24,18 +24,27 @@ static Inst *write_check(Builder *b, Inst *check) {
   return fits;
 }
 
-// A bad index becomes 0, so that a read through it is safe whatever its check said. A parameter may have no
-// element to read instead, and so gets a branch.
+// Not by a choice on whether it fits, which a driver folds away under a branch on the same test.
+static Inst *at_most_last(Builder *b, Inst *index, Inst *length) {
+  Inst *last = build_with(b, OPERATOR_SUBTRACT, length, 1);
+  last = build_builtin(b, "max", TYPE_INT, INSTS(last, build_zero(b, TYPE_INT)));
+  index = build_convert(b, index, TYPE_UINT);
+  return build_convert(b, build_builtin(b, "min", TYPE_UINT, INSTS(index, build_convert(b, last, TYPE_UINT))),
+                       TYPE_INT);
+}
+
+// A bad index becomes a good one, so that a read through it is safe whatever its check said. A parameter may
+// have no element to read instead, and so gets a branch. Even a settled index can be bad in code that no cell
+// reaches: shaderc refuses it there if it is a constant, and some drivers run the load.
 static void clamp_index(Builder *b, Inst *part) {
   Inst *whole = part->operands[0], *index = part->operands[1], *fits = part->operands[2];
   uint32_t count = whole->type->count;
-  // Even a settled index can be bad in code that no cell reaches. shaderc refuses it there if it is a
-  // constant, and some drivers run the load.
-  bool runs_anyway = b->unit->device->quirks.unmasked_loads;
-  if (equals_integer(fits, 1) && (runs_anyway || index->kind == OP_CONSTANT))
-    fits = build_is_below(b, index,
-                          count ? build_integer(b, TYPE_INT, count) : whole->variable->resource->length);
-  if (count > 0 || runs_anyway)
+  Inst *length = count ? build_integer(b, TYPE_INT, count) : whole->variable->resource->length;
+  if (count > 0 && index->kind == OP_CONSTANT)
+    part->operands[1] = build_select(b, build_is_below(b, index, length), index, build_zero(b, TYPE_INT));
+  else if (b->unit->device->quirks.unmasked_loads)
+    part->operands[1] = at_most_last(b, index, length);
+  else if (count > 0)
     part->operands[1] = build_select(b, fits, index, build_zero(b, TYPE_INT));
 }
 
