@@ -5,9 +5,7 @@
 const uint LAST_EPOCH = 0xfffffu, LAST_RELEASE = 0xfffu;
 uint epoch, releases;
 
-// How far this cell's acquires reach, as an Among.
-const uint SUBGROUP = 1u, OWN_TILE = 2u, DEVICE = 3u;
-uint reach;
+uint reach; // of this cell's acquires, as an Among
 bool has_read_atomic;
 shared uint tile_reach;
 
@@ -48,7 +46,7 @@ void release() {
 
 void acquire(uint among) {
   reach = max(reach, among);
-  if (SHARES_ACQUIRES && among == DEVICE) atomicMax(tile_reach, among);
+  if (SHARES_ACQUIRES && among == AMONG_DEVICE) atomicMax(tile_reach, among);
 }
 
 // A fence acquires only what an atomic read before it has seen.
@@ -80,7 +78,7 @@ bool is_rival(uint64_t stamp) {
     uint counted = atomicOr(uint_at[release_count(tile, cell)], 0u), latest = atomicOr(uint_at[release_epoch(tile)], 0u);
     bool by_cell = is_before(uint(stamp >> 32) & LAST_RELEASE, counted, LAST_RELEASE);
     bool by_tile = is_before(uint(stamp >> 44), latest, LAST_EPOCH);
-    collides = !(by_cell || by_tile) || reach < (tile != group ? DEVICE : is_near ? SUBGROUP : OWN_TILE);
+    collides = !(by_cell || by_tile) || reach < (tile != group ? AMONG_DEVICE : is_near ? AMONG_SUBGROUP : AMONG_TILE);
   }
   return collides;
 }

@@ -175,6 +175,9 @@ describe("a lock", function()
     "int held; do { held = lock.exchange(1); } while (held != 0);",
     "for (;;) { if (lock.compare_exchange(0, 1) == 0) break; }",
     "acquire(lock);",
+    "int seen; do seen = lock.load(); while (seen != 0 || lock.compare_exchange(seen, 1) != seen);",
+    "while (lock.load() != 0 || lock.exchange(1) != 0) {}",
+    "while (lock.inc() > 0) lock.dec();",
     "int tries = 0; while (lock.exchange(1) == 1) { tries++; next.inc(); } next.fetch_add(tries);",
     "int ticket = next.inc(); while (ticket - atomicAdd(lock, 0) > 0) {}",
   }) do

@@ -306,13 +306,14 @@ describe("a loop that strides over 100,000 ones", function()
   for _, loop in ipairs({
     "for (int i = 99999 - space.index; i >= 0; i -= GRID)",
     "if (space.in_bounds()) for (int i = space.index; i < 100000; i += GRID)",
+    "for (int k = 0; k < 400; k++) if (k * 256 + space.cell_index < 100000)",
   }) do
     it("is refused on partial tiles: " .. loop, function()
       local count =
         enki.kernel(("kernel void f(atomic int n) { %s n.inc(); }"):format(loop:gsub("GRID", GRID)))
       raises("argument", function()
         count:run(1000, enki.GpuAtomic.new("int"))
-      end, "whole tiles")
+      end, "whole tiles", "stride by `space.size.x`")
     end)
   end
 end)

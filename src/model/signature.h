@@ -30,6 +30,7 @@ typedef struct {
 
   bool tiled;             // it knows its tile, so each invocation runs one cell
   bool whole_tiles;       // cells outside the space run too
+  bool strides;           // a loop shares work out among all the cells of a tile or of the grid
   uint8_t in_bounds_axes; // a bit for each axis about which it asks
   uint32_t tile[3];       // zeros unless the source fixes it
   uint32_t shared_bytes;

@@ -101,6 +101,8 @@ bool call_infer_space(Call *call, Error *error) {
 }
 
 static bool check_tile(const GpuInfo *device, Call *call, Error *error) {
+#define GUARD(axis) "guard the cells outside with `space.in_bounds_" axis "()` or `space.in_bounds()`"
+  static const char *const GUARDS[] = {GUARD("x"), GUARD("y"), GUARD("z")};
   const Signature *signature = call->signature;
   const uint32_t *fixed = signature->tile, *asked = call->space.tile, *size = call->space.size;
   if (fixed[0] && asked[0] && memcmp(fixed, asked, sizeof call->tile) != 0)
@@ -115,13 +117,15 @@ static bool check_tile(const GpuInfo *device, Call *call, Error *error) {
                 signature->name, tile[0], tile[1], tile[2], device->max_threads, device->name);
   for (int axis = call->sized_by ? 1 : 0; signature->whole_tiles && call->cells > 0 && axis < 3; axis++)
     if (size[axis] % tile[axis] != 0 && !(signature->in_bounds_axes >> axis & 1))
-      return FAIL(error, ERROR_ARGUMENT,
-                  "%s runs whole tiles, and a space of %u x %u x %u is not a whole number of %u x %u x %u "
-                  "tiles along %c\n"
-                  "hint: guard the cells outside with `space.in_bounds_%c()` or `space.in_bounds()`, or pad "
-                  "the space",
-                  signature->name, size[0], size[1], size[2], tile[0], tile[1], tile[2], 'x' + axis,
-                  'x' + axis);
+      return FAIL(
+          error, ERROR_ARGUMENT,
+          "%s runs whole tiles, and a space of %u x %u x %u is not a whole number of %u x %u x %u "
+          "tiles along %c\n"
+          "hint: %s, or pad the space",
+          signature->name, size[0], size[1], size[2], tile[0], tile[1], tile[2], 'x' + axis,
+          signature->strides
+              ? "its loop counts on every cell of each tile: start at `space.x` and stride by `space.size.x`"
+              : GUARDS[axis]);
   return true;
 }
 

@@ -37,6 +37,17 @@ static bool is_own_load(const Inst *inst) {
   return inst->kind == OP_LOAD && loop_around(inst) && root_of(inst->operands[0])->storage <= STORAGE_PRIVATE;
 }
 
+// `k * 256`, for a counter `k` and what looks like the size of a tile.
+static bool counts_tiles(const Inst *inst) {
+  enum { SMALLEST_TILE = 32 };
+  int64_t size;
+  for (int i = 0; i < 2 && is_binary(inst, OPERATOR_MULTIPLY); i++)
+    if (unconverted(inst->operands[i])->kind == OP_LOOP && is_integer_constant(inst->operands[!i], &size) &&
+        size % SMALLEST_TILE == 0)
+      return true;
+  return false;
+}
+
 // Whether it shares work out among all the cells of a tile or of the grid, as a grid-stride loop does. Each
 // of them must then run, inside the space or not.
 static bool strides(const Inst *inst) {
@@ -45,6 +56,9 @@ static bool strides(const Inst *inst) {
     return dependence_of(inst->operands[1]) & DEPENDS_ON_GRID ||
            (dependence_of(inst->operands[0]) & DEPENDS_ON_LANE &&
             is_integer_constant(inst->operands[1], &step) && (step > 1 || step < -1));
+  for (int i = 0; i < 2 && is_binary(inst, OPERATOR_ADD); i++)
+    if (dependence_of(inst->operands[i]) & DEPENDS_ON_LANE && counts_tiles(unconverted(inst->operands[!i])))
+      return true;
   const Inst *stored = inst->kind == OP_STORE ? unconverted(inst->operands[1]) : inst;
   bool steps =
       inst->kind == OP_STORE && (is_binary(stored, OPERATOR_ADD) || is_binary(stored, OPERATOR_SUBTRACT));
@@ -62,7 +76,7 @@ static bool strides(const Inst *inst) {
 static void study_strides(Signature *signature, const Block *block, bool is_guarded) {
   for (const Inst *inst = block->first; inst; inst = inst->next) {
     if (strides(inst)) {
-      signature->whole_tiles = true;
+      signature->whole_tiles = signature->strides = true;
       signature->in_bounds_axes = is_guarded ? 0 : signature->in_bounds_axes;
     }
     if (inst->kind == OP_CALL && !inst->function->is_support)

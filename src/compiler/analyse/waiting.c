@@ -33,6 +33,23 @@ static bool only_reads(const Inst *atomic) {
                                        equals_integer(atomic->operands[1], 0));
 }
 
+// What it surely adds, or 0.
+static int64_t amount_of(const Inst *atomic) {
+  int64_t amount = 1;
+  if (ATOMIC_INFO[atomic->op].family != FAMILY_ADD ||
+      (atomic->count > 1 && !is_integer_constant(atomic->operands[1], &amount)))
+    return 0;
+  return (int32_t)(ATOMIC_INFO[atomic->op].negates ? 0 - (uint64_t)amount : (uint64_t)amount);
+}
+
+// As a semaphore gives back what it took in vain: in the turns that do not leave.
+static bool undoes(const Inst *atomic, const Inst *attempt) {
+  const Inst *exit = atomic;
+  while (exit && exit != attempt && exit->kind != OP_WHILE)
+    exit = exit->previous;
+  return exit && exit != attempt && amount_of(attempt) != 0 && amount_of(atomic) == -amount_of(attempt);
+}
+
 static bool is_steady(Wait *w, const Inst *value);
 
 // With the branches that lead to it.
@@ -83,14 +100,22 @@ static const Inst *sole_attempt(const Inst *loop, bool together) {
   const Inst *found = w.atomic;
   if (!found)
     return NULL;
-  FOR_EACH_WITHIN (inst, loop->inner[0])
-    if (inst->kind == OP_ATOMIC && inst != found && !only_reads(inst) &&
-        root_of(inst->operands[0]) == root_of(found->operands[0]))
+  bool is_undone = false;
+  FOR_EACH_WITHIN (inst, loop->inner[0]) {
+    if (inst->kind != OP_ATOMIC || inst == found || only_reads(inst) ||
+        root_of(inst->operands[0]) != root_of(found->operands[0]))
+      continue;
+    if (is_undone || !undoes(inst, found))
       return NULL;
+    is_undone = true;
+  }
   if (only_reads(found))
     return together && !w.differs ? NULL : found;
-  bool makes_progress = ATOMIC_INFO[found->op].family == FAMILY_ADD || found->op == ATOMIC_UPDATE ||
-                        (found->op == ATOMIC_COMPARE_EXCHANGE && lies_within(found->operands[1], loop));
+  // A swap from the value just seen to a constant takes a lock. To any other value, it is an update.
+  bool is_retry = found->op == ATOMIC_COMPARE_EXCHANGE && lies_within(found->operands[1], loop) &&
+                  found->operands[2]->kind != OP_CONSTANT;
+  bool makes_progress =
+      ATOMIC_INFO[found->op].family == FAMILY_ADD ? !is_undone : is_retry || found->op == ATOMIC_UPDATE;
   return makes_progress ? NULL : found;
 }
 

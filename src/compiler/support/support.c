@@ -182,6 +182,9 @@ void start_support(Unit *unit) {
   bind_flag(all, "IS_CPU", unit->device->is_cpu);
   bind_flag(all, "IS_DEBUG", shape->kind == PLAN_DEBUG);
   bind_number(all, "GRACE_TURNS", GRACE_TURNS);
+  bind_number(all, "AMONG_SUBGROUP", AMONG_SUBGROUP);
+  bind_number(all, "AMONG_TILE", AMONG_TILE);
+  bind_number(all, "AMONG_DEVICE", AMONG_DEVICE);
   bind_flag(all, "HAS_BUDGET", unit->device->quirks.loop_cap > 0);
   bind_flag(all, "SPINS", unit->spin != NULL);
 }
