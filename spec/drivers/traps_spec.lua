@@ -204,6 +204,17 @@ describe("a load that no cell reaches does no harm", function()
     assert.equal(11 * 30, ys[10])
   end)
 
+  it("in a loop over an index, after some cells have returned", function()
+    local ys = enki.GpuVec.new("int", 10)
+    enki.kernel([=[
+      kernel void f(uniform int first, in int xs[], inout int y) {
+        if (space.index % 8 == 0) return;
+        for (int i = first; i <= space.index; i++) y += xs[i];
+      }
+    ]=])(2, enki.GpuVec.new("int", 10):fill(1), ys)
+    assert.same({ 0, 0, 1, 2, 3, 4, 5, 6, 0, 8 }, ys:to_table())
+  end)
+
   it("and one that all reach, far out of bounds, raises", function()
     local ys = enki.GpuVec.new("int", 100):fill(7)
     enki.kernel("kernel void f(uniform int far, in int xs[], out int y) { y = xs[far]; }")(

@@ -25,6 +25,12 @@ static Inst *bytes_of(Builder *b, Inst *elements, const Type *type) {
       b, build_with(b, OPERATOR_MULTIPLY, build_convert(b, elements, TYPE_INT64), type->size), TYPE_UINT64);
 }
 
+// By the address itself: in a lane that is not running, it need not be that of its index.
+static Inst *within(Builder *b, Inst *address, Inst *start, Inst *bytes) {
+  Inst *is_inside = build_is_below(b, build_binary(b, OPERATOR_SUBTRACT, address, start), bytes);
+  return build_select(b, is_inside, address, start);
+}
+
 static Inst *step_address(Unit *unit, Inst *part, Inst *loop) {
   Builder before = builder_before(unit, loop), b = builder_before(unit, part);
   Resource *array = part->operands[0]->variable->resource;
@@ -39,7 +45,7 @@ static Inst *step_address(Unit *unit, Inst *part, Inst *loop) {
   Inst *address = build_load(&b, held);
   build_store(&b, held, build_binary(&b, OPERATOR_ADD, address, each));
   if (unit->device->quirks.unmasked_loads)
-    address = build_select(&b, build_is_below(&b, index, array->length), address, start);
+    address = within(&b, address, start, bytes_of(&b, array->length, part->type));
   Variable *view = memory_view(unit, part->type, MEMORY_PLAIN, false);
   view->resource = array;
   return build_element(&b, view->place, address);
