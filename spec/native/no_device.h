@@ -27,6 +27,7 @@ static inline GpuInfo made_up_device(bool is_cpu) {
                                 .slow_constant_tables = true,
                                 .mistypes_atomic_operands = true,
                                 .loses_last_turn = true,
+                                .misorders_widened = true,
                                 .folds_float_zeros = true,
                                 .splits_fma = true};
   else

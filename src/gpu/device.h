@@ -44,6 +44,7 @@ typedef struct {
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
   bool loses_last_turn;
+  bool misorders_widened;
   bool folds_float_zeros;
   bool destroying_waits;
   bool lacks_fences;

@@ -39,9 +39,10 @@ static GpuQuirks lavapipe_quirks(long release) {
       // nothing, or aborts the process.
       .mistypes_atomic_operands = is_old,
       // A value that a loop read before its only exit is overwritten, in the lanes that have left, by the
-      // turns of
-      // those that go on. With a second exit the driver keeps it for each lane.
+      // turns of those that go on. With a second exit the driver keeps it for each lane.
       .loses_last_turn = is_old,
+      // `int64_t(x) < 4` has one answer for every int x, even if the two meet through variables and calls.
+      .misorders_widened = is_old,
       // Arithmetic with a constant zero is cut short as if on integers: NaN * 0 is 0, and 1 / 0 anything.
       .folds_float_zeros = true,
       // Compiling a read of a constant array at a variable index takes time cubic in its length.

@@ -69,7 +69,7 @@ static Inst *reassembled(const Inst *inst) {
 }
 
 // Of two conversions between integers, the first does nothing if it keeps the value, or all the bits that the
-// second does. Mesa 22 also compares an integer that was widened twice wrongly.
+// second does.
 static void skip_conversion(Inst *inst) {
   const Inst *first = inst->operands[0];
   if (first->kind != OP_CONVERT || !type_has_integers(first->type) || !type_has_integers(inst->type) ||

@@ -129,8 +129,8 @@ static bool can_repeat(const Expr *expr, int *operations_left) {
 static void lower_loop(Lowering *l, const Stmt *stmt) {
   Builder outer = l->scope.b, *b = &l->scope.b;
   int most_repeated = 16;
-  bool is_ahead =
-      (stmt->tests_last || (stmt->step && !can_repeat(stmt->step, &most_repeated))) && has_continue(stmt->body);
+  bool is_ahead = (stmt->tests_last || (stmt->step && !can_repeat(stmt->step, &most_repeated))) &&
+                  has_continue(stmt->body);
   Inst *has_turned = is_ahead ? build_temporary(b, build_bool(b, false)) : NULL;
   Breakable own = {.outer = l->scope.breakable, .inst = build(b, OP_LOOP, NULL, 0, NULL)};
   own.step = is_ahead ? NULL : stmt->step;

@@ -134,21 +134,6 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   return operator_divides(inst->op) && type_has_integers(inst->type) ? divide(b, inst) : inst;
 }
 
-// Mesa 22 orders an int that was widened to 64 bits wrongly against a constant, and it can find both through
-// variables and calls. With their top bits flipped, they are in the same order as unsigned numbers.
-static Inst *order_as_unsigned(Builder *b, Inst *inst, void *data) {
-  (void)data;
-  if (inst->kind != OP_BINARY || inst->op < OPERATOR_LESS || inst->op > OPERATOR_GREATER_EQUAL ||
-      type_component(inst->operands[0]->type) != TYPE_INT64)
-    return inst;
-  for (int i = 0; i < 2; i++)
-    inst->operands[i] =
-        build_with(b, OPERATOR_BIT_XOR, build_convert(b, inst->operands[i], TYPE_UINT64), INT64_MIN);
-  return inst;
-}
-
 void define_integers(Unit *unit) {
   rewrite_functions(unit, user_functions(unit), rewrite, NULL);
-  if (unit->device->quirks.loses_last_turn) // which the same releases do
-    rewrite_functions(unit, all_functions(unit), order_as_unsigned, NULL);
 }

@@ -83,6 +83,18 @@ static Inst *test_bits(Builder *b, const Inst *inst) {
                     (int64_t)((uint64_t)infinity_bits(scalar) << 1));
 }
 
+static bool orders_int64(const Inst *inst) {
+  return inst->kind == OP_BINARY && inst->op >= OPERATOR_LESS && inst->op <= OPERATOR_GREATER_EQUAL &&
+         type_component(inst->operands[0]->type) == TYPE_INT64;
+}
+
+// With their top bits flipped, signed numbers are in the same order as unsigned ones.
+static void order_as_unsigned(Builder *b, Inst *inst) {
+  for (int i = 0; i < 2; i++)
+    inst->operands[i] =
+        build_with(b, OPERATOR_BIT_XOR, build_convert(b, inst->operands[i], TYPE_UINT64), INT64_MIN);
+}
+
 // The steps from a table to a place in it, outermost first.
 typedef struct {
   Inst *indices[MAX_NESTING + 2];
@@ -165,6 +177,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     inst->control = CONTROL_DONT_UNROLL;
   if (inst->kind == OP_LOOP && quirks->loses_last_turn && !tests_first(inst))
     add_exit(b->unit, inst);
+  if (quirks->misorders_widened && orders_int64(inst))
+    order_as_unsigned(b, inst);
   if (quirks->assumes_finite && (is_builtin(inst, "isnan") || is_builtin(inst, "isinf")))
     return test_bits(b, inst);
   const Variable *root = inst->kind == OP_LOAD ? root_of(inst->operands[0]) : NULL;
