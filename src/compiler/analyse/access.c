@@ -82,7 +82,7 @@ static void study_strides(Signature *signature, const Block *block, bool is_guar
     if (inst->kind == OP_CALL && !inst->function->is_support)
       study_strides(signature, inst->function->body, is_guarded);
     bool asks = asks_in_bounds(inst), holds;
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       study_strides(signature, inst->inner[i], is_guarded || asks);
     is_guarded |= asks && leaves_condition(inst, &holds);
   }

@@ -47,11 +47,11 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
       refuse(unit, edge->kind >= OP_BREAK ? edge : inst, true);
     unit->checks_barriers |= is_tile_barrier(inst) && inst->depends & DEPENDS_ON_CELL;
     bool asks = asks_in_bounds(inst);
-    for (int i = 0; waits && i < 2 && inst->inner[i]; i++)
+    for (int i = 0; waits && i < count_blocks(inst); i++)
       study_block(unit, inst->inner[i], asks ? inst : edge);
     if (asks && inst->kind == OP_WHILE)
       edge = inst;
-    for (int i = 0; asks && i < 2 && inst->inner[i]; i++)
+    for (int i = 0; asks && i < count_blocks(inst); i++)
       if (ends_in_exit(inst->inner[i]))
         edge = inst->inner[i]->last;
   }

@@ -71,10 +71,11 @@ static void spread_value(Spreader *s, Inst *inst, uint8_t control) {
   uint8_t depends = 0;
   for (uint32_t i = 0; i < inst->count; i++)
     depends |= value_depends(s, inst->operands[i]);
-  if (callee_of(inst))
+  if (callee_of(inst)) {
     spread_call(s, inst, control);
-  if (inst->kind == OP_CALL)
-    depends = inst->function->result_depends | s->assumed;
+    if (inst->kind == OP_CALL)
+      depends = inst->function->result_depends | s->assumed;
+  }
   if (inst->kind == OP_BUILTIN && inst->builtin->is_subgroup)
     depends |= DEPENDS_ON_CELL;
   if (inst->kind == OP_LOAD && root_of(inst->operands[0])->storage > STORAGE_PRIVATE)
@@ -114,7 +115,7 @@ static Exits spread_inst(Spreader *s, Inst *inst, uint8_t control) {
                  : inst->kind == OP_BREAK ? POSSIBLE
                                           : 0,
                  inst->kind == OP_CONTINUE ? POSSIBLE : 0, inst->kind == OP_RETURN ? POSSIBLE : 0};
-  for (int i = 0; i < 2 && inst->inner[i]; i++)
+  for (int i = 0; i < count_blocks(inst); i++)
     exits = join(exits, spread_block(s, inst->inner[i], control | condition), condition);
   exits.breaks = inst->kind == OP_SWITCH ? 0 : exits.breaks;
   return exits;

@@ -45,7 +45,7 @@ static double own_iterations(const Inst *inst) {
   const Type *moved = inst->kind == OP_STORE || inst->kind == OP_PUSH ? inst->operands[1]->type
                       : is_place(inst)                                ? NULL
                                                                       : inst->type;
-  return type_is_large(moved) ? 2.0 * moved->size / moved->grain + moved->depth : 0;
+  return moved && type_is_large(moved) ? 2.0 * moved->size / moved->grain + moved->depth : 0;
 }
 
 static Extent block_extent(Unit *unit, const Block *block, Exits *exits);
@@ -59,7 +59,7 @@ static Extent inst_extent(Unit *unit, const Inst *inst, Exits *exits) {
                   .depth = depth,
                   .deepest = inst->at};
   *exits = (Exits){inst->kind == OP_BREAK, inst->kind == OP_CONTINUE, inst->kind == OP_RETURN};
-  for (int i = 0; i < 2 && inst->inner[i]; i++) {
+  for (int i = 0; i < count_blocks(inst); i++) {
     Extent inner = block_extent(unit, inst->inner[i], exits);
     absorb(&total, &inner, depth);
   }

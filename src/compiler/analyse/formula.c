@@ -177,7 +177,7 @@ static uint16_t counter_step(Writer *w, const Inst *loop, const Given *given) {
 
 static uint16_t made_step(Writer *w, Inst *inst, uint32_t component, const Given *given) {
   const Type *scalar = type_component(inst->type);
-  Inst *first = inst->count > 0 ? inst->operands[0] : NULL;
+  Inst *first = first_operand(inst);
   uint16_t operands[2] = {0};
   switch (inst->kind) {
   case OP_CONSTANT: {
@@ -264,7 +264,7 @@ static void add_claim(Writer *w, Inst *inst, StepKind kind, Inst *first, Inst *s
 
 static void write_block(Writer *w, const Block *block, const Given *given) {
   for (Inst *inst = block->first; inst; inst = inst->next) {
-    Inst *first = inst->count > 0 ? inst->operands[0] : NULL;
+    Inst *first = first_operand(inst);
     if (inst->kind == OP_CHECK)
       add_claim(w, inst, STEP_INDEXES, first, inst->operands[1], given);
     else if (inst->kind == OP_BINARY && operator_divides(inst->op) &&
@@ -273,7 +273,7 @@ static void write_block(Writer *w, const Block *block, const Given *given) {
     else if (inst->kind == OP_ASSERT && is_binary(first, OPERATOR_NOT_EQUAL) &&
              equals_integer(first->operands[1], 0))
       add_claim(w, inst, STEP_DIVIDES, NULL, first->operands[0], given);
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       write_block(w, inst->inner[i], inst->kind == OP_IF ? assume(w, given, first, i == 0, 0) : given);
     bool holds;
     if (leaves_condition(inst, &holds))

@@ -96,7 +96,7 @@ bool faults_keep_going(const Unit *unit, const Inst *loop, bool is_counted) {
 static double nested_turns(Unit *unit, const Inst *inst) {
   const Function *callee = callee_of(inst);
   double most = callee && isfinite(callee->extent.iterations) ? fmax(1, callee->extent.iterations) : 1;
-  for (int i = 0; i < 2 && inst->inner[i]; i++)
+  for (int i = 0; i < count_blocks(inst); i++)
     for (const Inst *inner = inst->inner[i]->first; inner; inner = inner->next)
       most = fmax(most, nested_turns(unit, inner));
   return inst->kind == OP_LOOP ? most * fmax(1, (double)most_turns(unit, inst)) : most;

@@ -241,7 +241,7 @@ static void walk(Ranges *r, Block *block, Inst *condition, bool holds) {
       if (interval_fits(made.interval, inst->type))
         *range_at(r, inst) = made;
     }
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       walk(r, inst->inner[i], inst->kind == OP_IF ? inst->operands[0] : NULL, i == 0);
     if (leaves_condition(inst, &holds))
       assume(r, inst->operands[0], holds, 0);

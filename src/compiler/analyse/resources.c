@@ -147,7 +147,7 @@ static FirstUse first_use(const Block *block, const Variable *variable) {
     if (names(inst, variable) || inst->kind == OP_RETURN)
       return inst->kind == OP_STORE ? FIRST_OVERWRITES : FIRST_NEEDS;
     FirstUse inner[2] = {FIRST_OPEN, FIRST_OPEN};
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       inner[i] = first_use(inst->inner[i], variable);
     if (inner[0] == FIRST_OVERWRITES && inner[1] == FIRST_OVERWRITES)
       return FIRST_OVERWRITES;

@@ -104,7 +104,7 @@ static Outcome run_inst(Trace *t, Inst *inst) {
     if (matters || outcome != IS_LOST)
       return outcome;
     // It goes on, whichever way it takes through this.
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       FOR_EACH_WITHIN (inner, inst->inner[i]) {
         forget_outputs(inner);
         t->steps++;

@@ -182,7 +182,7 @@ static void study_block(Study *s, const Block *block, Lanes lanes) {
     }
     if (inst->kind == OP_CALL && !inst->function->is_support)
       study_block(s, inst->function->body, lanes);
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       study_block(s, inst->inner[i], lanes_inside(s, inst, i, lanes));
     bool holds;
     if (leaves_condition(inst, &holds) && picks_one_lane(s, inst->operands[0], holds))

@@ -81,12 +81,15 @@ Inst *new_inst(Unit *unit, Op kind, const Type *type, uint32_t count, Inst *cons
   *inst = (Inst){.kind = kind, .id = ++unit->last_id, .type = type, .at = unit->at, .count = count};
   if (count > 0)
     inst->operands = memcpy(NEW_ARRAY(unit->c, Inst *, count), operands, count * sizeof(Inst *));
-  int blocks = kind == OP_IF ? 2 : kind == OP_LOOP || kind == OP_SWITCH || kind == OP_CASE;
-  for (int i = 0; i < blocks; i++) {
+  for (int i = 0; i < count_blocks(inst); i++) {
     inst->inner[i] = NEW(unit->c, Block);
     inst->inner[i]->owner = inst;
   }
   return inst;
+}
+
+Inst *first_operand(const Inst *inst) {
+  return inst->count > 0 ? inst->operands[0] : NULL;
 }
 
 // Equal scalars are one instruction, so that equal expressions on them can be found.

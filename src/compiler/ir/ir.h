@@ -324,6 +324,12 @@ static inline bool leaves_condition(const Inst *inst, bool *holds) {
   return inst->kind == OP_WHILE || (inst->kind == OP_IF && ends_in_exit(inst->inner[0]) != *holds);
 }
 
+Inst *first_operand(const Inst *inst); // NULL if it has none
+
+static inline int count_blocks(const Inst *inst) {
+  return inst->kind == OP_IF ? 2 : inst->kind == OP_LOOP || inst->kind == OP_SWITCH || inst->kind == OP_CASE;
+}
+
 // The function that it runs, if any.
 static inline Function *callee_of(const Inst *inst) {
   return inst->kind == OP_CALL || inst->kind == OP_ATOMIC ? inst->function : NULL;

@@ -121,7 +121,7 @@ static void validate_block(Validator *v, const Block *block) {
     }
     require(v, inst, is_sound(v, inst), "does not fit its operands or its place");
     inst->mark = inst->kind == OP_LOOP ? v->visible : 0;
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       validate_block(v, inst->inner[i]);
     inst->mark = inst->kind == OP_LOOP ? 0 : v->visible;
   }

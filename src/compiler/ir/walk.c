@@ -63,7 +63,7 @@ void rewrite_block(Unit *unit, Block *block, Rewriter *rewriter, void *data) {
       inst->replacement = result;
       remove_inst(inst);
     }
-    for (int i = 0; result == inst && i < 2 && inst->inner[i]; i++)
+    for (int i = 0; result == inst && i < count_blocks(inst); i++)
       rewrite_block(unit, inst->inner[i], rewriter, data);
   }
 }
@@ -113,7 +113,7 @@ Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst) {
     copy->operands[i] = clone_of(cloner, inst->operands[i]);
   insert_inst(b->block, b->before, copy);
   clone_as(cloner, inst, copy);
-  for (int i = 0; i < 2 && inst->inner[i]; i++) {
+  for (int i = 0; i < count_blocks(inst); i++) {
     Builder inner = builder_inside(cloner->unit, copy, i);
     for (Inst *nested = inst->inner[i]->first; nested; nested = nested->next)
       clone_inst(cloner, &inner, nested);

@@ -155,7 +155,7 @@ static bool goes_by_name(const Expr *call, const Target *arguments, uint32_t i) 
 }
 
 static const Type *output_type(const Expr *call, uint32_t i) {
-  if (call->builtin)
+  if (!call->routine)
     return call->output_types[(call->builtin->outputs & ((1 << i) - 1)) != 0];
   const Symbol *formal = call->routine->parameters.items[i];
   return mode_is_by_name(formal->mode) ? NULL : formal->type;
@@ -171,7 +171,7 @@ static Inst *copy_in(Lowering *l, const Expr *call, Target argument, uint32_t i)
   const Type *type = output_type(call, i);
   if (!type)
     return build_temporary(b, is_place(argument.place) ? read_target(l, argument) : argument.place);
-  if (call->builtin || call->routine->parameters.items[i]->role == ROLE_OUT)
+  if (!call->routine || call->routine->parameters.items[i]->role == ROLE_OUT)
     return new_variable(l->unit, STORAGE_LOCAL, "output", type)->place;
   return build_temporary(b, converted(b, read_target(l, argument), type));
 }
@@ -210,9 +210,9 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
     else
       PUSH(c, passed, argument);
   }
-  Inst *result = call->builtin
-                     ? lower_builtin(l, call, passed.items)
-                     : build_call(b, routine_instance(l, call->routine, named), passed.count, passed.items);
+  Inst *result = call->routine
+                     ? build_call(b, routine_instance(l, call->routine, named), passed.count, passed.items)
+                     : lower_builtin(l, call, passed.items);
   for (uint32_t i = 0; i < count; i++) {
     const Type *wanted = arguments[i].swizzle ? arguments[i].swizzle->type : arguments[i].place->type;
     if (outputs[i])

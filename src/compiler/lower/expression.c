@@ -20,8 +20,8 @@ static const char *name_of(Compilation *c, const Expr *expr) {
 }
 
 static Inst *length_at(Lowering *l, Inst *place) {
-  return place->type->count ? build_integer(&l->scope.b, TYPE_INT, place->type->count)
-                            : root_of(place)->resource->length;
+  const Resource *resource = place->type->count ? NULL : root_of(place)->resource;
+  return resource ? resource->length : build_integer(&l->scope.b, TYPE_INT, place->type->count);
 }
 
 // Only a variable can be indexed.

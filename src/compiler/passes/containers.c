@@ -74,7 +74,7 @@ static Inst *update_in_map(Builder *b, Inst *atomic) {
 
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   (void)data;
-  Inst *first = inst->count > 0 ? inst->operands[0] : NULL;
+  Inst *first = first_operand(inst);
   switch (inst->kind) {
   case OP_PUSH:
     build_call(b, pusher(b->unit, first->variable->resource), 1, &inst->operands[1]);

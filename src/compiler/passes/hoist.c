@@ -51,7 +51,7 @@ static void hoist_from(Unit *unit, Inst *owner) {
 
 static void hoist_within(Unit *unit, const Block *block) {
   for (Inst *inst = block->first; inst; inst = inst->next) {
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       hoist_within(unit, inst->inner[i]);
     if (inst->kind == OP_LOOP)
       hoist_from(unit, inst);

@@ -82,7 +82,7 @@ static Inst *rewrite_call(Builder *b, Inst *call) {
 
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   const Homes *own = data;
-  Inst *first = inst->count > 0 ? inst->operands[0] : NULL;
+  Inst *first = first_operand(inst);
   if (inst->kind == OP_CALL)
     return rewrite_call(b, inst);
   if (inst->kind == OP_CONSTRUCT && type_is_large(inst->type)) {

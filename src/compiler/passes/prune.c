@@ -19,7 +19,7 @@ static bool prune_block(Block *block, uint32_t read) {
   bool has_changed = false;
   for (Inst *inst = block->last, *previous; inst; inst = previous) {
     previous = inst->previous;
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       has_changed |= prune_block(inst->inner[i], read);
     if (is_needed(inst, read))
       continue;

@@ -121,7 +121,7 @@ static void simplify_block(Simplifier *s, Block *block) {
     if (inst->kind == OP_LOOP)
       FOR_EACH_WITHIN (inner, inst->inner[0])
         forget_written(inner);
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       simplify_block(s, inst->inner[i]);
   }
   for (Inst *inst = block->first; inst; inst = inst->next)

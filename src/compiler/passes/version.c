@@ -191,7 +191,7 @@ static void version_block(Unit *unit, const Block *block, uint32_t levels_left) 
   for (Inst *inst = block->first, *next; inst && levels_left > 0; inst = next) {
     next = inst->next;
     bool is_copied = inst->kind == OP_LOOP && copy_loop(unit, inst);
-    for (int i = 0; i < 2 && inst->inner[i]; i++)
+    for (int i = 0; i < count_blocks(inst); i++)
       version_block(unit, inst->inner[i], levels_left - is_copied);
   }
 }
