@@ -7,7 +7,12 @@
 enum { REFRESH_GRAIN = 256 };
 
 static VkResult take_memory(Gpu *gpu, MemoryKind kind, uint32_t type, uint64_t size, GpuSpan *span) {
+  // Only then does NVIDIA's driver align the buffer to 2 MiB. Without it, scattered reads over more than 8
+  // MiB take twice as long, as they would if they missed the cache of address translations.
+  VkMemoryDedicatedAllocateInfo dedicated = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                             .buffer = span->buffer->handle};
   VkMemoryAllocateFlagsInfo addressed = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                         .pNext = &dedicated,
                                          .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                   .pNext = &addressed,
