@@ -1,10 +1,10 @@
--- scripts/run spec/fuzz/run.lua sources|calls SEED AMOUNT [FIRST]
+-- scripts/run spec/fuzz/run.lua sources|calls|kernels SEED AMOUNT [FIRST]
 -- Runs a fuzzer from the repository's root. AMOUNT is a number of cases, or of seconds as in 600s.
 -- A case depends only on the seed and its number, so `SEED 1 N` repeats case N.
 local enki = require("enki")
 
 local name, seed, amount, first = ...
-assert(amount, "usage: run.lua sources|calls SEED AMOUNT [FIRST]")
+assert(amount, "usage: run.lua sources|calls|kernels SEED AMOUNT [FIRST]")
 local try_case = require("spec.fuzz." .. name)
 local seconds = tonumber(amount:match("^(%d+)s$"))
 local deadline = enki.clock() + (seconds or math.huge)
