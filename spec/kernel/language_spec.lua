@@ -80,7 +80,7 @@ describe("a statement means the same, however its parts are written:", function(
     assert.same({ 12.5 / 16, 0.5, 4, 12 }, result_of("vec4", source))
   end)
 
-  it("an overload is chosen by the type of a built-in's result #float64", function()
+  it("an overload is chosen by the type of a built-in's result", function()
     local source = [=[
       int kind(int x, in int xs[]) { return xs[0]; }
       int kind(float x, in int xs[]) { return xs[1]; }
