@@ -290,6 +290,17 @@ static inline bool is_builtin(const Inst *inst, const char *name) {
   return inst->kind == OP_BUILTIN && strcmp(inst->builtin->name, name) == 0;
 }
 
+// Those that are places, if it has any.
+static inline bool may_write_operands(const Inst *inst) {
+  return inst->kind == OP_STORE || inst->kind == OP_CALL || inst->kind == OP_BUILTIN;
+}
+
+// The whole of one that no other cell can reach.
+static inline bool loads_own_variable(const Inst *inst) {
+  return inst->kind == OP_LOAD && inst->operands[0]->kind == OP_VARIABLE &&
+         inst->operands[0]->variable->storage <= STORAGE_PRIVATE;
+}
+
 static inline bool is_tile_barrier(const Inst *inst) {
   return inst->kind == OP_SYNCHRONIZE && inst->waits == AMONG_TILE;
 }

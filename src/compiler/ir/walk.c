@@ -84,8 +84,7 @@ void count_uses(Function *function) {
 uint32_t mark_written(Unit *unit, const Block *block) {
   uint32_t mark = new_mark(unit);
   FOR_EACH_WITHIN (inst, block) {
-    bool writes = inst->kind == OP_STORE || inst->kind == OP_CALL || inst->kind == OP_BUILTIN;
-    for (uint32_t i = 0; writes && i < inst->count; i++)
+    for (uint32_t i = 0; may_write_operands(inst) && i < inst->count; i++)
       if (is_place(inst->operands[i]) && root_of(inst->operands[i]))
         root_of(inst->operands[i])->mark = mark;
   }

@@ -35,8 +35,7 @@ static Inst *hide_zeros(Builder *b, Inst *inst, void *data) {
 // Whether a loop can leave before it has read anything but its own variables.
 static bool tests_first(const Inst *loop) {
   const Inst *inst = loop->inner[0]->first;
-  while (inst && (is_pure(inst) || (inst->kind == OP_LOAD && inst->operands[0]->kind == OP_VARIABLE &&
-                                    inst->operands[0]->variable->storage <= STORAGE_PRIVATE)))
+  while (inst && (is_pure(inst) || loads_own_variable(inst)))
     inst = inst->next;
   return inst && inst->kind == OP_WHILE;
 }

@@ -21,8 +21,7 @@ static void remember(Simplifier *s, Variable *variable, Inst *value) {
 }
 
 static void forget_written(Inst *inst) {
-  bool writes = inst->kind == OP_STORE || inst->kind == OP_CALL || inst->kind == OP_BUILTIN;
-  for (uint32_t i = 0; writes && i < inst->count; i++)
+  for (uint32_t i = 0; may_write_operands(inst) && i < inst->count; i++)
     if (is_place(inst->operands[i]))
       root_of(inst->operands[i])->known = NULL;
 }

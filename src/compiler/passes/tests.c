@@ -4,8 +4,7 @@
 
 static bool is_harmless(const Inst *inst) {
   if (inst->kind == OP_LOAD)
-    return inst->operands[0]->kind == OP_VARIABLE &&
-           inst->operands[0]->variable->storage <= STORAGE_PRIVATE && !type_is_large(inst->type);
+    return loads_own_variable(inst) && !type_is_large(inst->type);
   return is_pure(inst) && !(inst->kind == OP_BINARY && operator_divides(inst->op));
 }
 
