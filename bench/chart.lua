@@ -6,7 +6,7 @@ local format = require("bench.lib.format")
 local tsv = require("bench.lib.tsv")
 local verdicts = require("bench.lib.verdicts")
 
-local WIDTH, MARGIN, PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, ROW_HEIGHT = 900, 16, 300, 870, 84, 20
+local WIDTH, MARGIN, PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, ROW_HEIGHT = 1020, 16, 420, 990, 84, 20
 
 -- Shapes differ as well as colours, for readers who cannot tell the colours apart.
 local MARKERS = {

@@ -1,6 +1,7 @@
 --- Runs the jobs on standard input that Lua can, and prints each with its outcome.
 package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
 
+local atomic_works = require("bench.lua.atomic_works")
 local device_data = require("bench.lua.device_data")
 local enki = require("enki")
 local host_trials = require("bench.lua.host_trials")
@@ -14,14 +15,17 @@ local tsv = require("bench.lib.tsv")
 ---@param jobs Job[] Of one case. An oracle comes alone.
 ---@return number[] values
 ---@return number[][] results
+---@return number[] deviations
 local function perform(jobs)
+  local atomic_work = atomic_works[jobs[1].work] or {}
   if jobs[1].runner == "oracle" then
-    local expect = oracle[jobs[1].work] or loop_trials.oracles[jobs[1].work]
-    return {}, { expect(jobs[1]) }
+    local expect = atomic_work.oracle or oracle[jobs[1].work] or loop_trials.oracles[jobs[1].work]
+    return {}, { expect(jobs[1]) }, {}
   end
   local trials = {}
   for i, job in ipairs(jobs) do
     local prepare = job.runner == "lua" and plain_trials[job.work]
+      or atomic_work.trial
       or kernel_trials[job.work]
       or loop_trials.trials[job.work]
       or host_trials[job.work]
@@ -50,16 +54,18 @@ for line in io.lines() do
 end
 
 for _, jobs in ipairs(cases) do
-  local performed, values, results = pcall(perform, jobs)
+  local performed, values, results, deviations = pcall(perform, jobs)
   -- A fault left on the device belongs to this case, not the next.
   local settled, fault = pcall(enki.wait)
   for i, job in ipairs(jobs) do
     if performed and settled then
-      job.result, job.value = exact_text(results[i]), values[i]
+      job.result, job.value, job.deviation = exact_text(results[i]), values[i], deviations[i]
     else
       job.error = tostring(performed and fault or values)
     end
     io.stdout:write(tsv.format(job, true)):flush()
   end
   device_data.free_all()
+  -- If the device is lost, this ends the process, and bench/run starts another for the remaining cases.
+  enki.wait()
 end

@@ -10,6 +10,12 @@ local tsv = require("bench.lib.tsv")
 local SMALLEST_SWEEP, SWEEP_FACTOR, LARGEST_BATCH = 1 << 10, 8, 256
 local HOST_BUDGET = 0.5
 local FLOAT_ROUNDOFF = 2 ^ -24
+local PREFIXES = {
+  sweep = "sweep/",
+  loops = "loops/",
+  common_atomics = "atomics/common/",
+  field_atomics = "atomics/fields/",
+}
 
 local flags, patterns = {}, {}
 local position = 3
@@ -31,6 +37,8 @@ local profile = cases.profiles[profile_name]
 ---@type Job[]
 local jobs = {}
 local any_selected = false
+-- Shares of bandwidth need the copy, whatever was asked for.
+local is_wanted = { ["copy/uniform"] = true }
 
 ---@param name string
 ---@return boolean
@@ -59,33 +67,45 @@ end
 ---@param elements integer
 ---@return number
 local function tolerance_for(spec, runner, elements)
-  if spec.tolerance and (runner == "cuda" or runner == "uncombined") then
+  if spec.peer_tolerance and (runner == "cuda" or runner == "torch") then
+    return spec.peer_tolerance
+  elseif spec.tolerance and (runner == "cuda" or runner == "uncombined") then
     return math.max(spec.tolerance, elements * FLOAT_ROUNDOFF)
   end
   return spec.tolerance or 0
 end
 
+---@alias Group "throughput"|"loops"|"common_atomics"|"field_atomics"|"host"|"sweep"
+
 ---@param spec CaseSpec
----@param group "throughput"|"loops"|"host"|"sweep"
+---@param group Group
+---@param distribution string
+---@param elements integer
+---@return string
+local function name_of(spec, group, distribution, elements)
+  local name = (PREFIXES[group] or "") .. spec.work .. (spec.bins and "_" .. spec.bins or "")
+  if group == "sweep" then
+    return ("%s/%s/%s"):format(name, distribution, format.size(elements))
+  elseif group == "throughput" or group == "common_atomics" then
+    return name .. "/" .. distribution
+  end
+  return name
+end
+
+---@param spec CaseSpec
+---@param group Group
 ---@param distribution string
 ---@param elements integer
 local function add_case(spec, group, distribution, elements)
-  local name = spec.work .. (spec.bins and "_" .. spec.bins or "")
+  local name = name_of(spec, group, distribution, elements)
+  local baseline = spec.baseline and name_of(spec.baseline, group, distribution, elements)
   local batch = 1
   if group == "sweep" then
-    name = ("sweep/%s/%s/%s"):format(name, distribution, format.size(elements))
     batch = math.max(1, math.min(LARGEST_BATCH, profile.batch_elements // elements))
-  elseif group == "throughput" then
-    name = name .. "/" .. distribution
-  elseif group == "loops" then
-    name = "loops/" .. name
   end
 
-  local selected = is_selected(name)
-  any_selected = any_selected or selected
-  -- Shares of bandwidth need the copy, whatever was asked for.
-  if not selected and spec.work ~= "copy" then
-    return
+  if is_selected(name) then
+    any_selected, is_wanted[name], is_wanted[baseline or name] = true, true, true
   end
 
   for i, runner in ipairs({ "oracle", "enki", table.unpack(spec.peers) }) do
@@ -105,6 +125,7 @@ local function add_case(spec, group, distribution, elements)
         tolerance = group == "loops" and (spec.tolerance or 0) or tolerance_for(spec, runner, elements),
         limit = spec.limits and spec.limits[runner],
         aim = spec.aims and spec.aims[runner],
+        baseline = runner == "enki" and baseline or nil,
       }
     end
   end
@@ -126,7 +147,14 @@ local function sizes_for(spec, group)
   return sizes
 end
 
-for _, group in ipairs({ "throughput", "loops", "host", not flags["--no-sweep"] and "sweep" or nil }) do
+for _, group in ipairs({
+  "throughput",
+  "loops",
+  "common_atomics",
+  "field_atomics",
+  "host",
+  not flags["--no-sweep"] and "sweep" or nil,
+}) do
   for _, spec in ipairs(cases[group]) do
     if on_gpu or not spec.gpu_only then
       for _, distribution in ipairs(spec.distributions or { "uniform" }) do
@@ -146,7 +174,9 @@ end
 local plan <close> = assert(io.open(arg[1], "w"))
 assert(plan:write(tsv.header(device.name, false)))
 for _, job in ipairs(jobs) do
-  assert(plan:write(tsv.format(job, false)))
+  if is_wanted[job.case] then
+    assert(plan:write(tsv.format(job, false)))
+  end
 end
 local measurements <close> = assert(io.open(arg[2], "w"))
 assert(measurements:write(tsv.header(device.name, true)))

@@ -9,9 +9,10 @@ local verdicts = require("bench.lib.verdicts")
 
 local jobs, device = tsv.read(arg[1])
 local all_cases = verdicts.by_case(jobs, (tsv.read(arg[2])))
-local main_cases, sweep_cases = {}, {}
+local main_cases, sweep_cases, named = {}, {}, {}
 for _, case in ipairs(all_cases) do
   table.insert(case.is_sweep and sweep_cases or main_cases, case)
+  named[case.name] = case
 end
 
 local targets_seen, targets_met = 0, 0
@@ -97,7 +98,10 @@ end
 ---@param row Verdict One with a limit.
 ---@return string[]
 local function target_cells(case, row)
-  if row.runner == "enki" then
+  if row.baseline then
+    local ratio = verdicts.time_over(row, named[row.baseline].by.enki)
+    return { case.name, row.baseline, ratio_text(ratio), ratio_text(row.limit), score(ratio, row.limit) }
+  elseif row.runner == "enki" then
     return {
       case.name,
       "",
@@ -146,7 +150,12 @@ local function print_targets()
   end
   rows[#rows + 1] = loops_mean_cells()
   local header = { "Case", "Against", "enki", "Most allowed", "Target" }
-  print_table("Targets", "A ratio is enki's time over the peer's.", header, rows)
+  print_table(
+    "Targets",
+    "A ratio is enki's time over the peer's, or over its own in another case.",
+    header,
+    rows
+  )
 end
 
 local function print_accuracy()
@@ -167,7 +176,7 @@ local function print_accuracy()
   local header = { "Case", "Runner", "Error", "Most allowed", "Target" }
   print_table(
     "Float sums",
-    "Relative error against the exact sum; of a histogram, in its worst bin.",
+    "Relative error against the exact sum; of a histogram, in its worst bin. Under atomics/, CUDA and PyTorch give 128 bins.",
     header,
     rows
   )
@@ -204,15 +213,21 @@ local function print_sweep()
     for _, elements in ipairs(sizes) do
       local case = line.cases[elements]
       local ratio = case and verdicts.ratio(case, "uncombined")
+      local counts = not ratio or case.by.uncombined.deviation <= case.by.enki.tolerance
       if case then
-        worst, limit = worst and ratio and math.max(worst, ratio), case.by.uncombined.limit
+        limit = case.by.uncombined.limit
       end
-      cells[#cells + 1] = case and ratio_text(ratio) or ""
+      if case and counts then
+        worst = worst and ratio and math.max(worst, ratio)
+      end
+      cells[#cells + 1] = case and (counts and "%s" or "(%s)"):format(ratio_text(ratio)) or ""
     end
     rows[i] =
       table.move({ ratio_text(worst), ratio_text(limit), score(worst, limit) }, 1, 3, #cells + 1, cells)
   end
-  print_table("Sweep", "The default's time over that of `combine = false`, by elements.", header, rows)
+  local note = "The default's time over that of `combine = false`, by elements. A ratio in brackets does not count: "
+    .. "there `combine = false` has more error than the default is allowed."
+  print_table("Sweep", note, header, rows)
 end
 
 ---@return boolean all_right

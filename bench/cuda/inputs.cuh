@@ -25,6 +25,18 @@ __host__ __device__ inline float fraction_of(uint32_t word) {
   return float(word >> 8) * 0x1p-24f;
 }
 
+__device__ inline uint32_t side_word_at(uint32_t i) {
+  return scramble(~i);
+}
+
+__device__ inline uint32_t bin_of(uint32_t word, uint32_t bins) {
+  return __umulhi(word, bins);
+}
+
+__host__ __device__ inline uint64_t position_weight(uint32_t i) {
+  return uint32_t(scramble(i + 1) - scramble(i));
+}
+
 template <typename T, typename Element>
 __global__ void generate_kernel(T *out, int n, Distribution distribution, Element element) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -50,12 +62,17 @@ inline Buffer<uint8_t> bytes(const Job &job) {
   return generate<uint8_t>(job, [] __device__(uint32_t, uint32_t word) { return word >> 24; });
 }
 
+inline Buffer<int> bin_indices(const Job &job) {
+  int bins = job.bins;
+  return generate<int>(job, [=] __device__(uint32_t, uint32_t word) { return bin_of(word, bins); });
+}
+
 template <typename T> Buffer<T> fractions(const Job &job) {
   return generate<T>(job, [] __device__(uint32_t, uint32_t word) { return fraction_of(word); });
 }
 
 inline Buffer<float> side_floats(const Job &job) {
-  return generate<float>(job, [] __device__(uint32_t i, uint32_t) { return fraction_of(scramble(~i)); });
+  return generate<float>(job, [] __device__(uint32_t i, uint32_t) { return fraction_of(side_word_at(i)); });
 }
 
 template <typename Term>
@@ -75,7 +92,7 @@ template <typename Term> long long tally(const void *words, size_t n, Term term)
 
 inline long long ordered_digest(const void *elements, size_t n) {
   return tally(elements, n, [] __device__(const uint32_t *words, uint32_t i) {
-    return uint64_t(words[i]) * uint32_t(scramble(i + 1) - scramble(i));
+    return uint64_t(words[i]) * position_weight(i);
   });
 }
 

@@ -73,14 +73,17 @@ void launch_cube(Kernel kernel, int n, Arguments... arguments) {
   kernel<<<blocks_over(dim3(n, n, n), cube_block), cube_block>>>(n, arguments...);
 }
 
-template <typename Scalar> Trial probed(Buffer<Scalar> output, std::function<void()> run) {
-  auto result = [=] {
+template <typename Scalar> std::function<std::string()> probed_result(Buffer<Scalar> output) {
+  return [=] {
     std::string text = exact_text(output.at(output.size() - 1));
     for (uint32_t i = 0; i < probe_count - 1; i++)
       text += " " + exact_text(output.at(scramble(i) % output.size()));
     return text;
   };
-  Trial trial{[=] { output.zero(); }, run, result};
+}
+
+template <typename Scalar> Trial probed(Buffer<Scalar> output, std::function<void()> run) {
+  Trial trial{[=] { output.zero(); }, run, probed_result(output)};
   trial.warm_up = warm_up_seconds;
   return trial;
 }

@@ -1,5 +1,6 @@
 // Runs the CUB and as-written CUDA jobs on standard input, and prints each with its outcome.
 #include "as_written.cuh"
+#include "atomic_works.cuh"
 #include "loop_kernels.cuh"
 #ifdef WITH_CUB
 #include "with_cub.cuh"
@@ -87,7 +88,10 @@ static Trial trial_for(const Job &job) {
   if (job.runner == "cub")
     return with_cub::trials.at(job.work)(job);
 #endif
-  return (loop_kernels::trials.count(job.work) ? loop_kernels::trials : as_written::trials).at(job.work)(job);
+  for (const TrialsByWork *trials : {&loop_kernels::trials, &atomic_works::trials})
+    if (trials->count(job.work))
+      return trials->at(job.work)(job);
+  return as_written::trials.at(job.work)(job);
 }
 
 // The value, result and error columns.

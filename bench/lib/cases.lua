@@ -5,6 +5,7 @@ local loop_kernels = require("bench.lua.loop_kernels")
 ---@field work string
 ---@field peers string[] Those of them that the machine's profile has are run.
 ---@field limits? table<string, number> By runner; see `Job.limit`.
+---@field baseline? CaseSpec A case of the same group. The limit on enki is a multiple of its time there.
 ---@field aims? table<string, number>
 ---@field distributions? string[] Uniform alone by default.
 ---@field bins? integer
@@ -13,6 +14,7 @@ local loop_kernels = require("bench.lua.loop_kernels")
 ---@field cells? { gpu: integer, cpu: integer } Elements, by profile.
 ---@field bytes? integer Device memory traffic per element.
 ---@field tolerance? number
+---@field peer_tolerance? number For CUDA and PyTorch, in place of `tolerance`.
 ---@field steps? integer
 ---@field budget? number
 ---@field unit? string
@@ -108,7 +110,14 @@ cases.throughput = {
   },
   { work = "scan", bytes = 8, peers = LIBRARIES, limits = { cub = 1.5 } },
   { work = "sort", bytes = 8, peers = LIBRARIES, limits = { cub = 2 } },
-  { work = "group_by", scale = 1 / 4, bytes = 4, peers = { "torch" }, limits = { torch = 1 } },
+  {
+    work = "group_by",
+    bins = 1 << 20,
+    scale = 1 / 4,
+    bytes = 4,
+    peers = { "torch" },
+    limits = { torch = 1 },
+  },
 }
 
 local COMMON_LOOP_LIMIT = 1.1
@@ -132,6 +141,114 @@ for i, kernel in ipairs(loop_kernels) do
     table.insert(cases.loops_mean.works, kernel.work)
   end
 end
+
+local ATOMICS_SCALE = 1 / 4
+local SUM_TOLERANCE, PEER_SUM_TOLERANCE = 1e-6, 1e-3
+local SCATTER_LIMIT = 1.05
+
+---A case whose peers are those of its limits, and `combine = false`.
+---@param work string
+---@param bins? integer
+---@param limits? table<string, number>
+---@param distributions? string[]
+---@return CaseSpec
+local function pattern(work, bins, limits, distributions)
+  local peers = { "uncombined" }
+  for _, peer in ipairs({ "cuda", "torch" }) do
+    peers[#peers + 1] = limits and limits[peer] and peer or nil
+  end
+  return {
+    work = work,
+    bins = bins,
+    limits = limits,
+    distributions = distributions,
+    peers = peers,
+    scale = ATOMICS_SCALE,
+  }
+end
+
+---@param spec CaseSpec
+---@return CaseSpec spec Now held to the bound on float sums.
+local function summing(spec)
+  spec.tolerance, spec.peer_tolerance = SUM_TOLERANCE, PEER_SUM_TOLERANCE
+  return spec
+end
+
+---A case that is measured against another of enki's own, with the same inputs.
+---@param work string
+---@param baseline CaseSpec
+---@param limits table<string, number>
+---@return CaseSpec
+local function beside(work, baseline, limits)
+  local spec = pattern(work, baseline.bins, limits, baseline.distributions)
+  spec.baseline, spec.peers, spec.peer_tolerance =
+    baseline, { limits.torch and "torch" }, baseline.peer_tolerance
+  return spec
+end
+
+---@param bins integer
+---@return CaseSpec spec With no target.
+local function skewed_histogram(bins)
+  local spec = pattern("histogram", bins, nil, SKEWED)
+  spec.peers = { "uncombined", "cuda", "torch" }
+  return spec
+end
+
+local count = pattern("count")
+local one_sum = summing(pattern("float_sum"))
+local few_sums = summing(pattern("scatter", 256))
+local many_sums = summing(pattern("scatter", 1 << 20, { cuda = SCATTER_LIMIT }, { "uniform", "zipf" }))
+
+---The common patterns of atomics beyond a plain count or sum.
+---@type CaseSpec[]
+cases.common_atomics = {
+  pattern("tickets", nil, { cuda = 0.12 }),
+  pattern("cursors", 4, { cuda = 0.02 }),
+  pattern("cursors", 256, { cuda = 0.03 }),
+  pattern("cursors", 4096, { cuda = 0.12 }),
+  pattern("group_by", 4, { torch = 0.1 }),
+  pattern("group_by", 100, { torch = 0.1 }),
+  pattern("group_by", 10000, { torch = 0.5 }),
+  pattern("group_by", 1 << 20, { torch = 0.5 }, { "zipf" }),
+  count,
+  beside("guarded_max", count, { enki = 1.3 }),
+  beside("two_families", count, { enki = 1.3 }),
+  beside("range", count, { enki = 1.3 }),
+  beside("argmin", count, { enki = 1.3 }),
+  summing(pattern("sorted_sums", nil, { torch = 0.3 })),
+  pattern("histogram", 1 << 14, { cuda = 0.25, torch = 0.25 }),
+  skewed_histogram(1 << 14),
+  pattern("histogram", 1 << 16, { cuda = 0.5, torch = 0.5 }),
+  skewed_histogram(1 << 16),
+  summing(pattern("add_rows", 1 << 16, { cuda = SCATTER_LIMIT }, { "zipf" })),
+  one_sum,
+  few_sums,
+  many_sums,
+  summing(pattern("scatter", 1 << 24, { cuda = SCATTER_LIMIT })),
+  beside("reproducible_sum", one_sum, { enki = 1.3 }),
+  beside("reproducible_scatter", few_sums, { enki = 3 }),
+  beside("reproducible_scatter", many_sums, { enki = 1.5, torch = 0.1 }),
+}
+
+---@param work string
+---@param cells? { gpu: integer, cpu: integer }
+---@return CaseSpec
+local function from_a_field(work, cells)
+  local spec = pattern(work, nil, { cuda = SCATTER_LIMIT })
+  spec.cells = cells
+  return spec
+end
+
+---Kernels from other fields. One with a loop has fewer cells, for about as many updates.
+---@type CaseSpec[]
+cases.field_atomics = {
+  summing(from_a_field("charge_deposit", { gpu = 1 << 24, cpu = 1 << 18 })),
+  from_a_field("edge_ranks", { gpu = 1 << 22, cpu = 1 << 16 }),
+  from_a_field("pricing_summary"),
+  from_a_field("hough_lines", { gpu = 1 << 24, cpu = 1 << 16 }),
+  from_a_field("kmer_counts"),
+  from_a_field("price_bars"),
+}
 
 ---Plain Lua takes part in these on every profile.
 ---@type CaseSpec[]
@@ -177,6 +294,9 @@ cases.sweep = {
   { work = "histogram", bins = 256 },
   { work = "histogram", bins = 4096 },
   { work = "histogram", bins = 1 << 20 },
+  { work = "scatter", bins = 1 << 20, tolerance = SUM_TOLERANCE },
+  { work = "tickets" },
+  { work = "group_by", bins = 100 },
   { work = "push" },
   { work = "axpy" },
 }

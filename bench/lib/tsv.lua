@@ -16,21 +16,23 @@
 ---@field tolerance number The relative error allowed in the result.
 ---@field limit? number On a peer, the most that enki may take as a multiple of it; on enki, in `unit`.
 ---@field aim? number A stricter `limit` that is hoped for.
+---@field baseline? string Another case. enki's `limit` is then a multiple of its own time there.
 
 ---@class Measurement: Job
 ---@field value? number The median, in `unit`.
 ---@field result? string Numbers with spaces between, to compare with the oracle's.
 ---@field error? string
+---@field deviation? number The largest relative error that the runner found itself, in output that `result` omits.
 
 local tsv = {}
 
 local JOB_COLUMNS =
-  "case runner work distribution elements bins steps batch budget unit traffic tolerance limit aim"
+  "case runner work distribution elements bins steps batch budget unit traffic tolerance limit aim baseline"
 local COLUMNS = {}
-for name in (JOB_COLUMNS .. " value result error"):gmatch("%S+") do
+for name in (JOB_COLUMNS .. " value result error deviation"):gmatch("%S+") do
   COLUMNS[#COLUMNS + 1] = name
 end
-local JOB_WIDTH = #COLUMNS - 3
+local JOB_WIDTH = #COLUMNS - 4
 local IS_TEXT = { result = true, error = true }
 
 ---@param device string

@@ -2,7 +2,7 @@
 
 ---@class Verdict: Measurement
 ---@field problem? string Why the measurement is not to be used. Its `value` is then nil.
----@field deviation? number The largest relative error in its result.
+---@field deviation? number The largest relative error in its result, or that its runner found.
 
 ---@class Case
 ---@field name string
@@ -58,7 +58,7 @@ local function judge(row, oracle)
   elseif math.type(row.value) == nil then
     return "gave no measurement"
   end
-  row.deviation = deviation_of(row.result, oracle.result)
+  row.deviation = math.max(row.deviation or 0, deviation_of(row.result, oracle.result))
   if verdicts.is_checkable(row) and row.deviation > row.tolerance then
     return ("gave %.60s, not %.60s (off by %.2g)"):format(row.result, oracle.result, row.deviation)
   end
@@ -99,12 +99,18 @@ function verdicts.by_case(jobs, measurements)
   return cases
 end
 
+---@param ours? Verdict
+---@param theirs? Verdict
+---@return number? ratio Of their times, if both are good.
+function verdicts.time_over(ours, theirs)
+  return ours and theirs and ours.value and theirs.value and ours.value / theirs.value
+end
+
 ---@param case Case
 ---@param peer string
 ---@return number? ratio enki's time over the peer's, if both are good.
 function verdicts.ratio(case, peer)
-  local ours, theirs = case.by.enki, case.by[peer]
-  return ours and theirs and ours.value and theirs.value and ours.value / theirs.value
+  return verdicts.time_over(case.by.enki, case.by[peer])
 end
 
 return verdicts

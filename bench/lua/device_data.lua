@@ -55,6 +55,12 @@ function device_data.distribution_code(job)
 end
 
 ---@param job Job
+---@return string expression GLSL: which of the job's bins a `word` falls in.
+function device_data.bin(job)
+  return ("bin_of(word, %du)"):format(job.bins)
+end
+
+---@param job Job
 ---@param element_type string
 ---@param expression string GLSL, of the index `i` and its `word`.
 ---@return table vec
@@ -118,11 +124,46 @@ function device_data.tally(n, term, parameters, ...)
   return total:get(), largest:get()
 end
 
+---@param job Job
+---@param term string GLSL, of `i`, `n` and the input's `WORD` at `i`.
+---@return integer sum
+---@return integer largest
+function device_data.tally_input(job, term)
+  local expanded = term:gsub("WORD", "word_at(i, distribution)")
+  return device_data.tally(
+    job.elements,
+    expanded,
+    "uniform int distribution",
+    device_data.distribution_code(job)
+  )
+end
+
+---Runs `updates` as written, for every index of the input, on integers that start at zero.
+---@param job Job
+---@param integer_type string
+---@param count integer
+---@param updates string GLSL statements, of the index `i`, its `word`, the `distribution` and the atomic `sums`.
+---@return table sums
+function device_data.exact_sums(job, integer_type, count, updates)
+  local source = [=[
+    kernel void add_exactly(uniform int distribution, atomic %s sums[]) {
+      uint i = uint(space.index);
+      uint word = word_at(i, distribution);
+      %s
+    }
+  ]=]
+  local sums = device_data.own(enki.GpuAtomicVec.new(integer_type, count))
+  local add_exactly = device_data.helper_kernel(source:format(integer_type, updates))
+  add_exactly:run(job.elements, device_data.distribution_code(job), sums)
+  return sums
+end
+
 ---@param term string GLSL, of `i` and the vec's `words`.
----@return fun(vec: table): integer digest For a vec of 4-byte elements.
+---@return fun(vec: table): integer digest For a vec of 4-byte scalars.
 local function digest_by(term)
   return function(vec)
-    return (device_data.tally(#vec, term, "in uint words[]", vec:view("uint")))
+    local words = vec:view("uint")
+    return (device_data.tally(#words, term, "in uint words[]", words))
   end
 end
 

@@ -22,8 +22,13 @@ float fraction_of(uint word) { return float(word >> 8) * (1.0 / 16777216.0); }
 
 uint byte_of(uint word) { return word >> 24; }
 
-// One of 2^20 keys, spread over all 32 bits.
-uint key_of(uint word) { return scramble(word >> 12); }
+// Whether the word's fraction is above a half.
+bool is_kept(uint word) { return (word >> 8) > (1u << 23); }
+
+uint bin_of(uint word, uint bins) { return uint(uint64_t(word) * uint64_t(bins) >> 32); }
+
+// One of `keys` keys, spread over all 32 bits.
+uint key_of(uint word, uint keys) { return scramble(bin_of(word, keys)); }
 
 // A second, uniform stream: weights, and the first y of y += 2x.
 uint side_word_at(uint i) { return scramble(~i); }

@@ -2,6 +2,11 @@
 local inputs = {}
 
 local WORD_MASK = 0xffffffff
+-- cuda/loop_trial.cuh and python/inputs.py have the same probes.
+local PROBE_COUNT = 128
+
+-- Every fraction is a multiple of this.
+inputs.FRACTION_STEP = 2 ^ -24
 
 ---@param h integer
 ---@return integer
@@ -28,7 +33,7 @@ local WORD_AT = {
 ---@param word integer
 ---@return number
 local function fraction_of(word)
-  return (word >> 8) * 2 ^ -24
+  return (word >> 8) * inputs.FRACTION_STEP
 end
 
 ---@param i integer
@@ -94,6 +99,16 @@ function inputs.ordered_result(numbers)
   return { digest }
 end
 
+---@param values table<integer, integer> By key. The two halves of a 64-bit key are folded into one.
+---@return integer[] result Their digest alone.
+function inputs.keyed_result(values)
+  local digest = 0
+  for key, value in pairs(values) do
+    digest = digest + value * inputs.position_weight((key ~ key >> 32) & WORD_MASK)
+  end
+  return { digest }
+end
+
 ---@param numbers number[]
 ---@return integer
 function inputs.unordered_digest(numbers)
@@ -102,6 +117,23 @@ function inputs.unordered_digest(numbers)
     digest = digest + scramble(word_of(number))
   end
   return digest
+end
+
+---@param number number
+---@return number rounded The nearest 32-bit float.
+function inputs.rounded(number)
+  return (string.unpack("f", string.pack("f", number)))
+end
+
+---@param length integer
+---@param value_at fun(i: integer): number From 0.
+---@return number[] values The last, the first, then scattered ones.
+function inputs.probe(length, value_at)
+  local values = { value_at(length - 1) }
+  for i = 0, PROBE_COUNT - 2 do
+    values[#values + 1] = value_at(scramble(i) % length)
+  end
+  return values
 end
 
 return inputs

@@ -1,4 +1,5 @@
 --- enki's side of the cases timed on the device: the obvious kernels, through `run`, with every check on.
+local compile = require("bench.lua.compile")
 local device_data = require("bench.lua.device_data")
 local enki = require("enki")
 local inputs = require("bench.lua.inputs")
@@ -7,18 +8,6 @@ local own = device_data.own
 
 ---@type table<string, fun(job: Job): Trial>
 local trials = {}
-
-local compiled = { enki = {}, uncombined = {} }
-
----@param job Job
----@param source string
----@return table kernel With default settings, unless the job's runner is the uncombined one.
-local function compile(job, source)
-  local cache = compiled[job.runner]
-  local options = job.runner == "uncombined" and { combine = false } or nil
-  cache[source] = cache[source] or enki.kernel(source, options)
-  return cache[source]
-end
 
 ---@param kernel table Takes an element and an atomic.
 ---@param values table
@@ -41,14 +30,15 @@ end
 
 ---@param job Job
 ---@param element_type "float"|"double"
+---@param options? table Of the kernel.
 ---@return Trial
-local function sum(job, element_type)
+local function sum(job, element_type, options)
   local source = [=[
     kernel void add_up(in %s x, atomic %s total) {
       total.fetch_add(x);
     }
   ]=]
-  local add_up = compile(job, source:format(element_type, element_type))
+  local add_up = compile(job, source:format(element_type, element_type), options)
   return reduction(add_up, device_data.fractions(job, element_type), element_type)
 end
 
@@ -99,6 +89,10 @@ function trials.float_sum(job)
   return sum(job, "float")
 end
 
+function trials.reproducible_sum(job)
+  return sum(job, "float", { reproducible = true })
+end
+
 function trials.double_sum(job)
   return sum(job, "double")
 end
@@ -113,6 +107,18 @@ function trials.float_max(job)
   ]=]
   )
   return reduction(find_largest, device_data.fractions(job), "float")
+end
+
+function trials.guarded_max(job)
+  local find_best = compile(
+    job,
+    [=[
+    kernel void find_best(in float x, atomic float best) {
+      if (x > best.load()) best.fetch_max(x);
+    }
+  ]=]
+  )
+  return reduction(find_best, device_data.fractions(job), "float")
 end
 
 function trials.histogram(job)
@@ -252,8 +258,8 @@ function trials.group_by(job)
     }
   ]=]
   )
-  local keys = device_data.generate(job, "uint", "key_of(word)")
-  local counts = own(enki.GpuAtomicMap.new("uint", "uint", 1 << 20))
+  local keys = device_data.generate(job, "uint", ("key_of(word, %du)"):format(job.bins))
+  local counts = device_data.accumulator(enki.GpuAtomicMap, "uint", "uint", 1 << 20)
   return {
     reset = function()
       counts:clear()
@@ -262,11 +268,7 @@ function trials.group_by(job)
       count_keys:run(#keys, keys, counts)
     end,
     result = function()
-      local digest = 0
-      for key, count in pairs(counts:to_table()) do
-        digest = digest + count * inputs.position_weight(key)
-      end
-      return { digest }
+      return inputs.keyed_result(counts:to_table())
     end,
   }
 end

@@ -5,23 +5,13 @@ local enki = require("enki")
 local inputs = require("bench.lua.inputs")
 local loop_kernels = require("bench.lua.loop_kernels")
 
--- cuda/loop_trial.cuh has the same two numbers and the same probes.
-local PROBE_COUNT = 128
+-- cuda/loop_trial.cuh has the same number.
 local WARM_UP_SECONDS = 0.15
+
+local probe = inputs.probe
 
 ---@type { trials: table<string, fun(job: Job): Trial>, oracles: table<string, fun(job: Job): number[]> }
 local loop_trials = { trials = {}, oracles = {} }
-
----@param length integer
----@param value_at fun(i: integer): number From 0.
----@return number[] values The last, the first, then scattered ones.
-local function probe(length, value_at)
-  local values = { value_at(length - 1) }
-  for i = 0, PROBE_COUNT - 2 do
-    values[#values + 1] = value_at(inputs.scramble(i) % length)
-  end
-  return values
-end
 
 for _, entry in ipairs(loop_kernels) do
   loop_trials.trials[entry.work] = function(job)

@@ -2,24 +2,16 @@
 --- integer sum over the input's definition, with no input vec, no combining and no built-in algorithm.
 --- The peers are held to it as well, so a mistake here shows.
 local device_data = require("bench.lua.device_data")
-local enki = require("enki")
+local inputs = require("bench.lua.inputs")
 
 ---@type table<string, fun(job: Job): number[]>
 local oracle = {}
 
-local FRACTION_STEP = 2 ^ -24
-local IS_KEPT = "(WORD >> 8) > (1u << 23)"
+local FRACTION_STEP = inputs.FRACTION_STEP
+local IS_KEPT = "is_kept(WORD)"
 local FLOAT_BITS = "floatBitsToUint(fraction_of(WORD))"
 
----@param job Job
----@param term string GLSL, of `i`, `n` and the input's `WORD` at `i`.
----@return integer sum
----@return integer largest
-local function tally(job, term)
-  local expanded = term:gsub("WORD", "word_at(i, distribution)")
-  local distribution = device_data.distribution_code(job)
-  return device_data.tally(job.elements, expanded, "uniform int distribution", distribution)
-end
+local tally = device_data.tally_input
 
 ---@param job Job
 ---@param element string GLSL: the word that belongs at `i`.
@@ -47,6 +39,10 @@ function oracle.float_sum(job)
   return { tally(job, "WORD >> 8") * FRACTION_STEP }
 end
 
+function oracle.reproducible_sum(job)
+  return { inputs.rounded(oracle.float_sum(job)[1]) }
+end
+
 function oracle.float_max(job)
   return { select(2, tally(job, "WORD >> 8")) * FRACTION_STEP }
 end
@@ -60,19 +56,12 @@ function oracle.byte_histogram(job)
 end
 
 function oracle.group_by(job)
-  return counts_digest(job, "key_of(WORD)")
+  return counts_digest(job, ("key_of(WORD, %du)"):format(job.bins))
 end
 
 function oracle.weighted_histogram(job)
-  local add_exactly = device_data.helper_kernel([=[
-    kernel void add_exactly(uniform int distribution, atomic uint64_t sums[]) {
-      uint i = uint(space.index);
-      sums[byte_of(word_at(i, distribution))].fetch_add(uint64_t(side_word_at(i) >> 8));
-    }
-  ]=])
-  local sums <close> = enki.GpuAtomicVec.new("uint64_t", 256)
-  add_exactly:run(job.elements, device_data.distribution_code(job), sums)
-  local weights = sums:to_table()
+  local update = "sums[byte_of(word)].fetch_add(uint64_t(side_word_at(i) >> 8));"
+  local weights = device_data.exact_sums(job, "uint64_t", 256, update):to_table()
   for bin, sum in ipairs(weights) do
     weights[bin] = sum * FRACTION_STEP
   end
@@ -119,6 +108,7 @@ function oracle.table_in(job)
   return ordered_digest(job, FLOAT_BITS)
 end
 
+oracle.guarded_max = oracle.float_max
 oracle.double_sum = oracle.float_sum
 oracle.cpu_while_waiting = oracle.float_sum
 oracle.upload = oracle.copy

@@ -6,7 +6,7 @@ local enki = require("enki")
 ---@class Trial
 ---@field reset? fun() Restores the state from before `run`. Not measured.
 ---@field run fun()
----@field result fun(): number[] What one `run` after a `reset` produced.
+---@field result fun(): number[], number? What one `run` after a `reset` produced, and any `Measurement.deviation`.
 ---@field warm_up? number Seconds of further runs before the first sample, for a GPU to reach its full clock.
 ---@field meter? Meter Device seconds by default.
 
@@ -26,6 +26,7 @@ local function device_seconds(run)
     :wait()
   return after - before
 end
+sampling.device_seconds = device_seconds
 
 ---@type Meter
 function sampling.wall_seconds(run)
@@ -77,8 +78,9 @@ end
 ---@param jobs Job[] One for each trial.
 ---@return number[] medians After a warm-up, and per step.
 ---@return number[][] results
+---@return number[] deviations
 function sampling.measure(trials, jobs)
-  local values, spent, medians, results = {}, {}, {}, {}
+  local values, spent, medians, results, deviations = {}, {}, {}, {}, {}
   for i, trial in ipairs(trials) do
     sample(trial, 1)
     local warm = enki.clock() + (trial.warm_up or 0)
@@ -103,9 +105,10 @@ function sampling.measure(trials, jobs)
       sample(trial, 1)
     end
     table.sort(own)
-    medians[i], results[i] = (own[(#own + 1) // 2] + own[#own // 2 + 1]) / 2 / jobs[i].steps, trial.result()
+    medians[i] = (own[(#own + 1) // 2] + own[#own // 2 + 1]) / 2 / jobs[i].steps
+    results[i], deviations[i] = trial.result()
   end
-  return medians, results
+  return medians, results, deviations
 end
 
 return sampling

@@ -1,7 +1,9 @@
 """The inputs and digests as CuPy arrays. lua/inputs.glsl explains them."""
 
 import cupy as cp
-from numpy import float32, int32, int64, uint8, uint32
+from numpy import float32, int32, int64, uint8, uint32, uint64
+
+PROBE_COUNT = 128
 
 
 def scramble(h):
@@ -40,8 +42,12 @@ def byte_values(job, dtype=uint8):
     return (words(job) >> uint32(24)).astype(dtype)
 
 
+def bin_indices(job):
+    return (words(job).astype(uint64) * uint64(job.bins) >> uint64(32)).astype(int32)
+
+
 def keys(job):
-    return scramble(words(job) >> uint32(12)).view(int32)
+    return scramble(bin_indices(job).view(uint32)).view(int32)
 
 
 def as_words(array):
@@ -60,6 +66,12 @@ def unordered_digest(array):
 
 def ordered_result(array):
     return [weighted_digest(array, indices(array.size))]
+
+
+def probed_result(array):
+    """The last element, the first, then scattered ones."""
+    positions = scramble(indices(PROBE_COUNT - 1)) % uint32(array.size)
+    return array[-1:].tolist() + array[positions.astype(int64)].tolist()
 
 
 def queue_result(items):

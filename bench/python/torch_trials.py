@@ -12,6 +12,7 @@ import inputs
 from trial import Trial, scalar_result
 
 SIGN_BIT = np.uint32(1 << 31)
+RUN_LENGTH = 100
 
 
 def tensor(array):
@@ -53,6 +54,35 @@ def byte_histogram(job):
 def weighted_histogram(job):
     bins, weights = tensor(inputs.byte_values(job, np.int32)), tensor(inputs.side_floats(job))
     return Trial(lambda: torch.bincount(bins, weights=weights, minlength=256), lambda sums: sums.tolist())
+
+
+def sums_by_key(job, keys, bin_count):
+    keys, weights = tensor(keys), tensor(inputs.side_floats(job))
+    sums = torch.zeros(bin_count, device="cuda")
+    return Trial(
+        lambda: sums.index_add_(0, keys, weights),
+        lambda totals: inputs.probed_result(cp.asarray(totals)),
+        sums.zero_,
+    )
+
+
+def sorted_sums(job):
+    keys = cp.arange(job.elements, dtype=np.int32) // np.int32(RUN_LENGTH)
+    return sums_by_key(job, keys, (job.elements - 1) // RUN_LENGTH + 1)
+
+
+def reproducible_scatter(job):
+    """Deterministic mode is global, so it is on only for the run."""
+    trial = sums_by_key(job, inputs.bin_indices(job), job.bins)
+
+    def run():
+        torch.use_deterministic_algorithms(True)
+        try:
+            return trial.run()
+        finally:
+            torch.use_deterministic_algorithms(False)
+
+    return Trial(run, trial.summarise, trial.reset)
 
 
 def push(job):
