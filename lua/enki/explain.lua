@@ -17,9 +17,6 @@ local explain = {}
 ---@field mode string
 ---@field type enki.Type
 ---@field key_type? enki.Type
----@field obstacle? string
----@field retries boolean
----@field takes_locks boolean
 ---@field is_overwritten boolean
 
 --- See src/runtime/plan.h.
@@ -35,9 +32,9 @@ local explain = {}
 ---@field parameters enki.ParameterShape[]
 
 ---@class enki.ParameterShape
----@field strategy "direct"|"register"|"bins"|"cache"|"stage"
----@field reason? string why this call does not combine it
----@field slots integer
+---@field combining string what the call does with an atomic or a queue, in words
+---@field strategy string the name of its file in src/compiler/combine, or "direct"
+---@field used_strategy string the same, for results that are used
 ---@field replicas integer
 ---@field on_device boolean
 
@@ -49,33 +46,6 @@ function explain.declaration(parameter)
     or parameter.mode:find("array") and "[]"
     or ""
   return ("%s %s %s%s"):format(parameter.role, parameter.type.name, parameter.name, brackets)
-end
-
----@param parameter enki.Parameter
----@param shape enki.ParameterShape
----@param signature enki.Signature
----@return string
-local function describe_atomic(parameter, shape, signature)
-  if shape.strategy == "register" then
-    return "combined in a register, and merged once for each workgroup"
-  elseif shape.strategy == "bins" then
-    return ("combined in shared memory (%d slots x %d), and merged once for each workgroup"):format(
-      shape.slots,
-      shape.replicas
-    )
-  elseif shape.strategy == "cache" then
-    return ("too large for shared memory, so its hot elements are combined in a cache of %d slots"):format(
-      shape.slots
-    )
-  elseif shape.strategy == "stage" then
-    return ("combined: pushes are staged in shared memory (%d slots), and claimed together"):format(
-      shape.slots
-    )
-  end
-  local how = parameter.takes_locks and "; each operation takes a lock"
-    or parameter.retries and "; emulated with integer atomics"
-    or ""
-  return ("not combined, because %s%s"):format(parameter.obstacle or shape.reason or signature.obstacle, how)
 end
 
 ---@param signature enki.Signature
@@ -97,7 +67,7 @@ local function describe(signature, plan, number)
   elseif parameter.mode:find("_in$") then
     return parameter.key_type and "looked up" or "indices checked"
   end
-  return describe_atomic(parameter, own, signature)
+  return own.combining
 end
 
 ---@param kernel enki.Kernel

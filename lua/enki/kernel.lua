@@ -37,6 +37,7 @@ end
 ---@field as_written? boolean
 ---@field emulate? boolean
 ---@field fast_math? boolean
+---@field reproducible? boolean
 
 ---@param source enki.Source
 ---@param owner string
@@ -59,7 +60,10 @@ local function with_options(source, owner, given, allowed)
   for _, written in pairs(types.find(options.use) and { options.use } or options.use or {}) do
     structs[#structs + 1] = types.resolve(written)
   end
-  source.defines, source.structs = defines, structs
+  if options.reproducible and options.combine == false then
+    errors.raise("argument", "a kernel cannot be reproducible with combine = false, which runs it as written")
+  end
+  source.defines, source.structs, source.reproducible = defines, structs, options.reproducible
   source.as_written, source.emulate, source.fast_math =
     options.combine == false, options.emulate, options.fast_math
   return source
@@ -67,7 +71,7 @@ end
 
 local STRUCT_OPTIONS = { define = "table", use = "table" }
 local KERNEL_OPTIONS =
-  { define = "table", use = "table", combine = "boolean", emulate = "boolean", fast_math = "boolean" }
+  { define = "table", use = "table", combine = "boolean", emulate = "boolean", fast_math = "boolean", reproducible = "boolean" }
 
 ---@param owner string
 ---@param text any

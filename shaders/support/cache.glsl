@@ -1,19 +1,63 @@
-// The first index to hash to a slot keeps it. Hot indices come early, so they are the ones that get slots.
+// The first keys to come keep the slots. Hot keys come early, so they are the ones that get them.
 
-shared uint keys[1u << SLOTS_LOG2]; // one more than the index, or 0
+const K EMPTY = ~K(0);
+
+shared K keys[SLOTS];
 
 void initialize() {
-  for (uint i = lane; i < 1u << SLOTS_LOG2; i += THREADS) keys[i] = 0u;
+  for (uint i = lane; i < SLOTS; i += THREADS) keys[i] = EMPTY;
 }
 
-// -1 if another index has it.
-int slot_for(int element) {
-  uint slot = uint(element) * 2654435761u >> 32u - SLOTS_LOG2, key = uint(element) + 1u;
-  uint holder = atomicLoad(keys[slot]);
-  if (holder == 0u) holder = atomicCompSwap(keys[slot], 0u, key);
-  return holder == 0u || holder == key ? int(slot) : -1;
+// A subgroup that hardly hits in one window of rows does without the cache for the next several.
+const uint WINDOW_ROWS = max(32u / WIDTH, 1u), RESTING_WINDOWS = 8u;
+const int MISSES_FOR_A_HIT = 127;
+bool is_paying = true;
+int balance;
+uint rows;
+
+void end_row() {
+  rows++;
+  if (rows % WINDOW_ROWS == 0u) {
+    int total = subgroupAdd(balance);
+    is_paying = is_paying ? total >= 0 : rows % (WINDOW_ROWS * RESTING_WINDOWS) == 0u;
+    balance = 0;
+  }
 }
 
-uint index_in(uint slot) {
-  return keys[slot] - 1u;
+bool claims(uint slot, K key) {
+  K holder = atomicLoad(keys[slot]);
+  if (holder == EMPTY) holder = atomicCompSwap(keys[slot], EMPTY, key);
+  return holder == EMPTY || holder == key;
+}
+
+int look_up(K key) {
+  uint hash = (uint(key) ^ uint(uint64_t(key) >> 32) * 0x85ebca6bu) * 2654435761u;
+  uint slot = uint(uint64_t(hash) * SLOTS >> 32);
+  int found = int(slot);
+  if (!claims(slot, key)) found = claims(slot ^ 1u, key) ? int(slot ^ 1u) : -1;
+  balance += found >= 0 ? MISSES_FOR_A_HIT : -1;
+  return found;
+}
+
+// The strands of one element mostly come one after another.
+K last_key = EMPTY;
+int last_slot = -1;
+
+// -1 if the key has none.
+int slot_for(K key) {
+  if (STRANDS == 1u || key != last_key) {
+    last_slot = -1;
+    if (is_paying && key != EMPTY) last_slot = look_up(key);
+  }
+  last_key = key;
+  return last_slot;
+}
+
+K key_in(uint slot) {
+  return keys[slot];
+}
+
+// An update of a map makes its key, even if it adds nothing.
+void make_keys() {
+  for (uint i = lane; i < SLOTS; i += THREADS) if (keys[i] != EMPTY) make_key(keys[i]);
 }

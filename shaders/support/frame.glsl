@@ -22,7 +22,6 @@ void start_step() {
     }
     steps_staged++;
   }
-  end_step();
 }
 
 void run_row(uint row, uint cells) {
@@ -31,16 +30,19 @@ void run_row(uint row, uint cells) {
     enter(cell);
     run_cell();
   }
+  end_row();
 }
 
 void run_many_cells(uint cells) {
   uint rows_done = 0u;
   if (STEP_CELLS > 1u) {
     uvec3 steps = share_of(cells / (THREADS * STEP_CELLS));
+    is_in_step = true;
     for (uint i = steps.x; i < steps.y; i += steps.z) {
       start_step();
       run_step(i * THREADS * STEP_CELLS + lane * WIDTH);
     }
+    is_in_step = false;
     rows_done = cells / (THREADS * STEP_CELLS) * STEP_CELLS;
   }
   uvec3 rows = share_of((cells + THREADS - 1u) / THREADS - rows_done);
@@ -104,11 +106,12 @@ void run() {
   read_arguments();
   find_size();
   uint cells = uint(size.x * size.y * size.z), wanted_groups = busy_groups(cells);
-  first_checks(cells);
-  if (group < wanted_groups && is_clean) {
+  if (!SETTLES) first_checks(cells);
+  if (SETTLES || group < wanted_groups && is_clean) {
     initialize();
     if (INITIALIZES) barrier();
-    if (MANY_CELLS) run_many_cells(cells);
+    if (SETTLES) settle();
+    else if (MANY_CELLS) run_many_cells(cells);
     else if (HAS_TILE) run_tile();
     else run_row(group, cells);
     finish_registers();

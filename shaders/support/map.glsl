@@ -3,12 +3,6 @@
 
 const W EMPTY = ~W(0);
 
-uint scramble(uint x) {
-  x = (x ^ x >> 16) * 0x7feb352du;
-  x = (x ^ x >> 15) * 0x846ca68bu;
-  return x ^ x >> 16;
-}
-
 uint64_t key_address(uint slot) {
   return start + uint64_t(slot) * W_size + MapHeader_size;
 }
@@ -77,15 +71,20 @@ int make_key(K key, uint slot, uint site) {
   return found;
 }
 
+// A key never moves, so an ordinary, cached load is enough to find one. If it is stale it shows an empty slot.
+W glimpse(uint slot) {
+  if (KEYS_TEAR) return key_in(slot);
+  else return W_at[key_address(slot)];
+}
+
 // Gives -1 if the key is new and the map is full.
 int insert(K key, uint site) {
   uint slot = home_of(key);
-  // A key never moves, so an ordinary, cached load is enough to find one. If it is stale it shows an empty slot.
-  W wanted = held_for(key), held = W_at[key_address(slot)];
+  W wanted = held_for(key), held = glimpse(slot);
   if (held != wanted && held != EMPTY) {
     for (int probes = 1; held != wanted && held != EMPTY && probes < 64; probes++) {
       slot = after(slot);
-      held = W_at[key_address(slot)];
+      held = glimpse(slot);
     }
   }
   return held == wanted ? int(slot) : make_key(key, slot, site);

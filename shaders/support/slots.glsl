@@ -1,14 +1,13 @@
-// Where a workgroup gathers an atomic. A slot that still holds the operation's identity was never touched, and is
-// not merged.
+// Where a workgroup gathers a strand. A slot that still holds the identity is not merged.
 
 void initialize() {
   for (uint i = lane; i < uint(slots.length()); i += THREADS) slots[i] = IDENTITY;
 }
 
 // Lanes share the replicas out, so that neighbours use different banks.
-void gather(uint slot, A value) {
+void take(uint slot, A value) {
   uint at = slot * REPLICAS + lane % REPLICAS;
-  if (IS_PRIVATE) slots[at] = join(slots[at], value);
+  if (REPLICAS == THREADS) slots[at] = join(slots[at], value);
   else update_slot(at, value);
 }
 
@@ -17,6 +16,6 @@ void merge() {
     uint first = slot * REPLICAS;
     A total = slots[first + lane % REPLICAS];
     if (REPLICAS > 1u) [[unroll]] for (uint i = 1u; i < REPLICAS; i++) total = join(total, slots[first + (lane + i) % REPLICAS]);
-    if (!is_identity(total)) merge_slot(slot, total);
+    if (!is_identity(total)) pass(key_in(slot), total);
   }
 }

@@ -6,6 +6,7 @@ ivec3 size, position;
 int index;
 uint id; // of the cell: its index; or in a kernel that knows its tile, its invocation's; or else in a tile, its y
 bool is_inside;
+bool is_in_step; // and so all of the workgroup is running cells
 
 // A long dispatch comes in parts, each with the same number of workgroups.
 void find_group() {
@@ -66,6 +67,11 @@ void enter_in_column(ivec3 top, uint row) {
   id = KNOWS_TILE ? group * THREADS + lane : uint(position.y);
   index = int(index_in_column(top, row));
   is_inside = all(lessThan(uvec3(position), uvec3(size)));
+}
+
+// In a later phase, the entries of a ledger that are this invocation's.
+uint settled_entry(uint number) {
+  return (group * SETTLED_EACH + number) * THREADS + lane;
 }
 
 // What a kernel can ask.

@@ -56,8 +56,11 @@ static Code *generate(const Program *program, const Options *options, Error *err
                           1);
   shape.proved = options->proved ? UINT64_MAX : 0;
   for (uint32_t i = 0; options->combined && i < signature->parameter_count; i++)
-    if (signature->parameters[i].mode == MODE_ATOMIC && signature->parameters[i].slot_bytes > 0)
+    if (signature->parameters[i].mode == MODE_ATOMIC && !signature->parameters[i].obstacle) {
       shape.parameters[i].strategy = STRATEGY_REGISTER;
+ shape.parameters[i].slots = (Slots){1, 1};
+ shape.parameters[i].ledger = signature->parameters[i].gatherable.sum_bytes ? LEDGER_DENSE : LEDGER_NONE;
+}
   return program_generate(program, 0, &shape, options->after, error);
 }
 

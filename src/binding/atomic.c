@@ -105,7 +105,7 @@ void add_atomic_operations(lua_State *L, ResourceKind kind) {
   lua_getiuservalue(L, MODULE_INDEX, VALUE_METATABLES + (int)kind);
   lua_rawgeti(L, -1, METHODS_KEY);
   for (int operation = 0; operation < ATOMIC_OPERATION_COUNT; operation++) {
-    if (operation == ATOMIC_UPDATE)
+    if (atomic_takes_function(operation))
       continue;
     lua_pushvalue(L, MODULE_INDEX);
     lua_pushinteger(L, operation);

@@ -10,15 +10,6 @@ static const char *const MODES[] = {[MODE_UNIFORM] = "uniform",           [MODE_
                                     [MODE_MAP_ATOMIC] = "map_atomic",     [MODE_APPEND] = "append"};
 static const char *const PLANS[] = {
     [PLAN_PLAIN] = "plain", [PLAN_COMBINED] = "combined", [PLAN_DEBUG] = "debug"};
-static const char *const STRATEGIES[] = {[STRATEGY_DIRECT] = "direct",
-                                         [STRATEGY_REGISTER] = "register",
-                                         [STRATEGY_BINS] = "bins",
-                                         [STRATEGY_CACHE] = "cache",
-                                         [STRATEGY_STAGE] = "stage"};
-static const char *const REASONS[] = {[REASON_LIVE] = "it is live",
-                                      [REASON_OVERLAPS] = "it overlaps another argument",
-                                      [REASON_TOO_LARGE] = "it is too large for shared memory",
-                                      [REASON_TOO_FEW_CELLS] = "there are too few cells to gain from it"};
 
 static void set_type(lua_State *L, const char *name, const Type *type) {
   if (!type)
@@ -53,9 +44,6 @@ void push_signature(lua_State *L, const Signature *signature) {
     set_text(L, "mode", MODES[parameter->mode]);
     set_type(L, "type", parameter->type);
     set_type(L, "key_type", parameter->key_type);
-    set_text(L, "obstacle", parameter->obstacle);
-    set_flag(L, "retries", parameter->retries);
-    set_flag(L, "takes_locks", parameter->takes_locks);
     set_flag(L, "is_overwritten", parameter->is_overwritten);
     lua_rawseti(L, -2, i + 1);
   }
@@ -77,10 +65,12 @@ void push_plan(lua_State *L, const Signature *signature, const Plan *plan) {
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const ParameterShape *parameter = &shape->parameters[i];
     lua_newtable(L);
-    set_text(L, "strategy", STRATEGIES[parameter->strategy]);
-    set_text(L, "reason", REASONS[plan->reasons[i]]);
-    set_integer(L, "slots", (uint64_t)1 << parameter->slots_log2);
-    set_integer(L, "replicas", (uint64_t)1 << parameter->replicas_log2);
+    char line[EXPLANATION_SIZE];
+    explain_combining(&signature->parameters[i], parameter, plan->reasons[i], line);
+    set_text(L, "combining", line);
+    set_text(L, "strategy", strategy_name(parameter->strategy));
+    set_text(L, "used_strategy", strategy_name(parameter->used_strategy));
+    set_integer(L, "replicas", parameter->slots.replicas);
     set_flag(L, "on_device", parameter->on_device);
     lua_rawseti(L, -2, i + 1);
   }

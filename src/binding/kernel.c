@@ -87,11 +87,7 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
     OR_RAISE(L, call_check(context->device, &call, &error));
     if (call.cells == 0 && !call.sized_by)
       return 0;
-    Plan plan;
-    plan_choose(context->device, &call, &plan);
-    Variant *variant = kernel_variant(context, kernel, &plan.shape, &error);
-    OR_RAISE(L, variant != NULL);
-    if (dispatch_record(context, kernel, variant, &call, &plan, &origin, &error))
+    if (dispatch_record(context, kernel, &call, &origin, &error))
       break;
     recover(L, &error, &attempts);
   }

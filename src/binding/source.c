@@ -42,7 +42,8 @@ static SourceRequest read_request(lua_State *L) {
                            .includes = field_flag(L, 1, "is_embedded") ? INCLUDE_EMBEDDED : INCLUDE_FILES,
                            .as_written = field_flag(L, 1, "as_written"),
                            .emulate = field_flag(L, 1, "emulate"),
-                           .fast_math = field_flag(L, 1, "fast_math")};
+                           .fast_math = field_flag(L, 1, "fast_math"),
+ .reproducible = field_flag(L, 1, "reproducible")};
   request.text = field_text(L, 1, "text", &request.size);
   request.expression = field_text(L, 1, "expression", &request.expression_size);
   read_defines(L, &request);

@@ -3,10 +3,12 @@
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/dependence.h"
 #include "compiler/analyse/effects.h"
+#include "compiler/analyse/strands.h"
 #include "compiler/combine/combine.h"
 #include "compiler/glsl/print.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/support.h"
 
 #include "base/numbers.h"
 
@@ -21,11 +23,14 @@ static const struct {
     {"hoist", hoist_invariants},
     {"counters", find_counters},
     {"simplify counters", simplify},
+    {"fields", split_shared_fields},
     {"prune counters", prune},
+    {"guarded", find_guarded_updates},
     {"uses", gather_uses},
     {"ranges", apply_ranges},
     {"simplify ranges", simplify},
     {"prune", prune},
+    {"strands", study_strands},
     {"extent", measure_extent},
     {"effects", find_effects},
     {"dependence", find_dependence},
@@ -33,6 +38,8 @@ static const struct {
     {"waiting", study_waiting},
     {"access", study_access},
     {"resources", study_resources},
+    {"ranks", find_ranked_updates},
+    {"timing", study_timing},
     {"formula", write_formula},
 
     {"support", start_support},
@@ -50,6 +57,7 @@ static const struct {
     {"containers", write_containers},
     {"prints", write_prints},
     {"emulate", emulate_atomics},
+    {"split", split_at_pauses},
     {"frame", add_frame},
     {"prune frame", prune},
     {"large", move_large_values},

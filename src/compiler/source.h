@@ -29,5 +29,5 @@ typedef struct {
   uint32_t struct_count;
 
   bool as_written; // combine = false
-  bool emulate, fast_math;
+  bool emulate, fast_math, reproducible;
 } SourceRequest;

@@ -6,6 +6,7 @@ const AtomicInfo ATOMIC_INFO[ATOMIC_OPERATION_COUNT] = {
     [ATOMIC_EXCHANGE] = {"exchange", "atomicExchange", 1, TAKES_ANY, FAMILY_NONE, false},
     [ATOMIC_COMPARE_EXCHANGE] = {"compare_exchange", "atomicCompSwap", 2, TAKES_ANY, FAMILY_NONE, false},
     [ATOMIC_UPDATE] = {"fetch_update", NULL, 1, TAKES_ANY, FAMILY_NONE, false},
+    [ATOMIC_MERGE] = {"merge", NULL, 2, TAKES_ANY, FAMILY_NONE, false},
     [ATOMIC_ADD] = {"fetch_add", "atomicAdd", 1, TAKES_NUMBERS, FAMILY_ADD, false},
     [ATOMIC_SUB] = {"fetch_sub", NULL, 1, TAKES_NUMBERS, FAMILY_ADD, true},
     [ATOMIC_MIN] = {"fetch_min", "atomicMin", 1, TAKES_NUMBERS, FAMILY_MIN, false},

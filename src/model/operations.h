@@ -14,6 +14,7 @@ typedef enum {
   ATOMIC_EXCHANGE,
   ATOMIC_COMPARE_EXCHANGE,
   ATOMIC_UPDATE,
+  ATOMIC_MERGE,
   ATOMIC_ADD,
   ATOMIC_SUB,
   ATOMIC_MIN,
@@ -29,7 +30,7 @@ typedef enum {
 typedef struct {
   const char *name;
   const char *glsl; // its other spelling, or NULL
-  int operands;     // fetch_update's function counts as one
+  int operands;     // a function counts as one
   OperandKinds takes;
   Family family;
   bool negates;
@@ -37,8 +38,18 @@ typedef struct {
 
 extern const AtomicInfo ATOMIC_INFO[ATOMIC_OPERATION_COUNT];
 
+// Only a kernel has these.
+static inline bool atomic_takes_function(AtomicOperation operation) {
+  return operation == ATOMIC_UPDATE || operation == ATOMIC_MERGE;
+}
+
 // The operation that stands for all of a family.
 AtomicOperation family_operation(Family family);
+
+// Whether a 64-bit update comes to the same as two of 32 bits, with a carry at most.
+static inline bool family_goes_by_halves(Family family, const Type *type) {
+  return type_is_integer(type) && family != FAMILY_NONE && family != FAMILY_MIN && family != FAMILY_MAX;
+}
 
 // Whether an atomic of this type has the operation.
 bool atomic_takes(AtomicOperation operation, const Type *type);

@@ -1,5 +1,10 @@
 #include "model/proof.h"
 
+// A count of updates is the high end of an interval, and stops at INT32_MAX.
+static Interval at_most(double count) {
+  return (Interval){0, count < INT32_MAX ? (int64_t)count : INT32_MAX};
+}
+
 static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
   switch (step->kind) {
   case STEP_BINARY:
@@ -18,12 +23,16 @@ static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
     return interval_given(a, step->op, b);
   case STEP_COUNTER:
     return interval_counted(step->type, a, step->op, b, step->test, c);
+  case STEP_TURNS:
+    return at_most(((double)a.high - (double)a.low + 2) * (double)b.high);
+  case STEP_TOTAL:
+    return at_most((double)a.high + (double)b.high);
   default:
     return step->interval;
   }
 }
 
-uint64_t prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
+Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
                       const void *call) {
   Interval values[MOST_STEPS];
   values[0] = (Interval){0, 0}; // for the operands that a step does not have
@@ -36,5 +45,5 @@ uint64_t prove_claims(Formula formula, Interval (*input)(const void *call, const
     if (step->kind >= STEP_INDEXES && a.low >= 0 && (step->kind == STEP_INDEXES ? a.high < b.low : b.low > 0))
       proved |= (uint64_t)1 << step->which;
   }
-  return proved;
+  return (Proof){proved, formula.updates ? values[formula.updates].high : INT32_MAX};
 }

@@ -17,6 +17,8 @@ typedef enum {
   STEP_EITHER,
   STEP_GIVEN,   // the first, where it compares by .op with the second
   STEP_COUNTER, // start, step and bound; .op, .test and .type
+  STEP_TURNS, // the second, times one more than the number of values in the first
+  STEP_TOTAL, // of two counts of updates
   // A claim, number .which: the first is at least 0, and
   STEP_INDEXES, // less than the second
   STEP_DIVIDES, // the second is more than 0
@@ -44,8 +46,13 @@ enum { MOST_STEPS = 512, MOST_CLAIMS = 64 };
 typedef struct {
   uint32_t count;
   const Step *steps;
+  uint16_t updates; // the step that bounds a cell's atomic operations and pushes, or 0
 } Formula;
 
-// A bit for each claim that holds.
-uint64_t prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
+typedef struct {
+  uint64_t claims; // a bit for each that holds
+  int64_t updates; // INT32_MAX if unknown
+} Proof;
+
+Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
                       const void *call);

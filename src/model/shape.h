@@ -5,18 +5,57 @@
 
 typedef enum { PLAN_PLAIN, PLAN_COMBINED, PLAN_DEBUG } PlanKind;
 
+// Each is a file of compiler/combine.
 typedef enum {
-  STRATEGY_DIRECT,   // as written
-  STRATEGY_REGISTER, // a scalar: in a register, then the subgroup, then the workgroup
-  STRATEGY_BINS,     // an array: all of it in shared memory
-  STRATEGY_CACHE,    // an array too large for that: the first elements to be hit get the shared slots
-  STRATEGY_STAGE,    // a queue: pushes gather in shared memory
+  STRATEGY_DIRECT,
+  // For updates whose results are ignored.
+  STRATEGY_REGISTER,
+  STRATEGY_BINS,
+  STRATEGY_NARROW,
+  STRATEGY_CACHE,
+  STRATEGY_RUNS,
+  // For pushes.
+  STRATEGY_SEQUENCE,
+  STRATEGY_STAGE,
+  // For results that are used.
+  STRATEGY_RANK,
+  STRATEGY_SUBGROUP,
+  STRATEGY_COUNT
 } Strategy;
 
+// Scratch memory, all zeros between calls, that a kernel writes in a parameter's place. Further dispatches then
+// settle it.
+typedef enum {
+  LEDGER_NONE,
+  LEDGER_DENSE,    // a wide sum for each element
+  LEDGER_HASHED,   // the same for those that are touched, and then their keys
+  LEDGER_PARTIALS, // what each workgroup has merged
+  LEDGER_PUSHES,   // see compiler/combine/sequence.c
+} LedgerKind;
+
+// The dispatches of one call, in order. Only ordered pushes need the middle two.
+typedef enum { PHASE_CELLS, PHASE_SCAN_CHUNKS, PHASE_SCAN_TOTALS, PHASE_SETTLE, PHASE_COUNT } Phase;
+
+// What else can see an argument while the kernel runs.
+typedef enum {
+  SHARING_NONE,
+  SHARING_ALIKE,   // other arguments, which only accumulate with the same operation
+  SHARING_OVERLAP, // other arguments
+  SHARING_LIVE,    // the host
+} Sharing;
+
+// Room in shared memory.
 typedef struct {
-  uint8_t strategy;
-  uint8_t slots_log2;
-  uint8_t replicas_log2; // copies of each bin, which lanes share out so as not to collide
+  uint16_t count;
+  uint16_t replicas; // copies of each, which lanes share out so as not to collide
+} Slots;
+
+typedef struct {
+  Slots slots, rank_slots;
+  uint16_t counter_words; // these two are for STRATEGY_NARROW
+  uint8_t counter_bits;
+  uint8_t strategy, used_strategy;
+  uint8_t ledger, sharing;
   bool exact;            // the array's length is its number of slots, so the bounds check can use a constant
   bool aligned;          // its elements are several words each, and start at a multiple of 16 bytes
   bool on_device;        // a uniform comes from an atomic, or a length from a queue
@@ -25,7 +64,7 @@ typedef struct {
 // All that the generated code depends on. Sizes are in buckets, so that few shapes serve all calls.
 typedef struct {
   uint64_t proved; // the claims of the signature's formula that hold
-  uint8_t kind;
+  uint8_t kind, phase;
   uint8_t dimensions;
   bool sized_on_device;
   bool same_lengths; // see Call
@@ -37,6 +76,10 @@ typedef struct {
   ParameterShape parameters[MAX_PARAMETERS];
 } Shape;
 
+static inline uint32_t step_cells(const Shape *shape) {
+  return (uint32_t)shape->width * shape->unroll;
+}
+
 // How many leading bytes of a Shape count. Their padding is zero, so they can be compared.
 static inline size_t shape_size(const Signature *signature) {
   return offsetof(Shape, parameters) + signature->parameter_count * sizeof(ParameterShape);
@@ -44,3 +87,6 @@ static inline size_t shape_size(const Signature *signature) {
 
 // A small shape in which any kernel can run as written.
 Shape simple_shape(const Signature *signature, PlanKind kind);
+
+// That of a later phase of a call. It depends on as little as it can, so that few are compiled.
+void later_shape(const Signature *signature, const Shape *first, Phase phase, Shape *later);

@@ -7,6 +7,29 @@
 #include "model/operations.h"
 #include "model/proof.h"
 
+// What of an atomic or a queue can be gathered before it is updated: see compiler/analyse/strands.h. All zeros if
+// nothing can.
+typedef struct {
+  uint32_t strands;
+  uint32_t slot_bytes, spare_bytes; // of shared memory: for each element, and once
+  uint32_t sum_bytes;               // of a ledger, for each element's sums of floats
+  bool is_fixed;                    // each strand is one place, as a scalar or a constant index is
+  bool is_complete;                 // no use is left to run as written
+  bool is_exact;                    // its sums of floats are kept as integers
+  bool is_guarded;                  // the kernel skips the updates that would change nothing
+  bool merges;                      // with the author's function
+  bool splits_updates;              // of a whole value, into those of its fields
+  bool counts;                      // it is one 32-bit integer, to which each use adds 1
+  bool slots_retry, sums_retry;     // updating a slot takes a loop; or an entry of its ledger does
+} Gatherable;
+
+// The integer operations whose results are used.
+typedef struct {
+  bool exist;
+  uint8_t rank_bytes; // of shared memory for each element, if a workgroup can rank some of them; or else 0
+  bool is_fixed;      // each of those has one place
+} UsedResults;
+
 typedef struct {
   const char *name;
   Role role;
@@ -14,8 +37,11 @@ typedef struct {
   const Type *type, *key_type;     // `type` is that of an element
   uint32_t offset;                 // in the argument block: an address then a length, or a uniform's value
   Family family;                   // set if every use accumulates with this one commutative operation
-  uint32_t slot_bytes;             // of shared memory for one element when combined; 0 if it never can be
-  const char *obstacle;            // why an atomic or a queue never can be, in words
+  uint32_t ledger_offset;          // of its LedgerArguments in the argument block; 0 if it never has a ledger
+  Gatherable gatherable;
+  UsedResults used;
+  const char *obstacle;            // why not all of an atomic or a queue can be gathered, in words
+  bool follows_cells;              // neighbouring cells may well update neighbouring elements
   uint32_t shadow_bytes;           // for each element, under run_debug
   bool per_component, whole_value; // how atomic operations treat a vector
   bool retries;                    // some of them are loops around a compare-and-swap
@@ -27,6 +53,8 @@ typedef struct {
   const char *name;
   uint32_t argument_bytes;
   uint32_t locks_offset, print_offset; // in the argument block; 0 if not needed
+
+  bool is_reproducible;
 
   bool tiled;             // it knows its tile, so each invocation runs one cell
   bool whole_tiles;       // cells outside the space run too
@@ -44,7 +72,8 @@ typedef struct {
   uint32_t width;       // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1
   uint32_t weight;      // the size of the body, with calls inlined
   int64_t iterations;   // of loops, in one cell at most; -1 if unknown
-  int64_t updates;      // atomic operations and pushes, in one cell at most
+  int64_t own_iterations; // the same, but for those that probe a map
+  int64_t updates;      // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
 
   Formula formula;
 

@@ -91,6 +91,17 @@ static uint64_t shared_layout(const Type *type, uint64_t *alignment) {
   return round_up(total, *alignment);
 }
 
+uint32_t type_scalar_count(const Type *type) {
+  return type->shape == SHAPE_SCALAR ? 1 : type_scalars_before(type, type->count);
+}
+
+uint32_t type_scalars_before(const Type *type, uint32_t position) {
+  uint32_t count = type->element ? position * type_scalar_count(type->element) : 0;
+  for (uint32_t i = 0; type->fields && i < position; i++)
+    count += type_scalar_count(type->fields[i].type);
+  return count;
+}
+
 uint64_t type_shared_size(const Type *type) {
   uint64_t alignment;
   return shared_layout(type, &alignment);

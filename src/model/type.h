@@ -116,6 +116,10 @@ const Type *type_with_scalar(const Type *type, const Type *scalar);
 // The type inside any number of array dimensions, and how many of it they hold. `count` may be NULL.
 const Type *type_innermost(const Type *type, uint32_t *count);
 
+// How many scalars it holds; and how many of them come before one of its parts.
+uint32_t type_scalar_count(const Type *type);
+uint32_t type_scalars_before(const Type *type, uint32_t position);
+
 // Drivers lay out shared memory as they like. This is the most that they take: a vec3 may fill a vec4.
 uint64_t type_shared_size(const Type *type);
 

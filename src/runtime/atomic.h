@@ -5,7 +5,7 @@
 #include "runtime/resource.h"
 
 typedef struct {
-  AtomicOperation operation; // any but ATOMIC_UPDATE
+  AtomicOperation operation; // any that takes no function
   uint8_t operands[2][TYPE_MAX_ATOMIC_SIZE];
   uint8_t old[TYPE_MAX_ATOMIC_SIZE]; // the result, for all but a store
 } AtomicCall;

@@ -165,8 +165,8 @@ static bool may_overlap(const Parameter *a, const Resource *x, const Parameter *
 
 static bool check_overlaps(Call *call, Error *error) {
   const Parameter *parameters = call->signature->parameters;
-  call->aliased = 0;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    call->sharing[i] = call->arguments[i] && call->arguments[i]->live ? SHARING_LIVE : SHARING_NONE;
     for (uint32_t j = 0; call->arguments[i] && j < i; j++) {
       const Resource *x = call->arguments[j], *y = call->arguments[i];
       if (!x || x->storage != y->storage || !ranges_overlap(resource_range(x), resource_range(y)))
@@ -176,8 +176,31 @@ static bool check_overlaps(Call *call, Error *error) {
                     "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
                     "hint: pass a copy for one of them, made with :clone()",
                     call->signature->name, parameters[j].name, parameters[i].name);
-      call->aliased |= (uint64_t)1 << i | (uint64_t)1 << j;
+      Sharing sharing = parameters[i].family && parameters[i].family == parameters[j].family ? SHARING_ALIKE : SHARING_OVERLAP;
+      call->sharing[i] = (uint8_t)larger(call->sharing[i], sharing);
+      call->sharing[j] = (uint8_t)larger(call->sharing[j], sharing);
     }
+  }
+  return true;
+}
+
+static bool check_sharing(const GpuInfo *device, const Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    Sharing sharing = call->sharing[i];
+    if (!sharing || (!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND))
+      continue;
+    // The host does not take the lock, and would see one half of an update.
+    if (call->arguments[i]->live && parameter->type->size == 8 && !parameter->per_component && !device->features[FEATURE_INT64_ATOMICS])
+      return FAIL(error, ERROR_LIMIT, "%s: '%s' is live and of 8 bytes, which needs %s, and %s lacks that", signature->name,
+                  parameter->name, FEATURE_NAMES[FEATURE_INT64_ATOMICS], device->name);
+    if (signature->is_reproducible && (parameter->ledger_offset || !parameter->family))
+      return FAIL(error, ERROR_ARGUMENT, "%s is reproducible, so '%s' can neither be live nor overlap another argument",
+                  signature->name, parameter->name);
+    if (signature->is_reproducible && sharing == SHARING_OVERLAP)
+      return FAIL(error, ERROR_ARGUMENT, "%s is reproducible, so '%s' cannot overlap an argument with other operations",
+                  signature->name, parameter->name);
   }
   return true;
 }
@@ -198,5 +221,5 @@ bool call_check(const GpuInfo *device, Call *call, Error *error) {
     if (call->arguments[i] && !check_argument(call, i, error))
       return false;
   return check_lengths(call, error) && check_tile(device, call, error) && check_overlaps(call, error) &&
-         check_writable_arrays(call, error);
+         check_sharing(device, call, error) && check_writable_arrays(call, error);
 }

@@ -1,7 +1,7 @@
 // One dispatch as the program asked for it, and safe mode's rules on it.
 #pragma once
 
-#include "model/signature.h"
+#include "model/shape.h"
 #include "runtime/resource.h"
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   // Set by call_check.
   uint32_t tile[3];
   uint32_t cells;   // the most there can be, when sized on the device
-  uint64_t aliased; // a bit for each argument that overlaps another
+  uint8_t sharing[MAX_PARAMETERS];
 
   _Alignas(8) uint8_t block[MAX_ARGUMENT_BYTES];
 } Call;

@@ -137,7 +137,16 @@ bool context_wait(Context *context, Error *error) {
   return context_wait_for(context, gpu_last_batch(context->gpu), INFINITY, error);
 }
 
+void context_drop_ledger(Context *context) {
+  Storage *ledger = context->ledger;
+  context->ledger = NULL;
+  context->ledger_bytes = 0;
+  if (ledger)
+    owned_release(context, (Owned *)ledger);
+}
+
 bool context_reclaim(Context *context, Error *error) {
+  context_drop_ledger(context);
   if (!context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
     return false;
   gpu_pool_trim(&context->resources);

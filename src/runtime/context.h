@@ -39,6 +39,9 @@ struct Context {
   FaultLog faults;
   PrintLog prints;
   Storage *locks; // made on first use
+  Storage *ledger; // all zeros between calls, and kept for the next: see ledger.h
+  uint64_t ledger_bytes;
+  uint64_t ledger_used_bytes; // `used_bytes` when it was last needed
   Builtins builtins;
 };
 
@@ -69,6 +72,8 @@ bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *e
 
 // context_wait_for everything, however long it takes.
 bool context_wait(Context *context, Error *error);
+
+void context_drop_ledger(Context *context);
 
 // Waits for all work, and gives all spare memory back to the driver.
 bool context_reclaim(Context *context, Error *error);

@@ -1,6 +1,7 @@
 #include "runtime/dispatch.h"
 
 #include "base/numbers.h"
+#include "runtime/ledger.h"
 #include "runtime/transfer.h"
 
 #include <string.h>
@@ -14,14 +15,17 @@ typedef struct {
 _Static_assert(offsetof(SizeRecord, groups) == 0 && offsetof(SizeRecord, size) == 16,
                "shaders/runtime/size.glsl writes this layout");
 
+// The later phases, and the fills that clear a ledger of up to 128 GiB.
+enum { MOST_LATER_COMMANDS = PHASE_COUNT + 128 };
+
 _Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART &&
                    MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
-                   (int)MOST_PARTS <= GPU_BATCH_COMMANDS,
+                   MOST_PARTS + MOST_LATER_COMMANDS <= GPU_BATCH_COMMANDS,
                "the numbers fit their bits of the origin, and the parts one batch");
 
-// The scratch memory that a dispatch can need: a size record, a shadow, spilled arguments, and a snapshot
+// The scratch memory that a dispatch can need: a size record, a shadow, a ledger, spilled arguments, and a snapshot
 // for each uniform that comes from a live atomic.
-enum { MOST_SCRATCH = 3 + MAX_PARAMETERS };
+enum { MOST_SCRATCH = 4 + MAX_PARAMETERS };
 
 typedef struct {
   Context *context;
@@ -31,6 +35,8 @@ typedef struct {
   bool has_live; // atomic that the kernel can watch
   Access accesses[MAX_PARAMETERS + MOST_SCRATCH];
   Storage *scratch[MOST_SCRATCH];
+  Variant *variants[PHASE_COUNT]; // NULL for a phase that the call does not have
+  Ledgers ledgers;
 } Recording;
 
 // It lives until the dispatch has run.
@@ -48,7 +54,7 @@ static void put_address(Call *call, uint32_t offset, uint64_t address) {
   memcpy(call->block + offset, &address, sizeof address);
 }
 
-static bool bind_argument(Recording *recording, const Parameter *parameter, Resource *argument) {
+static bool bind_argument(Recording *recording, const Parameter *parameter, const ParameterShape *shape, Resource *argument) {
   Call *call = recording->call;
   if (parameter->mode == MODE_UNIFORM && argument->live) {
     Storage *snapshot = add_scratch(recording, argument->type->size, ACCESS_READ);
@@ -72,7 +78,8 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, Reso
   Access access = {.storage = argument->storage, .range = resource_range(argument), .kind = ACCESS_WRITE};
   if (mode_only_reads(parameter->mode)) {
     access.kind = ACCESS_READ;
-  } else if (parameter->family) {
+  } else if (parameter->family && !shape->ledger && (!shape->sharing || !parameter->takes_locks)) {
+    // A ledger is settled with plain stores, and a lock does not exclude an update that goes by halves.
     access.kind = ACCESS_ACCUMULATE;
     access.operation = (uint64_t)(uintptr_t)parameter->type << 4 | parameter->family;
   }
@@ -210,7 +217,44 @@ static ArgumentHeader header_for(const Space *space, const Shape *shape) {
   return header;
 }
 
-static bool record(Recording *recording, Kernel *kernel, Variant *variant, const Plan *plan, Origin *origin) {
+static bool bind_ledgers(Recording *recording, const Plan *plan, const Parts *parts) {
+  if (!plan->phases)
+    return true;
+  if (!ledger_bind(recording->context, recording->call, plan, (uint32_t)round_up(parts->groups, parts->count), &recording->ledgers, recording->error))
+    return false;
+  Storage *ledger = recording->context->ledger;
+  ledger->owned.references++; // the context may drop it meanwhile
+  recording->scratch[recording->scratch_count++] = ledger;
+  recording->accesses[recording->access_count++] = (Access){.storage = ledger, .range = {0, ledger->size}, .kind = ACCESS_WRITE};
+  return true;
+}
+
+static void arm(Context *context, Origin *origin, const Variant *variant, ArgumentHeader *header) {
+  origin->sites = variant->code->sites;
+  origin->site_count = variant->code->site_count;
+  header->origin = fault_log_arm(context, origin, &header->fault_record);
+}
+
+// Each has the first's arguments, and so is ordered after it.
+static void record_later_phases(Recording *recording, Origin *origin, ArgumentHeader *header, uint32_t push_size) {
+  Context *context = recording->context;
+  const Ledgers *ledgers = &recording->ledgers;
+  for (Phase phase = PHASE_CELLS + 1; phase < PHASE_COUNT; phase++) {
+    if (!recording->variants[phase])
+      continue;
+    arm(context, origin, recording->variants[phase], header);
+    hazard_order(context, recording->accesses, recording->access_count);
+    gpu_expect_transfer(context->gpu, ledgers->bytes);
+    gpu_record_dispatch(context->gpu, recording->variants[phase]->pipeline, header, push_size, ledgers->groups[phase]);
+  }
+  if (ledgers->dirty_bytes > 0)
+    hazard_order(context, recording->accesses, recording->access_count);
+  for (uint64_t done = 0; done < ledgers->dirty_bytes; done += GPU_LARGEST_TRANSFER)
+    gpu_record_fill(context->gpu, span_at(ledgers->span, done), smaller(ledgers->dirty_bytes - done, GPU_LARGEST_TRANSFER), 0);
+}
+
+static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origin *origin) {
+  Variant *variant = recording->variants[PHASE_CELLS];
   Context *context = recording->context;
   Call *call = recording->call;
   const Signature *signature = call->signature;
@@ -219,11 +263,11 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
     return false;
   ArgumentHeader header = header_for(&call->space, &plan->shape);
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (call->arguments[i] && !bind_argument(recording, &signature->parameters[i], call->arguments[i]))
+    if (call->arguments[i] && !bind_argument(recording, &signature->parameters[i], &plan->shape.parameters[i], call->arguments[i]))
       return false;
   if ((signature->locks_offset && !bind_locks(recording)) ||
       (signature->print_offset && !bind_printer(recording, kernel, variant)) ||
-      (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)))
+      (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)) || !bind_ledgers(recording, plan, &parts))
     return false;
   Storage *measured = NULL;
   if (call->sized_by) {
@@ -235,13 +279,11 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
   bool spills = signature->argument_bytes > context->device->push_bytes;
   SpilledBlock spilled;
   if ((spills && !spill(recording, &spilled.parameters)) ||
-      !context_prepare(context, parts.count, recording->error))
+      !context_prepare(context, parts.count + (plan->phases ? MOST_LATER_COMMANDS : 0), recording->error))
     return false;
 
-  origin->sites = variant->code->sites;
-  origin->site_count = variant->code->site_count;
   origin->dimensions = call->space.dimensions;
-  header.origin = fault_log_arm(context, origin, &header.fault_record);
+  arm(context, origin, variant, &header);
   void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);
   // Output keeps program order too. And a run that overlapped with earlier work would be timed too short.
   if (signature->print_offset || parts.timing)
@@ -252,20 +294,43 @@ static bool record(Recording *recording, Kernel *kernel, Variant *variant, const
     gpu_expect_host(context->gpu);
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
-  record_parts(context, variant->pipeline, push, spills ? sizeof spilled : signature->argument_bytes, &parts,
-               measured);
+  uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
+  record_parts(context, variant->pipeline, push, push_size, &parts, measured);
+  if (plan->phases)
+    record_later_phases(recording, origin, push, push_size);
   return true;
 }
 
-bool dispatch_record(Context *context, Kernel *kernel, Variant *variant, Call *call, const Plan *plan,
-                     Origin *origin, Error *error) {
+static bool find_variants(Recording *recording, Kernel *kernel, const Plan *plan) {
+  for (Phase phase = PHASE_CELLS; phase < PHASE_COUNT; phase++) {
+    recording->variants[phase] = NULL;
+    if (phase != PHASE_CELLS && !(plan->phases >> phase & 1))
+      continue;
+    Shape later;
+    if (phase != PHASE_CELLS)
+      later_shape(kernel->signature, &plan->shape, phase, &later);
+    recording->variants[phase] = kernel_variant(recording->context, kernel, phase == PHASE_CELLS ? &plan->shape : &later, recording->error);
+    if (!recording->variants[phase])
+      return false;
+  }
+  return true;
+}
+
+bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error) {
+  Plan plan;
+  plan_choose(context->device, call, &plan);
+  bool has_shrunk = false;
+  if (plan.phases && !ledger_shrink(context, call, &plan, &has_shrunk, error))
+    return false;
+  if (has_shrunk)
+    plan_choose(context->device, call, &plan);
   Recording recording; // the arrays are large, and are filled as they are counted
   recording.context = context;
   recording.call = call;
   recording.error = error;
   recording.access_count = recording.scratch_count = 0;
   recording.has_live = false;
-  bool recorded = record(&recording, kernel, variant, plan, origin);
+  bool recorded = find_variants(&recording, kernel, &plan) && record(&recording, kernel, &plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);
   return recorded;

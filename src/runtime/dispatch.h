@@ -2,7 +2,6 @@
 
 #include "runtime/kernel.h"
 
-// Records a call that has passed call_check. A failure leaves the program's data as it was.
+// Plans a call that has passed call_check, compiles what is new of it, and records it. A failure leaves the program's data as it was.
 // `origin` has its file and line set.
-bool dispatch_record(Context *context, Kernel *kernel, Variant *variant, Call *call, const Plan *plan,
-                     Origin *origin, Error *error);
+bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error);

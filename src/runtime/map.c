@@ -55,7 +55,7 @@ bool map_count(Context *context, const Resource *map, uint32_t *count, Error *er
   return transfer_read(context, map->storage, offsetof(MapHeader, count), sizeof *count, count, error);
 }
 
-// The same as the hash in shaders/support/map.glsl.
+// The same as the hash in shaders/support/hash.glsl.
 static uint32_t mix(uint32_t x) {
   x = (x ^ x >> 16) * 0x7feb352dU;
   x = (x ^ x >> 15) * 0x846ca68bU;

@@ -30,16 +30,17 @@ enum {
 // What the source allows at most, or infinity.
 static double bound_seconds(const Call *call, const Plan *plan, double waves) {
   const Signature *signature = call->signature;
-  if (signature->iterations < 0 || signature->locks_offset || call->mode == RUN_DEBUG)
+  if (signature->iterations < 0 || call->mode == RUN_DEBUG)
     return INFINITY;
   bool takes_turns = false;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
-    Strategy strategy = plan->shape.parameters[i].strategy;
-    if ((!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND) ||
-        (strategy != STRATEGY_DIRECT && strategy != STRATEGY_CACHE))
+    const ParameterShape *shape = &plan->shape.parameters[i];
+    bool is_merged = shape->strategy == STRATEGY_REGISTER || (shape->strategy == STRATEGY_BINS && !parameter->gatherable.merges);
+    if ((!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND) || shape->strategy == STRATEGY_STAGE ||
+        (is_merged && parameter->gatherable.is_complete))
       continue;
-    if (parameter->retries)
+    if (parameter->retries || parameter->takes_locks || parameter->gatherable.sums_retry)
       return INFINITY;
     takes_turns = true;
   }

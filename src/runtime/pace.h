@@ -22,7 +22,7 @@ typedef struct {
   Timing timings[8];
 } Pace;
 
-enum { MOST_PARTS = 1 << 10 };
+enum { MOST_PARTS = 880 };
 
 typedef struct {
   uint32_t count;

@@ -1,14 +1,13 @@
 #include "runtime/plan.h"
 
 #include "base/numbers.h"
+#include "runtime/ledger.h"
 
 #include <string.h>
 
 enum {
   THREADS = 256,
   CPU_FILLING_CELLS = 4096,
-  // Larger workgroups have fewer results to merge.
-  MERGING_THREADS = 512,
   // Past this weight, or this many iterations, a body is not worth copying to get wide loads.
   LIGHT_WEIGHT = 200,
   LIGHT_ITERATIONS = 16,
@@ -17,14 +16,10 @@ enum {
   // A CPU gains nothing from more, and its driver takes longer to compile each copy of the body.
   CPU_BYTES_AT_ONCE = 16,
   MOST_CELLS_AT_ONCE = 32,
-  // A workgroup runs this many cells for each shared slot, which pays for zeroing and merging it.
-  CELLS_PER_SLOT = 4,
-  REPLICATED_BYTES = 32768,
-  CACHE_SLOTS = 4096,
-  SMALLEST_CACHE = 256,
-  STAGE_SLOTS = 2048,
-  // With fewer pushes than this, the stage's barriers cost more than taking turns at the queue.
-  FEWEST_STAGED = 32768,
+  // Probing a map, or scattering, takes much code for each cell, and gains little from more.
+  SCATTERING_CELLS = 8,
+  // One workgroup sums this many light cells sooner than a second dispatch could settle a ledger.
+  LONE_GROUP_CELLS = 2048,
   // Several workgroups for each place that the device has even out their finishing times. Light cells on a
   // GPU finish together anyway, and there one workgroup for each place has the least to merge.
   GPU_WAVES = 4,
@@ -41,21 +36,16 @@ enum {
   LOOP_RESERVE = 8192,
   // And those allowed for the compare-and-swap loop of one update.
   RETRY_ITERATIONS = 128,
+  CARRY_ITERATIONS = 4, // and for its carries
 };
 
 typedef struct {
   const GpuInfo *device;
   const Call *call;
   Plan *plan;
-  uint64_t shared_left;
-  uint64_t shared_slots; // that each workgroup zeroes and merges
-  bool merges, stages;
-  bool fills_device;
+  Room room;
+  bool combines;
 } Planner;
-
-static uint32_t step_cells(const Shape *shape) {
-  return (uint32_t)shape->width * shape->unroll;
-}
 
 static bool cells_are_aligned(const Call *call, uint32_t *bytes_per_cell) {
   bool aligned = true;
@@ -66,12 +56,6 @@ static bool cells_are_aligned(const Call *call, uint32_t *bytes_per_cell) {
     }
   }
   return aligned;
-}
-
-static Reason call_obstacle(const Call *call, uint32_t i) {
-  if (call->arguments[i] && call->arguments[i]->live)
-    return REASON_LIVE;
-  return call->aliased >> i & 1 ? REASON_OVERLAPS : REASON_NONE;
 }
 
 // The most steps that one invocation may take, so that combining never spends a loop budget which the
@@ -86,29 +70,35 @@ static uint64_t step_limit(const Planner *planner) {
   uint64_t per_cell = (uint64_t)signature->iterations;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
-    bool in_register =
-        parameter->mode == MODE_ATOMIC && parameter->slot_bytes > 0 && !call_obstacle(planner->call, i);
-    if (parameter->mode == MODE_APPEND || (parameter->retries && !in_register))
-      per_cell += (uint64_t)signature->updates * (parameter->retries ? RETRY_ITERATIONS : 2);
+    const Gatherable *gatherable = &parameter->gatherable;
+    bool is_gathered = gatherable->is_complete && !planner->plan->shape.parameters[i].sharing;
+    if (is_gathered && gatherable->is_fixed && gatherable->slot_bytes > 0)
+      continue;
+    if (parameter->takes_locks && !(is_gathered && gatherable->splits_updates))
+      return 0;
+    uint64_t each = parameter->retries || gatherable->sums_retry ? RETRY_ITERATIONS
+                    : gatherable->is_exact || (gatherable->counts && !planner->device->is_cpu) ? CARRY_ITERATIONS
+                    : parameter->mode == MODE_APPEND ? 2 : 0;
+    per_cell += (uint64_t)signature->updates * each;
   }
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
 }
 
 static bool weighs_at_most(const Signature *signature, int64_t iterations) {
-  return signature->weight <= LIGHT_WEIGHT && signature->iterations >= 0 &&
-         signature->iterations <= iterations;
+  return signature->weight <= LIGHT_WEIGHT && signature->own_iterations >= 0 &&
+         signature->own_iterations <= iterations;
 }
 
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
-  if (weighs_at_most(signature, LIGHT_ITERATIONS) && planner->fills_device) {
+  if (weighs_at_most(signature, LIGHT_ITERATIONS) && planner->room.fills_device) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
     shape->width = aligned ? (uint8_t)signature->width : 1;
     uint64_t cells = smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) /
                                  (bytes_per_cell ? bytes_per_cell : 4),
-                             MOST_CELLS_AT_ONCE);
+                             signature->iterations < 0 ? SCATTERING_CELLS : MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
   shape->many_cells = step_limit(planner) >= 8;
@@ -118,143 +108,64 @@ static void choose_steps(Planner *planner) {
     shape->threads = (uint16_t)planner->device->subgroup_size;
 }
 
-static bool take_shared(Planner *planner, uint64_t bytes) {
-  bytes = round_up(bytes, 16);
-  if (bytes > planner->shared_left)
-    return false;
-  planner->shared_left -= bytes;
-  return true;
+static bool wants_shared(const Planner *planner, uint32_t i) {
+  return planner->call->signature->parameters[i].gatherable.slot_bytes > 0 &&
+         planner->plan->shape.parameters[i].strategy == STRATEGY_DIRECT && !planner->plan->shape.parameters[i].sharing;
 }
 
-static Reason plan_cache(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
-  uint64_t slot_bytes = parameter->slot_bytes + sizeof(uint32_t);
-  unsigned slots_log2 = log2_down(smaller(CACHE_SLOTS, planner->shared_left / slot_bytes));
-  uint64_t slots = (uint64_t)1 << slots_log2;
-  // A CPU's few cores hardly collide, so there the cache would only add work.
-  if (planner->device->is_cpu || !planner->plan->shape.many_cells || slots < SMALLEST_CACHE ||
-      planner->call->cells < 2 * (uint64_t)planner->device->resident_threads * CELLS_PER_SLOT)
-    return REASON_TOO_LARGE;
-  take_shared(planner, slots * slot_bytes);
-  planner->shared_slots += slots;
-  shape->strategy = STRATEGY_CACHE;
-  shape->slots_log2 = (uint8_t)slots_log2;
-  return REASON_NONE;
-}
-
-// So few slots cost each invocation next to nothing to zero and to merge.
-static uint64_t cheap_slots(const Shape *shape) {
-  return shape->many_cells ? THREADS : shape->threads;
-}
-
-// One more slot takes the operations whose index is bad.
-static uint64_t bins_bytes(const Parameter *parameter, unsigned slots_log2) {
-  return round_up((((uint64_t)1 << slots_log2) + 1) * parameter->slot_bytes, 16);
-}
-
-static Reason plan_bins(Planner *planner, const Parameter *parameter, uint32_t length,
-                        ParameterShape *shape) {
-  const Shape *whole = &planner->plan->shape;
-  unsigned slots_log2 = log2_up(length);
-  uint64_t slots = (uint64_t)1 << slots_log2;
-  if (bins_bytes(parameter, slots_log2) > planner->shared_left)
-    return plan_cache(planner, parameter, shape);
-  bool pays =
-      whole->many_cells && planner->fills_device && planner->call->cells >= 2 * slots * CELLS_PER_SLOT;
-  if (slots > cheap_slots(whole) && !pays)
-    return REASON_TOO_FEW_CELLS;
-  take_shared(planner, bins_bytes(parameter, slots_log2));
-  shape->strategy = STRATEGY_BINS;
-  shape->slots_log2 = (uint8_t)slots_log2;
-  shape->exact = slots == length;
-  return REASON_NONE;
-}
-
-static Reason plan_stage(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
-  const Shape *whole = &planner->plan->shape;
-  enum { COUNTERS = 16 };
-  if (planner->call->signature->iterations == 0 && planner->call->cells < FEWEST_STAGED)
-    return REASON_TOO_FEW_CELLS;
-  // Half of what is left, so that a second queue finds room too.
-  uint64_t room = planner->shared_left / 2 / parameter->slot_bytes;
-  uint64_t wanted = larger(STAGE_SLOTS, (uint64_t)whole->threads * step_cells(whole));
-  unsigned slots_log2 = log2_down(smaller(room, wanted));
-  if (room < planner->device->subgroup_size ||
-      !take_shared(planner, COUNTERS + ((uint64_t)parameter->slot_bytes << slots_log2)))
-    return REASON_TOO_LARGE;
-  shape->strategy = STRATEGY_STAGE;
-  shape->slots_log2 = (uint8_t)slots_log2;
-  return REASON_NONE;
-}
-
-static Reason plan_parameter(Planner *planner, uint32_t i) {
-  const Parameter *parameter = &planner->call->signature->parameters[i];
-  const Resource *argument = planner->call->arguments[i];
-  ParameterShape *shape = &planner->plan->shape.parameters[i];
-  Reason obstacle = call_obstacle(planner->call, i);
-  if (obstacle || !argument)
-    return obstacle;
-  if (parameter->mode == MODE_APPEND)
-    return plan_stage(planner, parameter, shape);
-  if (parameter->mode == MODE_ATOMIC_ARRAY)
-    return plan_bins(planner, parameter, argument->length, shape);
-  if (!take_shared(planner, parameter->slot_bytes))
-    return REASON_TOO_LARGE;
-  shape->strategy = STRATEGY_REGISTER;
-  return REASON_NONE;
-}
-
-// Spends the shared memory that is left on copies of the bins.
-static void replicate(Planner *planner, const Parameter *parameter, ParameterShape *shape) {
-  const Shape *whole = &planner->plan->shape;
-  uint64_t slots = (uint64_t)1 << shape->slots_log2, bytes = bins_bytes(parameter, shape->slots_log2);
-  uint64_t room =
-      smaller(planner->shared_left / bytes + 1, REPLICATED_BYTES / (slots * parameter->slot_bytes));
-  // Copies must not cost so many cells for each workgroup that too few workgroups are left to fill the
-  // device.
-  uint64_t enough_groups = divide_up(planner->device->resident_threads, CELLS_PER_SLOT * MERGING_THREADS);
-  uint64_t worth = whole->many_cells && planner->fills_device
-                       ? planner->call->cells / enough_groups / (slots * CELLS_PER_SLOT)
-                       : 0;
-  worth = larger(worth, cheap_slots(whole) / slots);
-  uint64_t lanes = smaller(planner->device->subgroup_size, whole->threads);
-  uint64_t replicas = smaller(smaller(room, worth), lanes);
-  // On a CPU, copies help only when each lane has its own and so needs no atomics.
-  if (planner->device->is_cpu && replicas != whole->threads)
-    replicas = 1;
-  shape->replicas_log2 = (uint8_t)log2_down(replicas);
-  planner->shared_left -= (bytes << shape->replicas_log2) - bytes;
-  planner->shared_slots += slots << shape->replicas_log2;
-}
-
-// Scalars first: they gain the most from the least memory.
-static void share_memory(Planner *planner) {
-  static const Mode BY_PRIORITY[] = {MODE_ATOMIC, MODE_ATOMIC_ARRAY, MODE_APPEND};
-  const Signature *signature = planner->call->signature;
+static void offer(Planner *planner, Strategy strategy) {
+  const Call *call = planner->call;
   Plan *plan = planner->plan;
-  for (size_t rank = 0; rank < COUNT_OF(BY_PRIORITY); rank++) {
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
-      const Parameter *parameter = &signature->parameters[i];
-      if (parameter->mode != BY_PRIORITY[rank] || parameter->slot_bytes == 0)
-        continue;
-      plan->reasons[i] = plan_parameter(planner, i);
-      *(parameter->mode == MODE_APPEND ? &planner->stages : &planner->merges) |=
-          plan->reasons[i] == REASON_NONE;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Parameter *parameter = &call->signature->parameters[i];
+    ParameterShape *shape = &plan->shape.parameters[i];
+    if ((parameter->gatherable.slot_bytes == 0 && !parameter->used.exist) || shape->sharing)
+      continue;
+    bool wanted = wants_shared(planner, i);
+    Reason reason = try_strategy(strategy, &planner->room, parameter, call->arguments[i]->length, shape);
+    planner->room.claimants -= wanted && !wants_shared(planner, i);
+    planner->combines |= reason == REASON_NONE;
+    if (reason != REASON_UNSUITED && (reason == REASON_NONE || plan->reasons[i] == REASON_NONE))
+      plan->reasons[i] = reason;
+  }
+}
+
+// Those that gain the most from the least memory come first.
+static void choose_strategies(Planner *planner) {
+  static const Strategy BY_PRIORITY[] = {STRATEGY_REGISTER, STRATEGY_BINS, STRATEGY_RANK, STRATEGY_NARROW,
+                                         STRATEGY_CACHE,    STRATEGY_RUNS, STRATEGY_STAGE, STRATEGY_SUBGROUP};
+  const Signature *signature = planner->call->signature;
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    planner->room.claimants += wants_shared(planner, i);
+  for (size_t i = 0; i < COUNT_OF(BY_PRIORITY); i++)
+    offer(planner, BY_PRIORITY[i]);
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    replicate_slots(&planner->room, &signature->parameters[i], &planner->plan->shape.parameters[i]);
+}
+
+// Neighbouring lanes then update neighbouring elements, which a GPU does together.
+static void keep_neighbours_together(const Planner *planner) {
+  const Signature *signature = planner->call->signature;
+  Shape *shape = &planner->plan->shape;
+  for (uint32_t i = 0; !planner->device->is_cpu && i < signature->parameter_count; i++) {
+    const ParameterShape *own = &shape->parameters[i];
+    if (signature->parameters[i].follows_cells && own->strategy != STRATEGY_BINS && own->strategy != STRATEGY_NARROW &&
+        own->used_strategy != STRATEGY_RANK) {
+      shape->unroll = (uint8_t)smaller(step_cells(shape), SCATTERING_CELLS);
+      shape->width = 1;
     }
   }
-  for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (plan->shape.parameters[i].strategy == STRATEGY_BINS)
-      replicate(planner, &signature->parameters[i], &plan->shape.parameters[i]);
 }
 
 static uint64_t merging_threads(const Planner *planner) {
   const GpuInfo *device = planner->device;
   // A multiprocessor's shared memory holds only a few large workgroups, so each must bring more threads.
-  bool is_large = planner->shared_left < device->shared_bytes / 2;
+  bool is_large = planner->room.shared_left < device->shared_bytes / 2;
   // Its registers may hold three workgroups of four, and then the fourth runs alone for a whole wave. Of two,
   // they hold both or one.
-  bool is_long = planner->shared_slots > 0 && step_cells(&planner->plan->shape) > 1 &&
+  bool is_long = planner->room.shared_slots > 0 && step_cells(&planner->plan->shape) > 1 &&
                  planner->call->cells >= (uint64_t)LONG_WAVE_CELLS * device->resident_threads;
-  return is_large || is_long ? 2 * MERGING_THREADS : MERGING_THREADS;
+  return is_large || is_long || planner->room.wants_largest_groups ? 2 * MERGING_THREADS : MERGING_THREADS;
 }
 
 static uint64_t waves(const Planner *planner) {
@@ -267,22 +178,48 @@ static void size_groups(Planner *planner) {
   const GpuInfo *device = planner->device;
   Plan *plan = planner->plan;
   Shape *shape = &plan->shape;
-  if (!device->is_cpu && planner->merges && planner->fills_device)
+  if (!device->is_cpu && planner->room.merges && planner->room.fills_device)
     shape->threads = (uint16_t)smaller(merging_threads(planner), device->max_threads);
   uint64_t chunk = (uint64_t)shape->threads * step_cells(shape);
   // Heavy cells pay for their workgroup's slots by themselves, and need every workgroup that they can get.
   bool amortizes = device->is_cpu || step_cells(shape) > 1;
-  uint64_t wanted = amortizes ? planner->shared_slots * CELLS_PER_SLOT : 0;
+  uint64_t wanted = amortizes ? planner->room.shared_slots * CELLS_PER_SLOT : 0;
   // A CPU's workgroups are small, and starting one costs more than a few light cells do.
   if (device->is_cpu && planner->call->signature->iterations == 0)
     wanted = larger(wanted, THREADS);
   uint64_t most_cells = chunk * larger(1, step_limit(planner));
   plan->group_cells = (uint32_t)smaller(round_up(larger(chunk, wanted), chunk), most_cells);
-  if (device->is_cpu || planner->merges) {
+  if (device->is_cpu || planner->room.merges) {
     uint64_t resident = divide_up(device->resident_threads, shape->threads);
     plan->max_groups =
         (uint32_t)larger(resident * waves(planner), divide_up(planner->call->cells, most_cells));
   }
+}
+
+// Whether all the sums that would need a ledger are merged once for each workgroup, as doubles.
+static bool sums_by_workgroup(const Planner *planner) {
+  const Signature *signature = planner->call->signature;
+  bool has_sums = false;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    if (signature->parameters[i].gatherable.sum_bytes == 0)
+      continue;
+    if (!merges_wide_sums(&signature->parameters[i], &planner->plan->shape.parameters[i]))
+      return false;
+    has_sums = true;
+  }
+  return has_sums;
+}
+
+static void try_lone_group(const Planner *planner) {
+  Plan *plan = planner->plan;
+  uint64_t cells = planner->call->cells, threads = plan->shape.threads;
+  if (cells > LONE_GROUP_CELLS || cells <= plan->group_cells || !weighs_at_most(planner->call->signature, LIGHT_ITERATIONS) ||
+      cells > threads * step_limit(planner) || !sums_by_workgroup(planner))
+    return;
+  if (!planner->device->is_cpu)
+    plan->shape.threads = (uint16_t)smaller(2 * MERGING_THREADS, planner->device->max_threads);
+  plan->group_cells = LONE_GROUP_CELLS;
+  plan->max_groups = 1;
 }
 
 static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
@@ -290,18 +227,22 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
   Planner planner = {.device = device,
                      .call = call,
                      .plan = plan,
+                     .room = {.device = device, .signature = signature, .shape = &plan->shape, .cells = call->cells,
                      .shared_left = device->shared_bytes - signature->shared_bytes,
                      .fills_device =
-                         call->cells >= (device->is_cpu ? CPU_FILLING_CELLS : device->resident_threads)};
+                         call->cells >= (device->is_cpu ? CPU_FILLING_CELLS : device->resident_threads)}};
   Shape *shape = &plan->shape;
   const uint16_t plain_threads = shape->threads;
   if (!signature->tiled)
     choose_steps(&planner);
-  share_memory(&planner);
-  if (planner.merges || planner.stages || step_cells(shape) > 1) {
+  choose_strategies(&planner);
+  keep_neighbours_together(&planner);
+  if (planner.combines || step_cells(shape) > 1) {
     shape->kind = PLAN_COMBINED;
-    if (shape->many_cells)
+    if (shape->many_cells) {
       size_groups(&planner);
+ try_lone_group(&planner);
+}
   } else {
     shape->many_cells = false;
     shape->threads = plain_threads;
@@ -310,7 +251,7 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
 
 static bool gathers(const Signature *signature, const Shape *shape) {
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (shape->parameters[i].strategy != STRATEGY_DIRECT)
+    if (shape->parameters[i].strategy != STRATEGY_DIRECT || shape->parameters[i].used_strategy == STRATEGY_RANK)
       return true;
   return false;
 }
@@ -369,8 +310,9 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   const Signature *signature = call->signature;
   Shape *shape = &plan->shape;
   memset(shape, 0, shape_size(signature));
-  memset(plan->reasons, REASON_NONE, signature->parameter_count);
-  shape->proved = prove_claims(signature->formula, call_input, call);
+  Proof proof = prove_claims(signature->formula, call_input, call);
+  shape->proved = proof.claims;
+  plan->cell_updates = (uint32_t)smaller((uint64_t)signature->updates, (uint64_t)proof.updates);
   shape->kind = call->mode == RUN_DEBUG ? PLAN_DEBUG : PLAN_PLAIN;
   shape->dimensions = (uint8_t)call->space.dimensions;
   shape->sized_on_device = call->sized_by != NULL;
@@ -384,6 +326,10 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
         argument && (mode == MODE_UNIFORM || (argument->kind == RESOURCE_QUEUE && mode != MODE_APPEND));
     shape->parameters[i].aligned =
         argument && argument->type->shape != SHAPE_SCALAR && argument->offset % 16 == 0;
+    Sharing sharing = shape->parameters[i].sharing = mode_only_reads(mode) || mode_is_per_cell(mode) ? SHARING_NONE : call->sharing[i];
+    plan->reasons[i] = sharing == SHARING_LIVE ? REASON_LIVE : sharing ? REASON_OVERLAPS : REASON_NONE;
+    if (mode == MODE_APPEND)
+      try_strategy(STRATEGY_SEQUENCE, NULL, &signature->parameters[i], 0, &shape->parameters[i]);
   }
   if (signature->tiled) {
     shape->threads = (uint16_t)(call->tile[0] * call->tile[1] * call->tile[2]);
@@ -405,4 +351,5 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
              divide_up(size[1], (uint64_t)shape->tile[1] * shape->unroll) *
              divide_up(size[2], shape->tile[2]);
   plan->groups = (uint32_t)larger(1, smaller(groups, plan->max_groups));
+  ledger_choose(device, call, plan);
 }

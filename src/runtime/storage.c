@@ -98,7 +98,7 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
 }
 
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error) {
-  if (context->scratch_bytes > MOST_UNFINISHED_SCRATCH &&
+  if (context->scratch_bytes - context->ledger_bytes > MOST_UNFINISHED_SCRATCH &&
       !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
     return NULL;
   if (context->held_bytes + context->scratch_bytes + size > context->scratch.limit) {
@@ -117,4 +117,7 @@ void storage_release(Context *context, Storage *storage) {
   if (storage->is_resource && storage->owned.references == 1)
     context->used_bytes -= storage->size;
   owned_release(context, &storage->owned);
+  // A large ledger is not kept once the data that needed it has gone.
+  if (context->ledger_bytes > LEAST_DROPPED_ALLOWANCE && context->used_bytes < context->ledger_used_bytes / 2)
+    context_drop_ledger(context);
 }

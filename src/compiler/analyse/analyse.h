@@ -34,6 +34,9 @@ void study_access(Unit *unit);
 // features that it needs, can be read from its source.
 void gather_uses(Unit *unit);
 
+// Refuses a reproducible kernel whose results would depend on timing.
+void study_timing(Unit *unit);
+
 // Completes the resources and the signature, and refuses what the device has no room or no feature for.
 void study_resources(Unit *unit);
 
@@ -43,11 +46,9 @@ void write_formula(Unit *unit);
 // Refuses generated code that needs a feature which the device lacks.
 void check_features(Unit *unit);
 
-// Shared atomics of over 8 bytes share this many locks.
-enum { SHARED_LOCKS_LOG2 = 5 };
-
-// Whether adding to a float scalar is one instruction, in shared memory or in a buffer.
-bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared);
+// The elements of a shared atomic share this many locks, if they need any; and the slots in which an array
+// combines, more.
+enum { SHARED_LOCKS_LOG2 = 5, SLOT_LOCKS_LOG2 = 8 };
 
 // What run_debug keeps for a value of this type.
 uint32_t shadow_bytes(const Type *type);

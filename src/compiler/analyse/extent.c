@@ -25,6 +25,7 @@ static uint32_t own_depth(const Inst *inst) {
 static void absorb(Extent *total, const Extent *part, uint32_t depth) {
   total->weight += part->weight;
   total->iterations += part->iterations;
+  total->own_iterations += part->own_iterations;
   total->updates += part->updates;
   total->pushes += part->pushes;
   total->local_bytes += part->local_bytes;
@@ -35,12 +36,12 @@ static void absorb(Extent *total, const Extent *part, uint32_t depth) {
 }
 
 // The turns of the loops that an instruction itself will become.
-static double own_iterations(const Inst *inst) {
+static double hidden_iterations(const Inst *inst) {
   // Probing a map and waiting for a lock are loops, and each retry of an update runs its function's loops
-  // again.
+  // again. What can be gathered may need no lock, so that is left to the plan.
   if (inst->kind == OP_KEY || inst->kind == OP_CONTAINS ||
       (inst->kind == OP_ATOMIC &&
-       (takes_lock(inst) || (inst->function && inst->function->extent.iterations > 0))))
+       ((takes_lock(inst) && !inst->update) || (inst->function && inst->function->extent.iterations > 0))))
     return INFINITY;
   const Type *moved = inst->kind == OP_STORE || inst->kind == OP_PUSH ? inst->operands[1]->type
                       : is_place(inst)                                ? NULL
@@ -53,7 +54,8 @@ static Extent block_extent(Unit *unit, const Block *block, Exits *exits);
 static Extent inst_extent(Unit *unit, const Inst *inst, Exits *exits) {
   uint32_t depth = own_depth(inst);
   Extent total = {.weight = 1,
-                  .iterations = own_iterations(inst),
+                  .iterations = hidden_iterations(inst),
+                  .own_iterations = inst->kind == OP_KEY || inst->kind == OP_CONTAINS ? 0 : hidden_iterations(inst),
                   .updates = inst->kind == OP_ATOMIC || inst->kind == OP_PUSH,
                   .pushes = inst->kind == OP_PUSH,
                   .depth = depth,
@@ -70,6 +72,7 @@ static Extent inst_extent(Unit *unit, const Inst *inst, Exits *exits) {
     int64_t known = most_turns(unit, inst);
     double turns = known < 0 ? INFINITY : (double)known + 1;
     total.iterations = turns * (total.iterations + 1);
+    total.own_iterations = turns * (total.own_iterations + 1);
     total.updates = total.updates > 0 ? total.updates * turns : 0;
     total.pushes = total.pushes > 0 ? INFINITY : 0;
     *exits = (Exits){.returns = exits->returns > 0};

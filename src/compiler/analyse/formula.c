@@ -281,10 +281,46 @@ static void write_block(Writer *w, const Block *block, const Given *given) {
   }
 }
 
-// Keeps the steps that some claim needs.
-static Formula needed_steps(Writer *w) {
+// A counter that moves by a constant takes no value twice, unless it wraps, and then it may take all.
+static uint16_t turns_step(Writer *w, Inst *loop, uint16_t each_turn) {
+  int64_t step;
+  if (!loop->type || (loop->op != OPERATOR_ADD && loop->op != OPERATOR_SUBTRACT) ||
+      !is_integer_constant(loop->operands[1], &step) || step == 0 || loop->type->size < 4)
+    return between(w, 0, INT32_MAX);
+  return add_step(w, (Step){.kind = STEP_TURNS, .operands = {value_step(w, loop, 0, NULL), each_turn}});
+}
+
+// Step 0 if the block makes none.
+static uint16_t updates_step(Writer *w, const Block *block) {
+  uint16_t in_loops = 0;
+  double others = 0;
+  for (Inst *inst = block->first; inst && w->steps.count < MOST_STEPS; inst = inst->next) {
+    others += (inst->kind == OP_ATOMIC || inst->kind == OP_PUSH) + (callee_of(inst) ? inst->function->extent.updates : 0);
+    for (int i = 0; i < count_blocks(inst); i++) {
+      uint16_t inner = updates_step(w, inst->inner[i]);
+      inner = inner && inst->kind == OP_LOOP ? turns_step(w, inst, inner) : inner;
+      in_loops = inner ? add_step(w, (Step){.kind = STEP_TOTAL, .operands = {in_loops, inner}}) : in_loops;
+    }
+  }
+  uint16_t rest = between(w, 0, others < INT32_MAX ? (int64_t)others : INT32_MAX);
+  return rest ? add_step(w, (Step){.kind = STEP_TOTAL, .operands = {in_loops, rest}}) : in_loops;
+}
+
+// A ledger is sized for the updates that a call can make.
+static uint16_t write_updates(Writer *w) {
+  const Signature *signature = w->unit->signature;
+  bool has_ledger = false;
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    has_ledger |= signature->parameters[i].ledger_offset > 0;
+  uint16_t updates = has_ledger && signature->updates == INT32_MAX ? updates_step(w, w->unit->body->body) : 0;
+  return w->steps.count < MOST_STEPS ? updates : 0;
+}
+
+// Keeps the steps that `updates` or some claim needs.
+static Formula needed_steps(Writer *w, uint16_t updates) {
   Compilation *c = w->unit->c;
   uint16_t *numbers = NEW_ARRAY(c, uint16_t, w->steps.count);
+  numbers[updates] = updates > 0;
   for (uint32_t i = w->steps.count; i-- > 0;) {
     const Step *step = &w->steps.items[i];
     numbers[i] |= step->kind >= STEP_INDEXES;
@@ -302,7 +338,7 @@ static Formula needed_steps(Writer *w) {
       steps[count].operands[operand] = numbers[steps[count].operands[operand]];
     count++;
   }
-  return (Formula){count, steps};
+  return (Formula){count, steps, numbers[updates]};
 }
 
 void write_formula(Unit *unit) {
@@ -311,5 +347,5 @@ void write_formula(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = functions.count; i-- > 0;)
     write_block(&w, functions.items[i]->body, NULL);
-  unit->signature->formula = needed_steps(&w);
+  unit->signature->formula = needed_steps(&w, write_updates(&w));
 }

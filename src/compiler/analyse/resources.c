@@ -1,6 +1,7 @@
 // What a kernel does with each of its parameters and with shared memory, and so what may be combined.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/effects.h"
+#include "compiler/analyse/strands.h"
 #include "compiler/ir/walk.h"
 
 #include "base/numbers.h"
@@ -22,83 +23,33 @@ void gather_uses(Unit *unit) {
         PUSH(unit->c, resource->uses, inst);
       else if (resource)
         resource->is_read = true;
+      else if (inst->kind == OP_CONTAINS)
+        root_of(inst->operands[0])->resource->contains = inst;
     }
 }
 
-// A vector's components are updated one by one, which a lock or a swap of the whole would not see.
-static void choose_style(Unit *unit, Resource *resource) {
-  Parameter *parameter = resource->parameter;
-  bool is_shared_vector = is_shared_atomic(resource) && parameter->type->shape == SHAPE_VECTOR;
-  const char *per_component = NULL, *whole_value = NULL;
-  for (uint32_t i = 0; parameter->type->shape != SHAPE_SCALAR && i < resource->uses.count; i++) {
-    const Inst *use = resource->uses.items[i];
-    // A tile sums into a shared vector and reads it after a barrier, so its loads and stores suit either
-    // style.
-    if (is_shared_vector && (use->op == ATOMIC_LOAD || use->op == ATOMIC_STORE))
-      continue;
-    *(ATOMIC_INFO[use->op].takes == TAKES_ANY ? &whole_value : &per_component) = ATOMIC_INFO[use->op].name;
-    if (per_component && whole_value)
-      fail(unit->c, use->at, "use fetch_update for both, or two kernels",
-           "'%s' cannot take both %s, which works on each component, and %s, which works on the whole value",
-           parameter->name, per_component, whole_value);
-  }
-  parameter->per_component = per_component;
-  parameter->whole_value = whole_value || (is_shared_vector && !per_component);
-  parameter->takes_locks = parameter->whole_value && parameter->type->size > 8;
-}
-
+// How it runs as written.
 static void study_atomic(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
-  const GpuInfo *device = unit->device;
-  const Type *scalar = type_component(parameter->type);
-  bool is_shared = is_shared_atomic(resource);
-  choose_style(unit, resource);
-  uint32_t word_size = parameter->takes_locks   ? 4
-                       : parameter->whole_value ? parameter->type->size
-                                                : scalar->size;
-  Feature wide = is_shared ? FEATURE_SHARED_INT64_ATOMICS : FEATURE_INT64_ATOMICS;
-  if ((word_size == 8 || (parameter->key_type && parameter->key_type->size == 8)) &&
-      resource->uses.count > 0 && !device->features[wide])
-    fail_as(unit->c, ERROR_LIMIT, resource->at, NULL, "'%s' needs %s, which %s lacks", parameter->name,
-            FEATURE_NAMES[wide], device->name);
-  resource->has_native_add = has_native_add(unit, scalar, is_shared);
-  for (uint32_t i = 0; i < resource->uses.count; i++) {
-    AtomicOperation operation = resource->uses.items[i]->op;
-    Family family = ATOMIC_INFO[operation].family;
-    bool is_emulated =
-        scalar->number == NUMBER_FLOAT && family && !(family == FAMILY_ADD && resource->has_native_add);
-    parameter->retries |= is_emulated || operation == ATOMIC_UPDATE;
-    // Shared memory has one type, and a float has neither integer operations nor compare-and-swap.
-    resource->needs_bits |= parameter->retries || operation == ATOMIC_COMPARE_EXCHANGE;
-  }
-}
-
-bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared) {
-  Feature feature = scalar == TYPE_FLOAT
-                        ? (is_shared ? FEATURE_SHARED_FLOAT_ATOMIC_ADD : FEATURE_FLOAT_ATOMIC_ADD)
-                    : is_shared ? FEATURE_SHARED_DOUBLE_ATOMIC_ADD
-                                : FEATURE_DOUBLE_ATOMIC_ADD;
-  return scalar->number == NUMBER_FLOAT && !unit->options->emulate && unit->device->features[feature];
-}
-
-// Finds the one commutative family that all uses belong to, with no result used; or says why there is none.
-static const char *find_family(Compilation *c, const Resource *resource, Family *found) {
-  static const char *const NAMES[] = {"", "add", "min", "max", "and", "or", "xor"};
-  Family common = FAMILY_NONE;
+  bool is_shared = is_shared_atomic(resource), lacks_wide = !has_wide_atomics(unit, is_shared);
+  bool swaps = false;
+  resource->family = resource->uses.count > 0 ? ATOMIC_INFO[resource->uses.items[0]->op].family : FAMILY_NONE;
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     const Inst *use = resource->uses.items[i];
-    const AtomicInfo *info = &ATOMIC_INFO[use->op];
-    if (!info->family)
-      return format(c, "%s at %s does not commute", info->name, position_place(c, use->at));
-    if (use->uses > 0)
-      return format(c, "the result of %s at %s is used", info->name, position_place(c, use->at));
-    if (common && info->family != common)
-      return format(c, "it mixes %s with %s at %s", NAMES[common], NAMES[info->family],
-                    position_place(c, use->at));
-    common = info->family;
+    const Type *type = use->operands[0]->type, *word = parameter->whole_value ? type : type_component(type);
+    Family family = ATOMIC_INFO[use->op].family;
+    bool is_emulated = word->number == NUMBER_FLOAT && family && !(family == FAMILY_ADD && has_native_add(unit, word, is_shared));
+    parameter->retries |= is_emulated || use->function;
+    parameter->takes_locks |= word->size > 8 || (word->size == 8 && lacks_wide);
+    swaps |= use->op == ATOMIC_COMPARE_EXCHANGE;
+    if (family != resource->family || use->uses > 0)
+      resource->family = FAMILY_NONE;
   }
-  *found = common;
-  return NULL;
+  // Making a key can be seen, by `contains` and by the next key that finds no room. And fields differ in type.
+  parameter->family = unit->orders_memory || parameter->key_type || parameter->type->fields ? FAMILY_NONE : resource->family;
+  // Shared memory has one type, and a float has neither integer operations nor compare-and-swap.
+  resource->keeps_floats = is_shared && has_native_add(unit, type_component(parameter->type), true) && !parameter->retries && !swaps &&
+    !parameter->whole_value && !parameter->takes_locks;
 }
 
 static const char *kernel_obstacle(Unit *unit) {
@@ -113,23 +64,16 @@ static const char *kernel_obstacle(Unit *unit) {
 
 static void study_combining(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
-  bool is_queue = parameter->mode == MODE_APPEND;
-  const char *obstacle = is_queue ? NULL : find_family(unit->c, resource, &resource->family);
-  if (unit->signature->obstacle)
-    obstacle = unit->signature->obstacle;
-  else if (!obstacle && resource->uses.count == 0)
-    obstacle = "it is never used";
-  else if (!obstacle && parameter->key_type)
-    obstacle = "it is a map";
-  else if (!obstacle && !is_queue && parameter->type->alignment == 8 &&
-           !unit->device->features[FEATURE_SHARED_INT64_ATOMICS])
-    obstacle = "the device lacks shared_int64_atomics";
-  parameter->obstacle = obstacle;
-  parameter->slot_bytes = obstacle   ? 0
-                          : is_queue ? (uint32_t)type_shared_size(parameter->type)
-                                     : parameter->type->size;
-  // Making a key can be seen, by `contains` and by the next key that finds no room.
-  parameter->family = unit->orders_memory || parameter->key_type ? FAMILY_NONE : resource->family;
+  parameter->obstacle = unit->signature->obstacle ? unit->signature->obstacle
+                        : resource->uses.count == 0 ? "it is never used"
+                        : resource->obstructed ? resource->obstructed->obstacle
+                        : resource->contains ? format(unit->c, "contains at %s asks for its keys", position_place(unit->c, resource->contains->at))
+                        : NULL;
+  parameter->gatherable.is_complete &= !resource->contains;
+  if (parameter->mode != MODE_APPEND)
+    measure_gathering(unit, resource);
+  else if (resource->uses.count > 0)
+    parameter->gatherable.slot_bytes = (uint32_t)type_shared_size(parameter->type);
 }
 
 typedef enum { FIRST_OPEN, FIRST_OVERWRITES, FIRST_NEEDS } FirstUse;
@@ -176,15 +120,22 @@ static void lay_out_arguments(Unit *unit) {
   enum { ADDRESS = 8, PRINT_BYTES = ADDRESS + 4 };
   Signature *signature = unit->signature;
   uint32_t offset = sizeof(ArgumentHeader);
-  bool takes_locks = false;
+  bool lacks_wide = !has_wide_atomics(unit, false);
+  // run_debug's records are 64-bit atomics.
+  bool takes_locks = lacks_wide && signature->shared_shadow_bytes > 0;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     Resource *resource = unit->resources.items[i];
     Parameter *parameter = resource->parameter;
     resource->memory->offset = parameter->offset = offset;
     offset += parameter->mode == MODE_UNIFORM ? larger(ADDRESS, round_up(parameter->type->size, 4))
                                               : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4);
+    bool has_ledger = parameter->gatherable.sum_bytes > 0 || parameter->gatherable.merges ||
+                      (parameter->mode == MODE_APPEND && signature->is_reproducible && resource->uses.count > 0);
+    parameter->ledger_offset = has_ledger ? offset : 0;
+    offset += has_ledger ? sizeof(LedgerArguments) : 0;
     check_limit(unit->c, resource->at, LIMIT_ARGUMENT_BYTES, offset + ADDRESS + PRINT_BYTES);
-    takes_locks |= parameter->takes_locks;
+    bool has_wide_keys = parameter->mode == MODE_MAP_ATOMIC && parameter->key_type->size == 8;
+    takes_locks |= parameter->takes_locks || (lacks_wide && (has_wide_keys || parameter->mode == MODE_ARRAY_OUT));
   }
   signature->locks_offset = takes_locks ? offset : 0;
   offset += takes_locks ? ADDRESS : 0;
@@ -230,19 +181,20 @@ void study_resources(Unit *unit) {
     Parameter *parameter = resource->parameter;
     if (mode_is_atomic(parameter->mode))
       study_atomic(unit, resource);
-    if (mode_is_atomic(parameter->mode) || parameter->mode == MODE_APPEND)
+    if ((mode_is_atomic(parameter->mode) && !is_shared_atomic(resource)) || parameter->mode == MODE_APPEND)
       study_combining(unit, resource);
     if (resource->received && parameter->mode == MODE_CELL_OUT)
       parameter->is_overwritten =
           first_use(unit->body->body, resource->received->variable) == FIRST_OVERWRITES;
     if (resource->cell_copy) // it is loaded in a loop
-      extent->iterations = INFINITY;
+      extent->iterations = extent->own_iterations = INFINITY;
     parameter->shadow_bytes = shadow_bytes(parameter->type);
   }
-  lay_out_arguments(unit);
   study_shared(unit);
+  lay_out_arguments(unit);
   signature->width = wide_cells(signature);
   signature->weight = (uint32_t)extent->weight;
   signature->iterations = extent->iterations < INT32_MAX ? (int64_t)extent->iterations : -1;
+  signature->own_iterations = extent->own_iterations < INT32_MAX ? (int64_t)extent->own_iterations : -1;
   signature->updates = (int64_t)fmin(extent->updates, INT32_MAX);
 }

@@ -25,6 +25,10 @@ bool is_reference(const Expr *expr) {
 }
 
 const char *atomic_spelling(Compilation *c, const Expr *atomic) {
+  if (atomic->kind == EXPR_FIELD) {
+    const Expr *whole = atomic->operands.items[0];
+    return format(c, "%s.%s", atomic_spelling(c, whole), whole->type->fields[atomic->position].name);
+  }
   return format(c, "%s%s", atomic->root->name, atomic->kind == EXPR_INDEX || is_array(atomic) ? "[i]" : "");
 }
 
@@ -44,6 +48,8 @@ Expr *as_effect(Compilation *c, Expr *expr) {
 Expr *as_value(Compilation *c, Expr *expr) {
   if (expr->type)
     return as_effect(c, expr);
+  if (expr->kind == EXPR_ATOMIC && expr->operation == ATOMIC_MERGE)
+    fail(c, expr->at, "fetch_update(f, x) gives the old value", "merge gives no value");
   if (expr->kind == EXPR_ATOMIC)
     fail(c, expr->at, "exchange(x) stores, and gives the old value", "store gives no value");
   const char *name = expr->routine ? expr->routine->name : expr->builtin ? expr->builtin->name : NULL;
@@ -199,8 +205,11 @@ static _Noreturn void refuse_field(Compilation *c, const Node *node, const Type 
 Expr *field_of(Checker *checker, const Node *node, Expr *base) {
   Compilation *c = checker->c;
   refuse_length_habit(c, node, base);
-  const Type *type = as_value(c, base)->type;
+  const Type *type = is_atomic(base) && base->type->fields ? base->type : as_value(c, base)->type;
   const Field *field = type->fields ? field_named(checker, node, type) : NULL;
+  if (field && is_atomic(base) && field->type->shape == SHAPE_ARRAY)
+    fail(c, node->at, "make it an atomic array of its own, or use fetch_update on the whole value",
+         "'%s' is an array, which cannot be updated as a field of an atomic", field->name);
   if (field) {
     Expr *part = part_of(c, EXPR_FIELD, node->at, field->type, base, NULL);
     part->position = (uint32_t)(field - type->fields);

@@ -50,8 +50,8 @@ static Expr *start_atomic(Checker *checker, const Node *node, AtomicOperation op
     fail(c, node->at, NULL, "a store can be Relaxed or Release");
   if (operation != ATOMIC_LOAD)
     as_target(c, object);
-  Expr *atomic =
-      new_expr(c, EXPR_ATOMIC, node->at, operation == ATOMIC_STORE ? NULL : object->type, object, NULL);
+  bool gives_value = operation != ATOMIC_STORE && operation != ATOMIC_MERGE;
+  Expr *atomic = new_expr(c, EXPR_ATOMIC, node->at, gives_value ? object->type : NULL, object, NULL);
   atomic->operation = operation;
   atomic->ordering = ordering;
   return atomic;
@@ -85,20 +85,28 @@ static bool takes_only_values(const Expr *call) {
 static Expr *add_update(Checker *checker, const Node *node, Expr *atomic, uint32_t end) {
   Compilation *c = checker->c;
   const Node *function = child(node, 1);
+  const char *name = ATOMIC_INFO[atomic->operation].name;
+  Expr *object = atomic->operands.items[0];
   if (function->kind != NODE_NAME || !is_function(checker, function))
-    fail(c, node->at, NULL, "fetch_update's first argument is the name of a function");
-  Expr *call = new_expr(c, EXPR_CALL, function->at, NULL, operand_expr(c, atomic, 0), NULL);
+    fail(c, node->at, NULL, "%s's first argument is the name of a function", name);
+  Expr *call = new_expr(c, EXPR_CALL, function->at, NULL, operand_expr(c, object, 0), NULL);
   for (uint32_t i = 2; i < end; i++) {
     Expr *operand = check_value(checker, node->children.items[i]);
+    if (atomic->operation == ATOMIC_MERGE) { // whatever the function takes, what is merged is an atomic's value
+      operand = convert_implicitly(c, operand, object->type, " for this atomic");
+      PUSH(c, atomic->operands, operand);
+      operand = operand_expr(c, object, 1);
+    }
     PUSH(c, call->operands, operand);
   }
   call = resolve_call(checker, function, call);
   if (!takes_only_values(call))
-    fail(c, function->at, NULL, "fetch_update needs a function of values alone, and '%s' is not one",
+    fail(c, function->at, NULL, "%s needs a function of values alone, and '%s' is not one", name,
          function->name);
   atomic->update =
-      convert_implicitly(c, as_value(c, call), atomic->type, " for the result of fetch_update's function");
-  for (uint32_t i = 1; i < call->operands.count; i++) {
+      convert_implicitly(c, as_value(c, call), object->type, format(c, " for the result of %s's function '%s'", name, function->name));
+  atomic->text = function->name;
+  for (uint32_t i = 1; atomic->operation == ATOMIC_UPDATE && i < call->operands.count; i++) {
     PUSH(c, atomic->operands, call->operands.items[i]);
     call->operands.items[i] = operand_expr(c, call->operands.items[i], i);
   }
@@ -127,7 +135,7 @@ Expr *atomic_method(Checker *checker, const Node *node, Expr *object) {
   if (operation == ATOMIC_UPDATE && end > 1)
     return add_update(checker, node, atomic, end);
   check_argument_count(checker->c, node, end - 1, (uint32_t)ATOMIC_INFO[operation].operands);
-  return add_operands(checker, node, atomic);
+  return operation == ATOMIC_MERGE ? add_update(checker, node, atomic, end) : add_operands(checker, node, atomic);
 }
 
 Expr *atomic_function(Checker *checker, const Node *node) {

@@ -1,21 +1,77 @@
-// An array too large for shared memory: the first elements to be hit get the slots, and the rest run as
-// written.
-#include "compiler/combine/slots.h"
+// A map, or an array too large for shared memory: the first keys to come get the slots, and the rest go home.
+#include "compiler/combine/combiner.h"
+#include "compiler/support/containers.h"
 
-static void start(Gathering *g) {
-  Support *cache = g->own = open_support(g->unit, "cache");
-  bind_number(cache, "SLOTS_LOG2", g->shape->slots_log2);
-  add_slots(g, 0, support_function(cache, "index_in"));
-  add_to_hook(cache, HOOK_INITIALIZE, "initialize");
+enum { FEWEST_SLOTS = 64, MOST_SLOTS = 8192 };
+
+bool plan_cache_slots(Room *room, const Parameter *parameter, uint64_t most, ParameterShape *shape) {
+  const Gatherable *gatherable = &parameter->gatherable;
+  uint64_t slot_bytes = gatherable->slot_bytes + (parameter->key_type ? parameter->key_type->size : sizeof(uint32_t));
+  uint64_t share = room->shared_left / room->claimants, spare = gatherable->spare_bytes + 16;
+  uint64_t slots = smaller(share > spare ? (share - spare) / slot_bytes : 0, smaller(most, MOST_SLOTS));
+  slots -= slots % FEWEST_SLOTS;
+  shape->slots = (Slots){(uint16_t)slots, slots > 0};
+  return slots > 0 && take_shared(room, slots * slot_bytes + spare);
 }
 
-static void update(Builder *b, const Gathering *g, Inst *place, Inst *operand) {
-  Builder fitting = build_if(b, build_fits(b, place));
-  Inst *slot = call_support(&fitting, g->own, "slot_for", 1, &place->operands[1]);
-  Inst *branch = build(&fitting, OP_IF, NULL, INSTS(build_with(&fitting, OPERATOR_GREATER_EQUAL, slot, 0)));
-  Builder hit = builder_inside(g->unit, branch, 0), miss = builder_inside(g->unit, branch, 1);
-  gather_element(&hit, g, slot, operand);
-  build_update(&miss, g, build_element(&miss, place->operands[0], place->operands[1]), operand);
+static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
+  const Gatherable *gatherable = &parameter->gatherable;
+  // A CPU's few cores hardly collide, so there the cache would only add work. A guard already keeps hot elements
+  // from being written.
+  if (!gathers_elements(parameter) || gatherable->slot_bytes == 0 || gatherable->is_guarded || room->device->is_cpu)
+    return REASON_UNSUITED;
+  // A map may have few keys, however long it is.
+  bool pays = parameter->key_type ? room->fills_device
+                                  : room->shape->many_cells && room->cells >= 2 * (uint64_t)room->device->resident_threads * CELLS_PER_SLOT;
+  if (!pays)
+    return REASON_TOO_FEW_CELLS;
+  uint64_t most = smaller((uint64_t)2 << log2_up(length), (uint64_t)1 << log2_down(affordable_slots(room)));
+  if (!plan_cache_slots(room, parameter, larger(most, FEWEST_SLOTS), shape))
+    return REASON_TOO_LARGE;
+  room->merges = true;
+  return REASON_NONE;
 }
 
-const Combiner CACHE_COMBINER = {start, update};
+// The strands of a parameter share its keys.
+static Support *keys_support(const Gathering *g) {
+  Unit *unit = g->unit;
+  Support **made = (Support **)made_once(unit, "cache %u", g->resource->number);
+  if (*made)
+    return *made;
+  Support *support = *made = open_sink(g, "cache", NULL);
+  bind_number(support, "SLOTS", g->shape->slots.count);
+  bind_number(support, "WIDTH", unit->shape->width);
+  add_to_hook(support, HOOK_INITIALIZE, "initialize");
+  if (unit->shape->many_cells && has_subgroup_arithmetic(unit->device, TYPE_INT))
+    add_to_hook(support, HOOK_END_ROW, "end_row");
+  if (g->makes_keys_late) {
+    bind_function(support, "make_key", late_insertion(unit, g->resource));
+    add_to_hook(support, HOOK_MERGE, "make_keys");
+  }
+  return support;
+}
+
+Function *through_cache(Gathering *g, Function *next) {
+  Unit *unit = g->unit;
+  Function *slots = through_slots(g, 0, support_function(keys_support(g), "key_in"), next);
+  Function *sink = new_function(unit, "cached", NULL);
+  Builder b = builder_in(unit, sink);
+  Inst *key = add_parameter(unit, sink, g->key), *value = add_parameter(unit, sink, g->type);
+  Inst *slot = call_support(&b, keys_support(g), "slot_for", 1, &key);
+  Inst *branch = build(&b, OP_IF, NULL, INSTS(build_with(&b, OPERATOR_GREATER_EQUAL, slot, 0)));
+  Builder hit = builder_inside(unit, branch, 0), miss = builder_inside(unit, branch, 1);
+  build_call(&hit, slots, INSTS(build_convert(&hit, slot, TYPE_UINT), value));
+  build_call(&miss, next, INSTS(key, value));
+  return sink;
+}
+
+static Function *gather(Gathering *g) {
+  return through_runs(g, through_cache(g, home_sink(g)));
+}
+
+static void explain(const ParameterShape *shape, char *words, size_t size) {
+  snprintf(words, size, "combined in runs, and its hot elements in a cache of %u slots, which stands aside while it misses",
+           shape->slots.count);
+}
+
+const Combiner CACHE_COMBINER = {"cache", plan, .gather = gather, .explain = explain};

@@ -1,28 +1,148 @@
 #include "compiler/combine/combine.h"
 
-#include "compiler/combine/slots.h"
+#include "compiler/combine/combiner.h"
 #include "compiler/ir/walk.h"
 
-static const Combiner *const COMBINERS[] = {[STRATEGY_REGISTER] = &REGISTER_COMBINER,
-                                            [STRATEGY_BINS] = &BINS_COMBINER,
-                                            [STRATEGY_CACHE] = &CACHE_COMBINER};
+#include <float.h>
 
-static Inst *rewrite(Builder *b, Inst *inst, void *data) {
-  Resource *resource = inst->kind == OP_ATOMIC ? root_of(inst->operands[0])->resource : NULL;
-  const ParameterShape *shape = resource ? shape_of(b->unit, resource) : NULL;
-  if (!shape || shape->strategy == STRATEGY_DIRECT)
-    return inst;
-  const Combiner *combiner = COMBINERS[shape->strategy];
-  Gathering *g = (Gathering *)data + resource->number;
-  if (!g->unit) {
-    *g = (Gathering){.unit = b->unit, .resource = resource, .shape = shape};
-    combiner->start(g);
+// Whether a strand's updates leave the kernel's own code.
+static bool is_diverted(const Unit *unit, const Resource *resource, const Strand *strand) {
+  const ParameterShape *shape = shape_of(unit, resource);
+  return shape->strategy != STRATEGY_DIRECT || (shape->ledger != LEDGER_NONE && needs_ledger(unit, strand));
+}
+
+static Gathering *start_strands(Unit *unit, Resource *resource) {
+  Gathering *strands = NEW_ARRAY(unit->c, Gathering, resource->strands.count);
+  for (uint32_t i = 0; i < resource->strands.count; i++) {
+    Gathering *g = &strands[i];
+    *g = start_gathering(unit, resource, resource->strands.items[i]);
+    if (g->shape->strategy != STRATEGY_DIRECT)
+      g->first = combiner_of(g->shape->strategy)->gather(g);
+    else if (unit->shape->phase == PHASE_CELLS && is_diverted(unit, resource, g->strand))
+      g->first = home_sink(g);
   }
-  combiner->update(b, g, inst->operands[0], family_operand(b, inst));
+  return strands;
+}
+
+static Inst *build_identities(Builder *b, const Type *type, Strand *const **next) {
+  if (type->shape == SHAPE_SCALAR) {
+    const Strand *strand = *(*next)++;
+    return strand ? build_identity(b, strand->family, type) : build_zero(b, type);
+  }
+  Inst **parts = NEW_ARRAY(b->unit->c, Inst *, type->count);
+  for (uint32_t i = 0; i < type->count; i++)
+    parts[i] = build_identities(b, type_part(type, i), next);
+  return build_construct(b, type, parts);
+}
+
+// What a use joins to the old value, unless it negates.
+static Inst *build_operand(Builder *b, const Inst *use) {
+  const Type *type = use->operands[0]->type;
+  if (!use->update->is_split)
+    return use->count > 1 ? use->operands[1] : build_integer(b, type, 1);
+  Strand *const *next = use->update->strands;
+  Inst **arguments = memcpy((void *)NEW_ARRAY(b->unit->c, Inst *, use->count), (void *)use->operands, use->count * sizeof(Inst *));
+  arguments[0] = build_identities(b, type, &next);
+  return build_call(b, use->function, use->count, arguments);
+}
+
+static void list_scalars(Builder *b, Inst *value, InstList *scalars) {
+  for (uint32_t i = 0; i < value->type->count; i++)
+    list_scalars(b, build_extract(b, value, i), scalars);
+  if (value->type->count == 0)
+    PUSH(b->unit->c, *scalars, value);
+}
+
+static Inst *is_smaller(Builder *b, Inst *value, uint32_t exponent) {
+  Inst *magnitude = build_with(b, OPERATOR_BIT_AND, build_bitcast(b, value, TYPE_UINT), INT32_MAX);
+  return build_with(b, OPERATOR_LESS, magnitude, (int64_t)(exponent + FLT_MAX_EXP - 1) << (FLT_MANT_DIG - 1));
+}
+
+// The host watches a live sum grow, so a term is added as written, and the ledger gets what that rounds away. Only
+// a term that could make the sum overflow waits there whole.
+static void add_visibly(Builder *b, const Gathering *g, Inst *key, Inst *term) {
+  build_call(b, g->first, INSTS(key, build_gathered(b, g, term, false)));
+  Builder small = build_if(b, is_smaller(b, term, FLT_MAX_EXP - FLT_MANT_DIG - 1));
+  Inst *old = build_atomic(&small, FAMILY_ADD, build_strand_place(&small, g, key), term);
+  Builder finite = build_if(&small, is_smaller(&small, old, FLT_MAX_EXP));
+  build_call(&finite, g->first, INSTS(key, build_gathered(&finite, g, old, false)));
+  build_call(&finite, g->first, INSTS(key, build_gathered(&finite, g, build_binary(&finite, OPERATOR_ADD, old, term), true)));
+}
+
+static void feed(Builder *b, const Gathering *g, Inst *key, Inst *operand, bool negates) {
+  if (g->first && g->shape->sharing != SHARING_LIVE) {
+    build_call(b, g->first, INSTS(key, build_gathered(b, g, operand, negates)));
+    return;
+  }
+  operand = negates ? build_unary(b, OPERATOR_NEGATE, operand) : operand;
+  if (g->first)
+    add_visibly(b, g, key, operand);
+  else
+    build_atomic(b, g->strand->family, build_strand_place(b, g, key), operand);
+}
+
+static Inst *gather_use(Builder *b, Inst *use, const Gathering *strands) {
+  const Update *update = use->update;
+  const ParameterShape *shape = strands->shape;
+  if (update->is_split ? shape->sharing != SHARING_NONE : !strands[update->strands[0]->number].first)
+    return use;
+  if (use->is_guard) // it lets every update through
+    return build_identity(b, update->strands[0]->family, use->type);
+  if (use->ordering & ORDER_RELEASE)
+    build_synchronize(b, AMONG_NONE, AMONG_DEVICE);
+  InstList operands = {0};
+  Inst *whole = build_operand(b, use), *fits, *key = build_key(b, use, strands->makes_keys_late, &fits);
+  if (use->function && !update->is_split)
+    PUSH(b->unit->c, operands, whole);
+  else
+    list_scalars(b, whole, &operands);
+  key = strands->resource->parameter->gatherable.is_fixed ? build_uint(b, 0) : key;
+  bool has_spare = shape->strategy == STRATEGY_BINS;
+  key = has_spare ? build_select(b, fits, key, build_uint(b, shape->slots.count)) : key;
+  Builder fitting = has_spare ? *b : build_if(b, fits);
+  for (uint32_t i = 0; i < update->count; i++)
+    if (update->strands[i])
+      feed(&fitting, &strands[update->strands[i]->number], key, operands.items[i], ATOMIC_INFO[use->op].negates);
+  if (use->ordering & ORDER_ACQUIRE)
+    build_synchronize(b, AMONG_NONE, AMONG_DEVICE);
   return NULL;
 }
 
+static Inst *rewrite(Builder *b, Inst *inst, void *gatherings) {
+  const Resource *resource = inst->kind == OP_ATOMIC || inst->kind == OP_PUSH ? root_of(inst->operands[0])->resource : NULL;
+  if (!resource)
+    return inst;
+  if (inst->update)
+    return gather_use(b, inst, ((Gathering **)gatherings)[resource->number]);
+  const ParameterShape *shape = shape_of(b->unit, resource);
+  Strategy strategy = inst->kind == OP_PUSH ? shape->strategy : inst->gives_result ? shape->used_strategy : STRATEGY_DIRECT;
+  return strategy == STRATEGY_DIRECT ? inst : combiner_of(strategy)->rewrite(b, inst);
+}
+
+static void settle(Unit *unit, Resource *resource, const Gathering *strands) {
+  LedgerKind ledger = shape_of(unit, resource)->ledger;
+  if (ledger == LEDGER_PUSHES)
+    settle_pushes(unit, resource);
+  for (uint32_t i = 0; ledger == LEDGER_PARTIALS && i < resource->strands.count; i++)
+    settle_partials(&strands[i]);
+  if (ledger == LEDGER_DENSE || ledger == LEDGER_HASHED)
+    settle_sums(unit, strands, resource->strands.count);
+}
+
 void combine_atomics(Unit *unit) {
-  rewrite_functions(unit, user_functions(unit), rewrite,
-                    NEW_ARRAY(unit->c, Gathering, unit->signature->parameter_count));
+  uint32_t count = unit->signature->parameter_count;
+  Gathering **gatherings = NEW_ARRAY(unit->c, Gathering *, count);
+  for (uint32_t i = 0; i < count; i++)
+    gatherings[i] = start_strands(unit, unit->resources.items[i]);
+  if (unit->shape->phase == PHASE_CELLS) {
+    rewrite_functions(unit, user_functions(unit), rewrite, (void *)gatherings);
+    return;
+  }
+  for (uint32_t i = 0; i < count; i++)
+    settle(unit, unit->resources.items[i], gatherings[i]);
+  // The frame does not run the body, but the passes to come find the author's functions through it.
+  *unit->body->body = (Block){0};
+  unit->extent = (Extent){0};
+  Builder b = builder_in(unit, unit->body);
+  build_call(&b, unit->hooks[HOOK_SETTLE], 0, NULL);
 }

@@ -1,11 +1,10 @@
-// Combining: an atomic gathers in registers or shared memory, and each workgroup merges it once. The shape
-// says which strategy each parameter takes, and each strategy is a file here with one in shaders/support.
+// Combining: the passes. The shape says which strategies each parameter takes: see strategy.h.
 #pragma once
 
-#include "compiler/support/support.h"
+#include "compiler/ir/ir.h"
 
-// The pass.
+// Notes the used results that a workgroup could rank, and completes each parameter's `used`.
+void find_ranked_updates(Unit *unit);
+
+// In a later phase it also puts the settling of ledgers in the body's place.
 void combine_atomics(Unit *unit);
-
-// Gives the function that stands in for a push. `queue` is its support code.
-Function *stage_pushes(Unit *unit, Resource *resource, Support *queue);

@@ -1,48 +1,42 @@
-// One atomic: it gathers in a register, then across the subgroup, then in the workgroup's slot.
-#include "compiler/combine/slots.h"
+// A scalar, or constant indices: each strand gathers in a register, then across the subgroup, then in one slot.
+#include "compiler/combine/combiner.h"
 
-// A cell with more turns than this may add any number of values in one step.
-enum { MOST_TURNS_IN_A_STEP = 64 };
-
-static Function *subgroup_reduction(const Gathering *g) {
-  static const char *const NAMES[] = {
-      [FAMILY_ADD] = "subgroupAdd", [FAMILY_MIN] = "subgroupMin", [FAMILY_MAX] = "subgroupMax",
-      [FAMILY_AND] = "subgroupAnd", [FAMILY_OR] = "subgroupOr",   [FAMILY_XOR] = "subgroupXor"};
-  Function *reduce = new_function(g->unit, "reduce", g->gathered);
-  Builder b = builder_in(g->unit, reduce);
-  Inst *value = add_parameter(g->unit, reduce, g->gathered);
-  build_return(&b, build_builtin(&b, NAMES[g->resource->family], g->gathered, 1, &value));
-  return reduce;
+static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
+  (void)length;
+  const Gatherable *gatherable = &parameter->gatherable;
+  if (!gatherable->is_fixed || gatherable->slot_bytes == 0)
+    return REASON_UNSUITED;
+  // Exact sums cannot be joined across the subgroup, so its lanes take copies of the slot.
+  uint64_t replicas = gatherable->is_exact && !room->device->is_cpu ? smaller(room->device->subgroup_size, room->shape->threads) : 1;
+  replicas = (uint64_t)1 << log2_down(smaller(replicas, room->shared_left / 8 / gatherable->slot_bytes));
+  if (!take_shared(room, replicas * gatherable->slot_bytes + gatherable->spare_bytes))
+    return REASON_TOO_LARGE;
+  shape->slots = (Slots){1, (uint16_t)replicas};
+  room->merges = true;
+  return REASON_NONE;
 }
 
-static void start(Gathering *g) {
-  Unit *unit = g->unit;
-  const bool *features = unit->device->features;
-  add_slots(g, 0, NULL);
-  unit->is_exact |= g->is_sum_of_floats && !features[FEATURE_FLOAT64]; // or its compensation would cancel
-  Support **registers = g->own = NEW_ARRAY(unit->c, Support *, g->components);
-  for (uint32_t i = 0; i < g->components; i++) {
-    Support *support = registers[i] = open_support(unit, "register");
-    bind_gathering(g, support);
-    bind_number(support, "COMPONENT", i);
-    bind_function(support, "gather", support_function(g->slots, "gather"));
-    bind_function(support, "reduce", subgroup_reduction(g));
-    bind_flag(support, "REDUCES",
-              features[FEATURE_SUBGROUP_ARITHMETIC] && features[FEATURE_SUBGROUP_VOTE] &&
-                  (g->gathered->size == 4 || features[FEATURE_SUBGROUP_EXTENDED_TYPES]));
-    bind_flag(support, "IS_SUM_OF_FLOATS", g->is_sum_of_floats);
-    bind_flag(support, "COMPENSATES", !features[FEATURE_FLOAT64]);
-    bind_type(support, "Total", features[FEATURE_FLOAT64] ? TYPE_DOUBLE : TYPE_FLOAT);
-    bind_flag(support, "CELLS_LOOP", unit->extent.iterations > MOST_TURNS_IN_A_STEP);
-    add_to_hook(support, HOOK_END_STEP, "end_step");
-    add_to_hook(support, HOOK_FINISH_REGISTERS, "finish");
+static Function *gather(Gathering *g) {
+  Function *slots = through_slots(g, 0, NULL, home_sink(g));
+  if (g->is_exact && g->strand->type != TYPE_FLOAT) // a double leaves no room for a window
+    return slots;
+  Support *support = open_sink(g, g->is_exact ? "window" : "register", slots);
+  g->takes_bits = g->is_exact;
+  if (!g->is_exact) {
+    bool reduces = !g->strand->merge && has_subgroup_arithmetic(g->unit->device, g->type);
+    bind_flag(support, "REDUCES", reduces);
+    if (reduces)
+      bind_function(support, "reduce", subgroup_function(g->unit, "", g->strand->family, g->type));
+    else
+      bind_lanes(g, support);
   }
+  add_to_hook(support, HOOK_FINISH_REGISTERS, "finish");
+  return support_function(support, "take");
 }
 
-static void update(Builder *b, const Gathering *g, Inst *place, Inst *operand) {
-  (void)place;
-  for (uint32_t i = 0; i < g->components; i++)
-    call_support(b, ((Support **)g->own)[i], "take", INSTS(gathered_value(b, g, operand, i)));
+static void explain(const ParameterShape *shape, char *words, size_t size) {
+  (void)shape;
+  snprintf(words, size, "combined in a register, and merged once for each workgroup");
 }
 
-const Combiner REGISTER_COMBINER = {start, update};
+const Combiner REGISTER_COMBINER = {"register", plan, .gather = gather, .explain = explain};

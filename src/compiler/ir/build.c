@@ -2,9 +2,11 @@
 
 #include "base/numbers.h"
 
+#include <math.h>
+
 Builder builder_in_hook(Unit *unit, Hook hook) {
-  static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_step", "finish_registers", "merge",
-                                                "reserve",    "flush",    "report_dropped"};
+  static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_row", "finish_registers", "merge",
+                                                "reserve",    "flush",    "report_dropped", "settle"};
   if (!unit->hooks[hook])
     unit->hooks[hook] = new_function(unit, NAMES[hook], NULL);
   return builder_in(unit, unit->hooks[hook]);
@@ -192,6 +194,44 @@ Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **c
 Inst *family_operand(Builder *b, const Inst *atomic) {
   Inst *operand = atomic->count > 1 ? atomic->operands[1] : build_integer(b, atomic->operands[0]->type, 1);
   return ATOMIC_INFO[atomic->op].negates ? build_unary(b, OPERATOR_NEGATE, operand) : operand;
+}
+
+Inst *build_join(Builder *b, Family family, Inst *first, Inst *second) {
+  static const Operator OPERATORS[] = {[FAMILY_ADD] = OPERATOR_ADD,
+                                       [FAMILY_AND] = OPERATOR_BIT_AND,
+                                       [FAMILY_OR] = OPERATOR_BIT_OR,
+                                       [FAMILY_XOR] = OPERATOR_BIT_XOR};
+  return OPERATORS[family] ? build_binary(b, OPERATORS[family], first, second)
+                           : build_builtin(b, family == FAMILY_MIN ? "min" : "max", first->type, INSTS(first, second));
+}
+
+Inst *build_identity(Builder *b, Family family, const Type *scalar) {
+  if (scalar->number == NUMBER_FLOAT) // -0 is the one value that changes nothing when added
+    return build_real(b, scalar, family == FAMILY_MIN ? INFINITY : family == FAMILY_MAX ? -INFINITY : -0.0);
+  uint64_t sign = scalar->number == NUMBER_SIGNED ? (uint64_t)1 << (8 * scalar->size - 1) : 0;
+  uint64_t bits = family == FAMILY_AND   ? UINT64_MAX
+                  : family == FAMILY_MIN ? ~sign
+                  : family == FAMILY_MAX ? sign
+                                         : 0;
+  return build_integer(b, scalar, (int64_t)bits);
+}
+
+Inst *build_atomic(Builder *b, Family family, Inst *place, Inst *operand) {
+  Inst *atomic = build(b, OP_ATOMIC, place->type, INSTS(place, operand));
+  atomic->op = family_operation(family);
+  return atomic;
+}
+
+void build_merge(Builder *b, Function *function, Inst *place, Inst *operand) {
+  Inst *atomic = build(b, OP_ATOMIC, NULL, INSTS(place, operand));
+  atomic->op = ATOMIC_MERGE;
+  atomic->function = function;
+}
+
+Inst *build_fields_like(Builder *b, Inst *whole, const Inst *place) {
+  if (!is_field(place))
+    return whole;
+  return build_part(b, build_fields_like(b, whole, place->operands[0]), (uint32_t)place->operands[1]->constant->number.integer);
 }
 
 Inst *build_is_below(Builder *b, Inst *index, Inst *length) {

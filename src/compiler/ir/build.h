@@ -104,6 +104,19 @@ Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **c
 // What an ATOMIC of a family joins to the old value, as that family's own operation would take it.
 Inst *family_operand(Builder *b, const Inst *atomic);
 
+// The family's operation on two values. For min and max they are integers.
+Inst *build_join(Builder *b, Family family, Inst *first, Inst *second);
+
+// The value that changes no number when it is joined to it.
+Inst *build_identity(Builder *b, Family family, const Type *scalar);
+
+// A relaxed ATOMIC, of a family or with a function.
+Inst *build_atomic(Builder *b, Family family, Inst *place, Inst *operand);
+void build_merge(Builder *b, Function *function, Inst *place, Inst *operand);
+
+// The place in `whole` that the same fields lead to as to `place`.
+Inst *build_fields_like(Builder *b, Inst *whole, const Inst *place);
+
 // Whether an index of any integer type is from 0 to before a length.
 Inst *build_is_below(Builder *b, Inst *index, Inst *length);
 

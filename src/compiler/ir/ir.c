@@ -11,6 +11,14 @@ const ParameterShape *shape_of(const Unit *unit, const Resource *resource) {
   return is_shared_atomic(resource) ? &AS_WRITTEN : &unit->shape->parameters[resource->number];
 }
 
+bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared) {
+  Feature feature = scalar == TYPE_FLOAT
+                        ? (is_shared ? FEATURE_SHARED_FLOAT_ATOMIC_ADD : FEATURE_FLOAT_ATOMIC_ADD)
+                    : is_shared ? FEATURE_SHARED_DOUBLE_ATOMIC_ADD
+                                : FEATURE_DOUBLE_ATOMIC_ADD;
+  return scalar->number == NUMBER_FLOAT && !unit->options->emulate && unit->device->features[feature];
+}
+
 void **made_once(Unit *unit, const char *key, ...) {
   char text[128];
   va_list values;
@@ -57,6 +65,14 @@ Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type
   variable->place = new_inst(unit, OP_VARIABLE, type, 0, NULL);
   variable->place->variable = variable;
   return variable;
+}
+
+Resource *make_shared_atomic(Unit *unit, Variable *variable) {
+  Resource *resource = variable->resource = NEW(unit->c, Resource);
+  *resource = (Resource){.parameter = NEW(unit->c, Parameter), .at = variable->at, .memory = variable};
+  *resource->parameter =
+      (Parameter){.name = variable->name, .mode = MODE_ATOMIC, .type = type_innermost(variable->type, NULL)};
+  return resource;
 }
 
 Function *new_function(Unit *unit, const char *name, const Type *returns) {

@@ -11,6 +11,8 @@ typedef struct Inst Inst;
 typedef struct Function Function;
 typedef struct Resource Resource;
 typedef struct Support Support;
+typedef struct Strand Strand;
+typedef struct Update Update;
 
 // The name, the class and the number of operands, or -1 if that varies. A FREE one is in no block, and has
 // one value throughout a cell's run of a function. A PLACE names memory, and does nothing by itself.
@@ -34,7 +36,7 @@ typedef struct Support Support;
   X(POINTER, PLACE, 1)   /* address */                                                                       \
   X(LOAD, READ, 1)                                                                                           \
   X(STORE, EFFECT, 2)                                                                                        \
-  X(ATOMIC, EFFECT, -1) /* place, operands; .function gives fetch_update's next value */                     \
+  X(ATOMIC, EFFECT, -1) /* place, operands; .function gives the next value, if it takes one */                     \
   X(PUSH, EFFECT, 2)                                                                                         \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
@@ -115,10 +117,16 @@ struct Resource {
   InstList uses; // its atomic operations and pushes
   bool is_read;  // by an index
   Family family; // that of all its uses, if they have one and no result is used
-  bool has_native_add, needs_bits;
-  Support *support;        // that of its map, its queue or its combining
-  Variable *words, *locks; // of a shared atomic
-  bool is_slots;           // a shared atomic in which another combines
+  LIST(Strand *) strands; // those that can be gathered
+  const Strand *obstructed; // the first that cannot
+  const Inst *contains;   // one that asks it for a key
+  Support *support;        // that of its map or its queue
+
+  // Of a shared atomic.
+  Variable *words, *locks;
+  bool keeps_floats; // in its words, which otherwise are integers
+  bool has_fields; // which have taken its place: see passes/fields.c
+  bool is_slots;     // another combines in it
 };
 
 // What a check reports. It becomes a site if it is still there when the checks are written out.
@@ -171,6 +179,14 @@ struct Inst {
   uint8_t height;     // of its expression, as it is printed
   bool orders_memory; // a barrier that orders buffers, as well as shared memory
 
+  // Of an ATOMIC.
+  const Update *update; // if it can be gathered: see analyse/strands.h
+  bool is_guard;        // a load that only spares the kernel an update which would change nothing
+  bool gives_result;    // see has_used_result
+  bool can_rank;        // see combine/rank.c
+
+  bool is_pause; // a CALL that all of a workgroup must make together: see passes/split.c
+
   // Of a LOOP.
   bool spins;         // it may be waiting for another cell
   bool follows_fault; // a cell may have faulted before it: see analyse/effects.h
@@ -189,6 +205,7 @@ struct Inst {
 typedef struct {
   double weight;
   double iterations; // of loops, at most; infinite if unknown
+  double own_iterations; // the same, but for those that probe a map
   double updates;    // atomic operations and pushes, likewise
   double pushes;     // infinite if one is in a loop
   double local_bytes;
@@ -216,14 +233,21 @@ struct Function {
 // Work that the frame does around the cells. Passes add to these, in functions of no parameters.
 typedef enum {
   HOOK_INITIALIZE,
-  HOOK_END_STEP,
+  HOOK_END_ROW, // after a few neighbouring cells, with all lanes together
   HOOK_FINISH_REGISTERS,
   HOOK_MERGE,
   HOOK_RESERVE,
   HOOK_FLUSH,
   HOOK_REPORT_DROPPED,
+  HOOK_SETTLE, // in a later phase, in place of the cells
   HOOK_COUNT
 } Hook;
+
+// A stretch of the body. It takes the body's parameters, and then the unit's `kept`.
+typedef struct {
+  Function *function;
+  Function *pause; // that follows it, or NULL
+} Piece;
 
 // One kernel, with all that it uses.
 typedef struct {
@@ -250,6 +274,8 @@ typedef struct {
   LIST(Site) sites;
   Function *hooks[HOOK_COUNT];
   uint32_t steps_per_flush;
+  LIST(Piece) pieces; // none unless the body pauses
+  InstList kept;      // the variables that a cell keeps from one piece to the next
   Support *bindings; // the names that all support code can use
   struct Lowering *lowering;
 } Unit;
@@ -325,6 +351,26 @@ static inline Variable *root_of(const Inst *place) {
   return place->kind == OP_VARIABLE ? place->variable : NULL;
 }
 
+// The family of `test ? a : b`, where the test compares a, its operand on this side, with b.
+static inline Family extreme_chosen_by(const Inst *test, int side) {
+  bool is_less = test->op == OPERATOR_LESS || test->op == OPERATOR_LESS_EQUAL;
+  if (!is_less && test->op != OPERATOR_GREATER && test->op != OPERATOR_GREATER_EQUAL)
+    return FAMILY_NONE;
+  return is_less == (side == 0) ? FAMILY_MIN : FAMILY_MAX;
+}
+
+// Whether it is the place of a struct's field.
+static inline bool is_field(const Inst *place) {
+  return place->kind == OP_PART && place->operands[0]->type->fields;
+}
+
+// The element or the variable whose field a place is, at any depth; or else the place.
+static inline Inst *without_fields(Inst *place) {
+  while (is_field(place))
+    place = place->operands[0];
+  return place;
+}
+
 static inline bool ends_in_exit(const Block *block) {
   return block->last && block->last->kind >= OP_BREAK;
 }
@@ -359,6 +405,14 @@ static inline bool is_read_only(const Variable *variable) {
 // The parameter's part of the shape; for a shared atomic, that of one which runs as written.
 const ParameterShape *shape_of(const Unit *unit, const Resource *resource);
 
+// Whether the device has 64-bit atomics, in shared memory or in a buffer.
+static inline bool has_wide_atomics(const Unit *unit, bool is_shared) {
+  return unit->device->features[is_shared ? FEATURE_SHARED_INT64_ATOMICS : FEATURE_INT64_ATOMICS];
+}
+
+// Whether adding to a float scalar is one instruction, likewise.
+bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared);
+
 // Where the thing with this key is kept: NULL the first time. The place lasts as long as the unit.
 __attribute__((format(printf, 2, 3))) void **made_once(Unit *unit, const char *key, ...);
 
@@ -376,6 +430,9 @@ char *without_controls(char *text);
 uint32_t site_of(Unit *unit, Fault *fault);
 
 Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type *type);
+// Gives a variable in shared memory its resource.
+Resource *make_shared_atomic(Unit *unit, Variable *variable);
+
 Function *new_function(Unit *unit, const char *name, const Type *returns);
 Inst *add_parameter(Unit *unit, Function *function, const Type *type);
 

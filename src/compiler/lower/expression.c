@@ -207,20 +207,24 @@ static Inst *lower_arguments(Lowering *l, const Expr *call) {
 
 // The next value, as a function of the old one and the operands.
 static Function *lower_update(Lowering *l, const Expr *expr, Inst **operands) {
+  // Merges with one function commute, so they must be seen to have the same.
+  Function **merge = (Function **)made_once(l->unit, "merge %s %p", expr->text, (const void *)operands[0]->type);
+  if (expr->operation == ATOMIC_MERGE && *merge)
+    return *merge;
   Scope outer = enter_function(l, "update", expr->at, operands[0]->type);
   l->scope.operands = NEW_ARRAY(l->unit->c, Inst *, expr->operands.count);
   for (uint32_t i = 0; i < expr->operands.count; i++)
     l->scope.operands[i] = add_parameter(l->unit, l->scope.function, operands[i]->type);
   Inst *next = lower_value(l, expr->update);
   build_return(&l->scope.b, next);
+  *merge = expr->operation == ATOMIC_MERGE ? l->scope.function : *merge;
   return leave_function(l, outer);
 }
 
 static Inst *lower_atomic(Lowering *l, const Expr *expr) {
   Inst **operands = lower_operands(l, expr, 1);
   Function *update = expr->update ? lower_update(l, expr, operands) : NULL;
-  const Type *type = expr->operation == ATOMIC_STORE ? NULL : operands[0]->type;
-  Inst *atomic = build(&l->scope.b, OP_ATOMIC, type, expr->operands.count, operands);
+  Inst *atomic = build(&l->scope.b, OP_ATOMIC, expr->type, expr->operands.count, operands);
   atomic->op = expr->operation;
   atomic->ordering = expr->ordering;
   atomic->function = update;

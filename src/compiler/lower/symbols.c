@@ -37,10 +37,7 @@ static Inst *make_shared(Lowering *l, const Symbol *symbol) {
   unit->signature->whole_tiles = true;
   PUSH(unit->c, unit->shared, variable);
   if (symbol->is_atomic) {
-    Resource *resource = variable->resource = NEW(unit->c, Resource);
-    *resource = (Resource){.parameter = NEW(unit->c, Parameter), .at = symbol->at, .memory = variable};
-    *resource->parameter =
-        (Parameter){.name = symbol->name, .mode = MODE_ATOMIC, .type = type_innermost(symbol->type, NULL)};
+    Resource *resource = make_shared_atomic(unit, variable);
     PUSH(unit->c, unit->resources, resource);
   }
   return variable->place;

@@ -140,7 +140,8 @@ static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, uint32_t w
   return held;
 }
 
-static void run_body(Builder *b, const Frame *frame, Inst **held, uint32_t width, uint32_t cell) {
+// Runs the body, or one of its pieces with what the cell keeps.
+static void run_body(Builder *b, const Frame *frame, Function *body, Inst **held, uint32_t width, uint32_t cell, Inst **kept) {
   InstList arguments = {0};
   for (uint32_t i = 0; i < frame->count; i++) {
     const Inst *received = b->unit->resources.items[i]->received;
@@ -150,8 +151,10 @@ static void run_body(Builder *b, const Frame *frame, Inst **held, uint32_t width
     Inst *argument = is_place(received) ? place : build_load(b, place);
     PUSH(b->unit->c, arguments, argument);
   }
+  for (uint32_t i = 0; kept && i < b->unit->kept.count; i++)
+    PUSH(b->unit->c, arguments, kept[i]);
   call_common(b, "fault", "start_cell", 0, NULL);
-  build_call(b, b->unit->body, arguments.count, arguments.items);
+  build_call(b, body, arguments.count, arguments.items);
 }
 
 static void store_cells(Builder *b, const Frame *frame, Inst *index, uint32_t width, Inst **held) {
@@ -175,10 +178,22 @@ static Function *run_cell(const Frame *frame) {
   Inst *index = space_value(&b, "index");
   Inst *inside = frame->unit->signature->whole_tiles ? space_value(&b, "is_inside") : build_bool(&b, true);
   Inst **held = load_cells(&b, frame, index, 1, inside);
-  run_body(&b, frame, held, 1, 0);
+  run_body(&b, frame, frame->unit->body, held, 1, 0, NULL);
   Builder storing = build_if(&b, inside);
   store_cells(&storing, frame, index, 1, held);
   return function;
+}
+
+// For each cell of a step, its own variables for the unit's `kept`.
+static Inst ***keep_for_cells(Builder *b) {
+  const Unit *unit = b->unit;
+  Inst ***kept = NEW_ARRAY(unit->c, Inst **, step_cells(unit->shape));
+  for (uint32_t cell = 0; cell < step_cells(unit->shape); cell++) {
+    kept[cell] = NEW_ARRAY(unit->c, Inst *, unit->kept.count);
+    for (uint32_t i = 0; i < unit->kept.count; i++)
+      kept[cell][i] = build_temporary(b, build_zero(b, unit->kept.items[i]->type));
+  }
+  return kept;
 }
 
 // One step of many cells, all inside the space: all its loads are issued before any of its cells runs. In a
@@ -197,16 +212,24 @@ static Function *run_step(const Frame *frame) {
                              : build_with(&b, OPERATOR_ADD, first, part * shape->width * shape->threads);
     held[part] = load_cells(&b, frame, indices[part], shape->width, build_bool(&b, true));
   }
+  Inst ***kept = keep_for_cells(&b);
+  const Piece whole = {unit->body, NULL};
+  for (const Piece *piece = unit->pieces.count ? unit->pieces.items : &whole; piece; piece = piece->pause ? piece + 1 : NULL) {
   for (uint32_t part = 0; part < shape->unroll; part++) {
     for (uint32_t cell = 0; cell < shape->width; cell++) {
       if (has_tile)
         call_common(&b, "space", "enter_in_column", INSTS(first, build_uint(&b, part)));
       else
         call_common(&b, "space", "enter", INSTS(build_with(&b, OPERATOR_ADD, indices[part], cell)));
-      run_body(&b, frame, held[part], shape->width, cell);
+      run_body(&b, frame, piece->function, held[part], shape->width, cell, kept[part * shape->width + cell]);
     }
-    if (!has_tile)
+    if (!has_tile && !piece->pause) {
       store_cells(&b, frame, indices[part], shape->width, held[part]);
+      build_call(&b, unit->hooks[HOOK_END_ROW], 0, NULL);
+    }
+  }
+  if (piece->pause)
+    build_call(&b, piece->pause, 0, NULL);
   }
   for (uint32_t part = 0; has_tile && part < shape->unroll; part++)
     store_cells(&b, frame, indices[part], 1, held[part]);
@@ -304,7 +327,7 @@ static Inst *build_fact(Builder *b, const Inst *inst) {
 
 static Inst *build_length(Builder *b, Resource *resource) {
   const ParameterShape *shape = shape_of(b->unit, resource);
-  return shape->exact ? build_integer(b, TYPE_INT, (int64_t)1 << shape->slots_log2)
+  return shape->exact ? build_integer(b, TYPE_INT, shape->slots.count)
                       : build_load(b, length_variable(b->unit, resource)->place);
 }
 
@@ -338,16 +361,17 @@ void add_frame(Unit *unit) {
     builder_in_hook(unit, hook);
     bind_function(support, unit->hooks[hook]->name, unit->hooks[hook]);
   }
+  bind_flag(support, "SETTLES", shape->phase != PHASE_CELLS);
   bind_flag(support, "WHOLE_TILES", unit->signature->whole_tiles);
   bind_flag(support, "MANY_CELLS", shape->many_cells);
   bind_number(support, "WIDTH", shape->width);
-  bind_number(support, "STEP_CELLS", (uint32_t)shape->width * shape->unroll);
+  bind_number(support, "STEP_CELLS", step_cells(shape));
   bind_number(support, "STEPS_PER_FLUSH", unit->steps_per_flush);
   bind_variable(support, "size_record", argument_at(unit, offsetof(ArgumentHeader, size), TYPE_UINT64));
   bind_function(support, "read_arguments", read_arguments(&frame));
   bind_function(support, "first_checks", first_checks(&frame));
   bind_function(support, "run_cell", run_cell(&frame));
-  if (shape->width * shape->unroll > 1)
+  if (step_cells(shape) > 1)
     bind_function(support, "run_step", run_step(&frame));
   bind_function(support, "length_by_number", length_by_number(&frame));
   bind_sites(&frame, has_loops);

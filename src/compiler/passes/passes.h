@@ -7,6 +7,8 @@ void inline_calls(Unit *unit);
 void simplify(Unit *unit);
 void hoist_invariants(Unit *unit);
 void find_counters(Unit *unit);
+void split_shared_fields(Unit *unit);
+void find_guarded_updates(Unit *unit);
 void prune(Unit *unit);
 
 void apply_claims(Unit *unit);
@@ -22,6 +24,7 @@ void define_floats(Unit *unit);
 void write_containers(Unit *unit);
 void write_prints(Unit *unit);
 void emulate_atomics(Unit *unit);
+void split_at_pauses(Unit *unit);
 void add_frame(Unit *unit);
 void move_large_values(Unit *unit);
 void write_addresses(Unit *unit);

@@ -28,6 +28,11 @@ Variable *length_variable(Unit *unit, Resource *resource) {
   return resource->length_variable;
 }
 
+Variable *ledger_of(Unit *unit, const Resource *resource) {
+  const Type *type = or_no_memory(unit->c, record_type(&unit->c->types, "LedgerArguments"));
+  return argument_at(unit, resource->parameter->ledger_offset, type);
+}
+
 bool arguments_spill(const Unit *unit) {
   return unit->signature->argument_bytes > unit->device->push_bytes;
 }
@@ -151,14 +156,14 @@ Inst **encode_words(Builder *b, Inst *value) {
 }
 
 Inst *build_to_bits(Builder *b, Inst *value, const Type *bits) {
-  if (value->type->shape == SHAPE_SCALAR)
+  if (value->type->shape == SHAPE_SCALAR && bits->shape == SHAPE_SCALAR)
     return build_bitcast(b, value, bits);
   Inst **words = encode_words(b, value);
   return bits == TYPE_UINT64 ? join_halves(b, words) : build_construct(b, bits, words);
 }
 
 Inst *build_from_bits(Builder *b, Inst *bits, const Type *type) {
-  if (type->shape == SHAPE_SCALAR)
+  if (type->shape == SHAPE_SCALAR && bits->type->shape == SHAPE_SCALAR)
     return build_bitcast(b, bits, type);
   return decode_words(b, type, 0, encode_words(b, bits));
 }

@@ -15,6 +15,9 @@ Variable *start_of(Unit *unit, const Resource *resource);
 // Its length: a map's slots, a queue's capacity or its count.
 Variable *length_variable(Unit *unit, Resource *resource);
 
+// Its LedgerArguments.
+Variable *ledger_of(Unit *unit, const Resource *resource);
+
 bool arguments_spill(const Unit *unit);
 
 // The place of a whole element of a parameter or of memory, or else the variable, that a place lies in.

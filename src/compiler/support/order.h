@@ -3,6 +3,9 @@
 
 #include "compiler/support/support.h"
 
+// Binds to_bits and from_bits.
+void bind_casts(Unit *unit, Support *support, const Type *scalar);
+
 Support *float_order(Unit *unit, const Type *scalar);
 
 static inline int64_t infinity_bits(const Type *scalar) {

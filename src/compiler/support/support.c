@@ -11,6 +11,7 @@ struct Support {
   Unit *unit;
   const char *file;
   Table bindings;
+  Support *other;
   Checker *checker;
 };
 
@@ -65,6 +66,10 @@ void bind_function(Support *support, const char *name, Function *function) {
   add_binding(support, name)->routine = routine;
 }
 
+void bind_exports(Support *support, Support *other) {
+  support->other = other;
+}
+
 static bool is_found(External external) {
   return external.type || external.constant || external.variable || external.routine;
 }
@@ -101,6 +106,8 @@ static External find_external(void *data, const char *name) {
   Support *support = data;
   External found = find_binding(support, name);
   found = is_found(found) ? found : find_derived(support, name);
+  if (!is_found(found) && support->other)
+    found = check_export(support->other->checker, name);
   for (int i = 0; i < 2 && !is_found(found) && strcmp(support->file, COMMON[i]) != 0; i++)
     found = check_export(common_support(support->unit, COMMON[i])->checker, name);
   return found;

@@ -1,0 +1,115 @@
+// Where a strand ends up: in its element, or in a ledger that a later dispatch settles.
+#include "compiler/combine/gathering.h"
+
+#include "compiler/support/containers.h"
+#include "compiler/support/memory.h"
+#include "compiler/support/order.h"
+
+static Support *ledger_support(const Gathering *g) {
+  Support **made = (Support **)made_once(g->unit, "ledger %u", g->resource->number);
+  if (!*made) {
+    *made = open_support(g->unit, "ledger");
+    bind_variable(*made, "ledger", ledger_of(g->unit, g->resource));
+    bind_flag(*made, "IS_HASHED", g->shape->ledger == LEDGER_HASHED);
+    bind_number(*made, "ENTRY_BYTES", g->resource->parameter->gatherable.sum_bytes);
+    bind_exports(*made, common_support(g->unit, "hash"));
+  }
+  return *made;
+}
+
+// Of an entry, those that come before this strand's.
+static uint32_t bytes_before(const Gathering *g) {
+  uint32_t bytes = 0;
+  for (uint32_t i = 0; i < g->strand->number; i++)
+    bytes += ledger_bytes(g->unit, g->resource->strands.items[i]);
+  return bytes;
+}
+
+static void bind_exact_ledger(const Gathering *g, Support *support) {
+  Unit *unit = g->unit;
+  const Type *scalar = g->strand->type;
+  const Type *limb = type_integer(NUMBER_SIGNED, ledger_bytes(unit, g->strand) / exact_words(scalar));
+  Function *stride = new_function(unit, "stride", TYPE_UINT64);
+  Builder b = builder_in(unit, stride);
+  Inst *entries = build_load(&b, build_part(&b, ledger_of(unit, g->resource)->place, 1));
+  build_return(&b, build_with(&b, OPERATOR_MULTIPLY, build_convert(&b, entries, TYPE_UINT64), limb->size));
+  bind_limbs(g, support, memory_view(unit, limb, MEMORY_PLAIN, false), stride);
+  bind_type(support, "T", scalar);
+  bind_casts(unit, support, scalar);
+}
+
+static Support *open_sum(const Gathering *g) {
+  Support *support = open_sink(g, g->is_exact ? "exact_ledger" : "wide", NULL);
+  bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
+  bind_number(support, "ENTRY_BYTES", g->resource->parameter->gatherable.sum_bytes);
+  bind_number(support, "OFFSET", bytes_before(g));
+  bind_function(support, "entry_for", support_function(ledger_support(g), "entry_for"));
+  if (g->is_exact)
+    bind_exact_ledger(g, support);
+  return support;
+}
+
+static Support *open_partials(const Gathering *g) {
+  Support *support = open_sink(g, "partials", NULL);
+  bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
+  bind_number(support, "STRAND", g->strand->number);
+  bind_function(support, "update", direct_sink(g));
+  return support;
+}
+
+static Function *element_sink(const Gathering *g) {
+  if (g->unit->shape->phase != PHASE_CELLS || g->shape->ledger == LEDGER_NONE)
+    return direct_sink(g);
+  if (g->strand->merge)
+    return support_function(open_partials(g), "take");
+  return needs_ledger(g->unit, g->strand) ? support_function(open_sum(g), "take") : direct_sink(g);
+}
+
+Function *home_sink(const Gathering *g) {
+  Unit *unit = g->unit;
+  if (!g->makes_keys_late)
+    return element_sink(g);
+  Function *sink = new_function(unit, "insert_and_update", NULL);
+  Builder b = builder_in(unit, sink);
+  Inst *slot = build_call(&b, late_insertion(unit, g->resource), INSTS(add_parameter(unit, sink, g->key)));
+  Builder found = build_if(&b, build_with(&b, OPERATOR_GREATER_EQUAL, slot, 0));
+  build_call(&found, element_sink(g), INSTS(build_convert(&found, slot, TYPE_UINT), add_parameter(unit, sink, g->type)));
+  return sink;
+}
+
+// Adds a total to its element, with one rounding.
+static Function *settling_update(const Gathering *g, Function *with_total) {
+  Unit *unit = g->unit;
+  Function *update = new_function(unit, "add_total", NULL);
+  Builder b = builder_in(unit, update);
+  Inst *place = build_strand_place(&b, g, add_parameter(unit, update, TYPE_UINT));
+  Inst *total = add_parameter(unit, update, with_total->parameters.items[1]->type);
+  if (g->shape->sharing == SHARING_NONE)
+    build_store(&b, place, build_call(&b, with_total, INSTS(build_load(&b, place), total)));
+  else
+    build_merge(&b, with_total, place, total);
+  return update;
+}
+
+void settle_sums(Unit *unit, const Gathering *strands, uint32_t count) {
+  Function *entry = new_function(unit, "settle_entry", NULL);
+  Builder b = builder_in(unit, entry);
+  Inst *arguments[2];
+  for (int i = 0; i < 2; i++)
+    arguments[i] = add_parameter(unit, entry, TYPE_UINT);
+  for (const Gathering *g = strands; g < strands + count; g++) {
+    if (!needs_ledger(unit, g->strand))
+      continue;
+    Support *sum = open_sum(g);
+    bind_function(sum, "update", settling_update(g, support_function(sum, "with_total")));
+    call_support(&b, sum, "settle", 2, arguments);
+  }
+  bind_function(ledger_support(strands), "settle_entry", entry);
+  add_to_hook(ledger_support(strands), HOOK_SETTLE, "settle");
+}
+
+void settle_partials(const Gathering *g) {
+  Support *support = open_partials(g);
+  bind_function(support, "gather", g->first);
+  add_to_hook(support, HOOK_SETTLE, "settle");
+}

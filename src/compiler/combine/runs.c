@@ -1,0 +1,37 @@
+// Updates of one element that follow each other, as sorted keys or a loop give them, become one. It takes no
+// shared memory.
+#include "compiler/combine/combiner.h"
+
+static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
+  (void)length;
+  (void)shape;
+  const Gatherable *gatherable = &parameter->gatherable;
+  if (!gathers_elements(parameter) || gatherable->is_exact || gatherable->is_guarded)
+    return REASON_UNSUITED;
+  if (!room->fills_device)
+    return REASON_TOO_FEW_CELLS;
+  // A CPU does not join its lanes, so there an invocation must make several updates.
+  bool repeats = room->shape->many_cells || room->signature->updates > 1;
+  return repeats || !room->device->is_cpu ? REASON_NONE : REASON_UNSUITED;
+}
+
+Function *through_runs(Gathering *g, Function *next) {
+  if (g->is_exact)
+    return next;
+  Support *support = open_sink(g, "runs", next);
+  bind_lanes(g, support);
+  add_to_hook(support, HOOK_END_ROW, "end_row");
+  add_to_hook(support, HOOK_FINISH_REGISTERS, "finish");
+  return support_function(support, "take");
+}
+
+static Function *gather(Gathering *g) {
+  return through_runs(g, home_sink(g));
+}
+
+static void explain(const ParameterShape *shape, char *words, size_t size) {
+  (void)shape;
+  snprintf(words, size, "combined in runs: updates of one element that follow each other become one");
+}
+
+const Combiner RUNS_COMBINER = {"runs", plan, .gather = gather, .explain = explain};

@@ -1,0 +1,76 @@
+#include "compiler/support/containers.h"
+
+#include "compiler/support/memory.h"
+
+Support *open_container(Unit *unit, Resource *resource, const char *file) {
+  Support *support = open_support(unit, file);
+  bind_type(support, "T", resource->parameter->type);
+  bind_variable(support, "start", start_of(unit, resource));
+  bind_variable(support, "slots", length_variable(unit, resource));
+  return support;
+}
+
+Support *queue_support(Unit *unit, Resource *queue) {
+  if (queue->support)
+    return queue->support;
+  const Parameter *parameter = queue->parameter;
+  Support *support = queue->support = open_container(unit, queue, "queue");
+  const char *text =
+      format(unit->c, "the queue '%s' holds " SHOW_LENGTH " items, and " SHOW_WANTED " were wanted",
+             parameter->name);
+  bind_number(support, "SITE",
+              site_of(unit, new_fault(unit, ERROR_OVERFLOW, queue->uses.items[0]->at, text, NULL)));
+  bind_variable(support, "items",
+                memory_view(unit, parameter->type, MEMORY_PLAIN, shape_of(unit, queue)->aligned));
+  add_to_hook(support, HOOK_REPORT_DROPPED, "report_dropped");
+  return support;
+}
+
+static Support *map_support(Unit *unit, Resource *map) {
+  if (!map->support) {
+    map->support = open_container(unit, map, "map");
+    bind_type(map->support, "K", map->parameter->key_type);
+    const Type *word = type_integer(NUMBER_UNSIGNED, map->parameter->key_type->size);
+    bind_type(map->support, "W", word);
+    bind_flag(map->support, "IS_ATOMIC", map->parameter->mode == MODE_MAP_ATOMIC);
+    bind_flag(map->support, "KEYS_TEAR", word->size == 8 && !has_wide_atomics(unit, false));
+    bind_variable(map->support, "settled_keys", memory_view(unit, word, MEMORY_READONLY, false));
+    bind_exports(map->support, common_support(unit, "hash"));
+  }
+  return map->support;
+}
+
+Inst *build_search(Builder *b, Resource *map, Inst *key) {
+  return call_support(b, map_support(b->unit, map), "find", 1, &key);
+}
+
+static Inst *insert(Builder *b, Resource *map, Inst *key, Position at, const char *where) {
+  Unit *unit = b->unit;
+  const char *text = format(unit->c, "the map '%s' holds " SHOW_LENGTH " keys, and key " SHOW_INDEX " was one too many%s",
+                            map->parameter->name, where);
+  Inst *site = build_uint(b, site_of(unit, new_fault(unit, ERROR_OVERFLOW, at, text, NULL)));
+  return call_support(b, map_support(unit, map), "insert", INSTS(key, site));
+}
+
+Inst *build_insertion(Builder *b, Inst *entry) {
+  return insert(b, root_of(entry)->resource, entry->operands[1], entry->at, ", in cell " SHOW_CELL);
+}
+
+Function *late_insertion(Unit *unit, Resource *map) {
+  Function **made = (Function **)made_once(unit, "late insertion %u", map->number);
+  if (!*made) {
+    const Type *key = map->parameter->key_type;
+    *made = new_function(unit, "insert_late", TYPE_INT);
+    Builder b = builder_in(unit, *made);
+    Inst *bits = add_parameter(unit, *made, type_integer(NUMBER_UNSIGNED, key->size));
+    build_return(&b, insert(&b, map, build_convert(&b, bits, key), map->uses.items[0]->at, ""));
+  }
+  return *made;
+}
+
+Inst *build_value_in(Builder *b, Resource *map, Inst *slot) {
+  Variable *values = memory_view(b->unit, map->parameter->type, MEMORY_PLAIN, false);
+  values->resource = map;
+  return build_element(b, values->place,
+                       call_support(b, map_support(b->unit, map), "value_address", 1, &slot));
+}

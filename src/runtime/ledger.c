@@ -1,0 +1,150 @@
+#include "runtime/ledger.h"
+
+#include "base/numbers.h"
+#include "model/records.h"
+#include "runtime/transfer.h"
+
+#include <string.h>
+
+enum {
+  // Settling this much takes no longer than settling nothing.
+  SMALL_BYTES = 65536,
+  // So few workgroups take turns at a lock sooner than a second dispatch starts.
+  FEW_GROUPS = 4,
+  ALIGNMENT = 256,
+  WORTH_A_WAIT = 256 << 20,
+};
+
+// With those that whole tiles add.
+static uint64_t running_cells(const Call *call) {
+  const uint32_t *size = call->space.size, *tile = call->tile;
+  if (!call->signature->tiled)
+    return call->cells;
+  return round_up(call->sized_by ? call->cells : size[0], tile[0]) * round_up(size[1], tile[1]) * round_up(size[2], tile[2]);
+}
+
+// With no bound, this is more than any parameter has elements.
+static uint64_t most_updates(const Call *call, const Plan *plan) {
+  return smaller(running_cells(call), INT32_MAX) * plan->cell_updates;
+}
+
+static uint64_t dense_entries(const Parameter *parameter, const Resource *argument) {
+  return parameter->gatherable.is_fixed ? 1 : (uint64_t)argument->length + (parameter->key_type != NULL);
+}
+
+static uint64_t hashed_entries(const Call *call, const Plan *plan) {
+  return (uint64_t)2 << log2_up(smaller(most_updates(call, plan), UINT32_MAX));
+}
+
+static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
+  const Parameter *parameter = &call->signature->parameters[i];
+  const ParameterShape *shape = &plan->shape.parameters[i];
+  // Another argument may read it, and then it must be added as written.
+  if (shape->sharing == SHARING_OVERLAP || (shape->sharing && parameter->gatherable.splits_updates))
+    return LEDGER_NONE;
+  // Then there is only one rounding anyway.
+  if (!parameter->gatherable.is_exact && (shape->strategy == STRATEGY_DIRECT ? most_updates(call, plan) <= 1 : merges_wide_sums(parameter, shape) && plan->groups == 1 && call->cells <= plan->group_cells))
+    return LEDGER_NONE;
+  uint64_t bytes = parameter->gatherable.sum_bytes, dense = dense_entries(parameter, call->arguments[i]) * bytes;
+  // Finding an entry costs as much again as updating it.
+  return dense > SMALL_BYTES && 2 * hashed_entries(call, plan) * (bytes + sizeof(uint32_t)) < dense ? LEDGER_HASHED : LEDGER_DENSE;
+}
+
+void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
+  plan->phases = 0;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Gatherable *gatherable = &call->signature->parameters[i].gatherable;
+    ParameterShape *shape = &plan->shape.parameters[i];
+    if (gatherable->sum_bytes > 0)
+      shape->ledger = sums_ledger(call, plan, i);
+    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER && !device->is_cpu && plan->groups > FEW_GROUPS)
+      shape->ledger = LEDGER_PARTIALS;
+    plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) | (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
+  }
+}
+
+// Gives its bytes, as the files of shaders/support lay them out.
+static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t groups, LedgerArguments *ledger) {
+  const Parameter *parameter = &call->signature->parameters[i];
+  const Gatherable *gatherable = &parameter->gatherable;
+  switch (plan->shape.parameters[i].ledger) {
+  case LEDGER_DENSE:
+    ledger->entries = (uint32_t)dense_entries(parameter, call->arguments[i]);
+    return (uint64_t)ledger->entries * gatherable->sum_bytes;
+  case LEDGER_HASHED:
+    ledger->entries = (uint32_t)hashed_entries(call, plan);
+    return ledger->entries * (gatherable->sum_bytes + sizeof(uint32_t));
+  case LEDGER_PARTIALS:
+    ledger->entries = groups;
+    return (uint64_t)groups * gatherable->slot_bytes;
+  default:
+    ledger->entries = (uint32_t)smaller(call->arguments[i]->length, most_updates(call, plan));
+    ledger->cells = (uint32_t)round_up(larger(running_cells(call), 1), SCANNED_CELLS);
+    return (uint64_t)ledger->entries * (2 * sizeof(uint32_t) + parameter->type->size) +
+           ((uint64_t)ledger->cells + ledger->cells / SCANNED_CELLS + 2) * sizeof(uint32_t);
+  }
+}
+
+bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shrunk, Error *error) {
+  const Resource *source = call->sized_by;
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; source && i < call->signature->parameter_count; i++)
+    bytes += plan->shape.parameters[i].ledger ? measure(call, plan, i, plan->groups, &(LedgerArguments){0}) : 0;
+  *has_shrunk = bytes > WORTH_A_WAIT && !source->live && !gpu_may_await_host(context->gpu);
+  if (!*has_shrunk)
+    return true;
+  uint64_t size = 0; // if it is negative or too large, no cell runs, and the kernel reports it
+  context->quiet_depth++;
+  bool is_read = transfer_read(context, source->storage, 0, source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error);
+  context->quiet_depth--;
+  call->cells = (uint32_t)(size > call->cells ? 1 : larger(size, 1));
+  return is_read;
+}
+
+static bool reserve(Context *context, uint64_t bytes, Error *error) {
+  if (bytes > context->ledger_bytes) {
+    // Doubling spares a loop of growing calls from making one each time.
+    bytes = larger(bytes, smaller(larger(2 * context->ledger_bytes, SMALL_BYTES), 16 * MIB));
+    context_drop_ledger(context);
+    Storage *ledger = storage_scratch(context, MEMORY_DEVICE, bytes, error);
+    if (!ledger || !transfer_zero(context, ledger, error)) {
+      storage_release(context, ledger);
+      return false;
+    }
+    context->ledger = ledger;
+    context->ledger_bytes = bytes;
+  }
+  if (bytes > context->ledger_bytes / 2)
+    context->ledger_used_bytes = context->used_bytes;
+  return true;
+}
+
+bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups, Ledgers *ledgers, Error *error) {
+  const Signature *signature = call->signature;
+  LedgerArguments all[MAX_PARAMETERS];
+  *ledgers = (Ledgers){.groups = {[PHASE_SCAN_TOTALS] = 1, [PHASE_SETTLE] = 1}};
+  if (plan->phases >> PHASE_SCAN_CHUNKS & 1 && running_cells(call) > UINT32_MAX - SCANNED_CELLS)
+    return FAIL(error, ERROR_LIMIT, "%s cannot number so many cells, to put their pushes in order", signature->name);
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    LedgerKind kind = plan->shape.parameters[i].ledger;
+    if (!kind)
+      continue;
+    all[i] = (LedgerArguments){.address = ledgers->bytes};
+    ledgers->bytes += round_up(larger(measure(call, plan, i, groups, &all[i]), 1), ALIGNMENT);
+    uint32_t *settling = &ledgers->groups[PHASE_SETTLE];
+    *settling = (uint32_t)larger(*settling, divide_up(all[i].entries, (uint64_t)SETTLING_THREADS * SETTLED_EACH));
+    if (kind == LEDGER_PUSHES) {
+      ledgers->groups[PHASE_SCAN_CHUNKS] = all[i].cells / SCANNED_CELLS;
+      ledgers->dirty_bytes = ledgers->bytes;
+    }
+  }
+  if (!reserve(context, ledgers->bytes, error))
+    return false;
+  ledgers->span = context->ledger->block.span;
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (plan->shape.parameters[i].ledger) {
+      all[i].address += ledgers->span.address;
+      memcpy(call->block + signature->parameters[i].ledger_offset, &all[i], sizeof all[i]);
+    }
+  return true;
+}
