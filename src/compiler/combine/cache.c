@@ -51,9 +51,9 @@ static Support *keys_support(const Gathering *g) {
   return support;
 }
 
-Function *through_cache(Gathering *g, Function *next) {
+Function *through_cache(Gathering *g, Function *home, Function *next) {
   Unit *unit = g->unit;
-  Function *slots = through_slots(g, 0, support_function(keys_support(g), "key_in"), next);
+  Function *slots = through_slots(g, 0, support_function(keys_support(g), "key_in"), home);
   Function *sink = new_function(unit, "cached", NULL);
   Builder b = builder_in(unit, sink);
   Inst *key = add_parameter(unit, sink, g->key), *value = add_parameter(unit, sink, g->type);
@@ -65,8 +65,12 @@ Function *through_cache(Gathering *g, Function *next) {
   return sink;
 }
 
+// Lanes that add 1 to one slot take one instruction, so counts need runs only where they miss.
 static Function *gather(Gathering *g) {
-  return through_runs(g, through_cache(g, home_sink(g)));
+  Function *home = home_sink(g);
+  if (g->resource->parameter->gatherable.counts)
+    return through_cache(g, home, through_runs(g, home));
+  return through_runs(g, through_cache(g, home, home));
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {

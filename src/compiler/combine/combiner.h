@@ -51,7 +51,7 @@ static inline bool gathers_elements(const Parameter *parameter) {
 
 // The sinks that strategies put before their own. Each passes on to `next`.
 Function *through_runs(Gathering *g, Function *next);
-Function *through_cache(Gathering *g, Function *next);
+Function *through_cache(Gathering *g, Function *home, Function *next); // its slots are merged at `home`
 
 // With `spare` more slots, which are never merged. `key_in` gives a slot's key, if that is not its number.
 Function *through_slots(Gathering *g, uint32_t spare, Function *key_in, Function *next);

@@ -22,7 +22,13 @@ static Function *gather(Gathering *g) {
     return slots;
   Support *support = open_sink(g, g->is_exact ? "window" : "register", slots);
   g->takes_bits = g->is_exact;
-  if (!g->is_exact) {
+  if (g->is_exact) {
+    enum { MOST_IN_A_ROW = 256 };
+    bool are_long = g->unit->extent.updates * g->unit->shape->width > MOST_IN_A_ROW;
+    bind_flag(support, "ROWS_ARE_LONG", are_long);
+    if (!are_long)
+      add_to_hook(support, HOOK_END_ROW, "end_row");
+  } else {
     bool reduces = !g->strand->merge && has_subgroup_arithmetic(g->unit->device, g->type);
     bind_flag(support, "REDUCES", reduces);
     if (reduces)
