@@ -13,6 +13,8 @@ local enki = require("enki")
 local sampling = {}
 
 local MOST_SAMPLES = 15
+-- Only a GPU gets so many elements. Its clock takes longer to rise than all their samples do.
+local LARGE, LARGE_WARM_UP = 1 << 26, 0.1
 
 ---@type Meter
 local function device_seconds(run)
@@ -83,7 +85,7 @@ function sampling.measure(trials, jobs)
   local values, spent, medians, results, deviations = {}, {}, {}, {}, {}
   for i, trial in ipairs(trials) do
     sample(trial, 1)
-    local warm = enki.clock() + (trial.warm_up or 0)
+    local warm = enki.clock() + (trial.warm_up or jobs[i].elements >= LARGE and LARGE_WARM_UP or 0)
     while enki.clock() < warm do
       sample(trial, 1)
     end

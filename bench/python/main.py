@@ -6,11 +6,15 @@ import sys
 import time
 
 MOST_SAMPLES = 15
+LARGE, LARGE_WARM_UP = 1 << 26, 0.1  # As in lua/sampling.lua.
 
 
 def measure(trial, job):
     """Returns the median seconds of a step, after a warm-up, and the last run's result."""
     trial.sample()
+    warm = time.perf_counter() + (LARGE_WARM_UP if job.elements >= LARGE else 0)
+    while time.perf_counter() < warm:
+        trial.sample()
     times, deadline = [], time.perf_counter() + job.budget
     while not times or (len(times) < MOST_SAMPLES and time.perf_counter() < deadline):
         product = None  # The library's pool gets the last run's memory back before the next asks for it.

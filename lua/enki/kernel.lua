@@ -70,8 +70,14 @@ local function with_options(source, owner, given, allowed)
 end
 
 local STRUCT_OPTIONS = { define = "table", use = "table" }
-local KERNEL_OPTIONS =
-  { define = "table", use = "table", combine = "boolean", emulate = "boolean", fast_math = "boolean", reproducible = "boolean" }
+local KERNEL_OPTIONS = {
+  define = "table",
+  use = "table",
+  combine = "boolean",
+  emulate = "boolean",
+  fast_math = "boolean",
+  reproducible = "boolean",
+}
 
 ---@param owner string
 ---@param text any

@@ -10,17 +10,18 @@ void initialize() {
 
 // A subgroup that hardly hits in one window of rows does without the cache for the next several.
 const uint WINDOW_ROWS = max(32u / WIDTH, 1u), RESTING_WINDOWS = 8u;
-const int MISSES_FOR_A_HIT = 127;
-bool is_paying = true;
-int balance;
+const int MISSES_FOR_A_HIT = 128;
+bool is_paying = true, has_hit;
+int misses;
 uint rows;
 
 void end_row() {
   rows++;
   if (rows % WINDOW_ROWS == 0u) {
-    int total = subgroupAdd(balance);
+    int total = subgroupAdd((has_hit ? MISSES_FOR_A_HIT : 0) - misses);
     is_paying = is_paying ? total >= 0 : rows % (WINDOW_ROWS * RESTING_WINDOWS) == 0u;
-    balance = 0;
+    has_hit = false;
+    misses = 0;
   }
 }
 
@@ -30,27 +31,25 @@ bool claims(uint slot, K key) {
   return holder == EMPTY || holder == key;
 }
 
-int look_up(K key) {
+uint home_of(K key) {
   uint hash = (uint(key) ^ uint(uint64_t(key) >> 32) * 0x85ebca6bu) * 2654435761u;
-  uint slot = uint(uint64_t(hash) * SLOTS >> 32);
-  int found = int(slot);
-  if (!claims(slot, key)) found = claims(slot ^ 1u, key) ? int(slot ^ 1u) : -1;
-  balance += found >= 0 ? MISSES_FOR_A_HIT : -1;
-  return found;
+  return uint(uint64_t(hash) * SLOTS >> 32);
 }
 
-// The strands of one element mostly come one after another.
-K last_key = EMPTY;
-int last_slot = -1;
+bool is_at_home(K key) {
+  bool is_there = is_paying && atomicLoad(keys[home_of(key)]) == key;
+  has_hit = has_hit || is_there;
+  return is_there && key != EMPTY;
+}
 
-// -1 if the key has none.
-int slot_for(K key) {
-  if (STRANDS == 1u || key != last_key) {
-    last_slot = -1;
-    if (is_paying && key != EMPTY) last_slot = look_up(key);
-  }
-  last_key = key;
-  return last_slot;
+// For a key that is not at home. Gives -1 if it has no slot.
+int look_further(K key) {
+  uint home = home_of(key);
+  int found = -1;
+  if (is_paying && key != EMPTY) found = claims(home, key) ? int(home) : claims(home ^ 1u, key) ? int(home ^ 1u) : -1;
+  misses += found < 0 ? 1 : 0;
+  has_hit = has_hit || found >= 0;
+  return found;
 }
 
 K key_in(uint slot) {

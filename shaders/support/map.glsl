@@ -46,13 +46,61 @@ int find(K key) {
   return held == wanted ? int(slot) : slots + 1;
 }
 
+bool is_full_now() {
+  return MapHeader_at[start].capacity == 0u || atomicLoad(MapMiddle_at[key_address(uint(slots))].has_room) == 0u;
+}
+
+// Every new key would queue up at the map's count. So a workgroup that COUNTS_TOGETHER adds a batch at a time, if the
+// map is large enough to hold the keys that go uncounted meanwhile.
+shared uint new_keys, newest_slot, shows_full;
+
+uint batch() {
+  return slots >= 1 << 18 ? 32u : 1u;
+}
+
+void initialize() {
+  if (lane == 0u) {
+    new_keys = 0u;
+    shows_full = uint(is_full_now());
+  }
+}
+
+// Gives whether they fit. The count rises only after a key is in. So once the map shows as full, every key is there to
+// be found.
+bool count_keys(uint added) {
+  uint before = atomicAdd(MapHeader_at[start].count, added), capacity = MapHeader_at[start].capacity;
+  if (before + added >= capacity) {
+    if (before < capacity) atomicExchange(MapMiddle_at[key_address(uint(slots))].has_room, 0u);
+    if (COUNTS_TOGETHER) atomicStore(shows_full, 1u);
+  }
+  return before + added <= capacity;
+}
+
+bool count_key(uint slot) {
+  bool is_due = true;
+  if (COUNTS_TOGETHER) {
+    atomicStore(newest_slot, slot);
+    is_due = (atomicAdd(new_keys, 1u) + 1u & batch() - 1u) == 0u;
+  }
+  return !is_due || count_keys(COUNTS_TOGETHER ? batch() : 1u);
+}
+
+void count_the_rest() {
+  barrier();
+  uint rest = new_keys & batch() - 1u;
+  if (lane == 0u && rest != 0u) {
+    K newest = K(newest_slot == uint(slots) ? EMPTY : key_in(newest_slot));
+    fault_in_full_unless(count_keys(rest), LATE_SITE, int64_t(newest), int(MapHeader_at[start].capacity));
+  }
+}
+
 // From this slot on, for a key that was not found before it.
 int make_key(K key, uint slot, uint site) {
   W wanted = held_for(key), held;
-  // The count rises only after a key is in. So once the map shows as full, every key is there to be found.
-  uint64_t middle = key_address(uint(slots));
   uint capacity = MapHeader_at[start].capacity;
-  bool is_full = capacity == 0u || atomicLoad(MapMiddle_at[middle].has_room) == 0u;
+  bool is_full;
+  if (COUNTS_TOGETHER) is_full = atomicLoad(shows_full) != 0u;
+  else is_full = is_full_now();
   for (int probes = 1; probes <= slots; probes++) {
     held = atomicCompSwap(W_at[key_address(slot)], EMPTY, is_full ? EMPTY : wanted);
     if (held == wanted || held == EMPTY) break;
@@ -60,12 +108,7 @@ int make_key(K key, uint slot, uint site) {
     if ((probes & 63) == 0 && atomicLoad(MapHeader_at[start].count) > capacity) break;
     slot = after(slot);
   }
-  bool is_new = held == EMPTY && !is_full, overflows = false;
-  if (is_new) {
-    uint count = atomicAdd(MapHeader_at[start].count, 1u) + 1u;
-    if (count == capacity) atomicExchange(MapMiddle_at[middle].has_room, 0u);
-    overflows = count > capacity;
-  }
+  bool is_new = held == EMPTY && !is_full, overflows = is_new && !count_key(slot);
   int found = is_new || held == wanted ? int(slot) : -1;
   fault_in_full_unless(found >= 0 && !overflows, site, int64_t(key), int(capacity));
   return found;

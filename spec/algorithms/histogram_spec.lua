@@ -54,7 +54,7 @@ describe("histogram", function()
     assert.same({ 0, 1, 1, 0 }, enki.GpuVec.new("float", { -1, 1 }):histogram(4, -1e39, 1e39):to_table())
   end)
 
-  it("takes the range of a uint64_t vec as min and max give it #int64_atomics", function()
+  it("takes the range of a uint64_t vec as min and max give it", function()
     assert.same({ 2, 1 }, enki.GpuVec.new("uint64_t", { 1, 2, 1 << 63 }):histogram(2):to_table())
     local vec = enki.GpuVec.new("uint64_t", { 0, 5, -1 })
     assert.same({ 2, 0, 0, 1 }, vec:histogram(4, vec:min(), vec:max()):to_table())

@@ -12,8 +12,6 @@ describe("sum, min, max, argmin and argmax", function()
       sum = sum + value
     end
     assert.equal(sum, vec:sum())
-  end, function(name)
-    return data.is_float(name) and "" or " #int64_atomics"
   end)
 
   data.for_each_type(it, "find what plain Lua does", function(name, values, vec)
@@ -27,9 +25,7 @@ describe("sum, min, max, argmin and argmax", function()
         { vec:min(), vec:max(), vec:argmin(), vec:argmax() }
       )
     end
-  end, function(name)
-    return device.tags(name, "buffer")
-  end)
+  end, device.tags)
 
   it("sum floats past where a float stalls", function()
     assert.equal(2 ^ 24 + 3, enki.GpuVec.new("float", (1 << 24) + 3):fill(1):sum())
@@ -55,12 +51,12 @@ describe("sum, min, max, argmin and argmax", function()
     end
   end)
 
-  it("sum integers past 32 bits #int64_atomics", function()
+  it("sum integers past 32 bits", function()
     assert.equal(3 * 0xffffffff, enki.GpuVec.new("uint", 3):fill(0xffffffff):sum())
   end)
 
   for name, least in pairs({ float = 2 ^ -149, double = 2 ^ -1074 }) do
-    local tags = device.tags(name, "buffer")
+    local tags = device.tags(name)
 
     it(("skip NaN, unless there is nothing else: %s%s"):format(name, tags), function()
       local mixed, all =

@@ -20,7 +20,7 @@ end
 for name, tiny in pairs({ float = 2.0 ^ -149, double = 2.0 ^ -1074 }) do
   local ASCENDING = { -INF, -1.0, -tiny, NEGATIVE_ZERO, 0.0, tiny, 1.0, INF }
 
-  describe(name .. " minimum and maximum" .. device.tags(name, "buffer"), function()
+  describe(name .. " minimum and maximum" .. device.tags(name), function()
     local values = { NAN, -NAN, table.unpack(ASCENDING) }
     local olds, operands, least, greatest = {}, {}, {}, {}
     for i, old in ipairs(values) do
@@ -54,7 +54,7 @@ for name, tiny in pairs({ float = 2.0 ^ -149, double = 2.0 ^ -1074 }) do
       end)
     end
 
-    it("do so in shared memory" .. device.tags(name, "shared"), function()
+    it("do so in shared memory" .. device.tags(name), function()
       check(
         [=[
           shared atomic T low, high;
@@ -102,7 +102,7 @@ for name, tiny in pairs({ float = 2.0 ^ -149, double = 2.0 ^ -1074 }) do
     end)
   end)
 
-  describe(name .. " atomics" .. device.tags(name, "buffer"), function()
+  describe(name .. " atomics" .. device.tags(name), function()
     local SUM = "kernel void sum(uniform T x, atomic T total) { total.fetch_add(x); }"
 
     it("end with NaN when it is in the cell or the operand", function()
@@ -175,51 +175,47 @@ describe("combining", function()
     end
 
     -- Sums of small whole numbers are exact in any order.
-    it(
-      "gives what the kernel as written and Lua give, for " .. name .. device.tags(name, "buffer"),
-      function()
-        math.randomseed(3)
-        local xs = list(CELLS, function()
-          return value_of(function()
-            return math.random(-1000, 1000)
-          end)
+    it("gives what the kernel as written and Lua give, for " .. name .. device.tags(name), function()
+      math.randomseed(3)
+      local xs = list(CELLS, function()
+        return value_of(function()
+          return math.random(-1000, 1000)
         end)
-        local function fold(start, join, bin)
-          return value_of(function(component)
-            local result = start
-            for i = bin or 1, CELLS, bin and 7 or 1 do
-              result = join(result, width == 1 and xs[i] or xs[i][component])
-            end
-            return result
-          end)
-        end
-        local expected = {
-          fold(9, function(a, b)
-            return a + b
-          end),
-          fold(0, math.min),
-          list(7, function(bin)
-            return fold(0, function(a, b)
-              return bin <= 5 and a - b or a
-            end, bin)
-          end),
-          list(7, function(bin)
-            return fold(0, math.max, bin)
-          end),
-        }
-        for _, options in ipairs({ {}, { emulate = true }, { combine = false } }) do
-          options.define = { T = name }
-          local gather, input = enki.kernel(SOURCE, options), enki.GpuVec.new(name, xs)
-          local sum, low = enki.GpuAtomic.new(name, filled(9)), enki.GpuAtomic.new(name)
-          local sums, highs = enki.GpuAtomicVec.new(name, 7), enki.GpuAtomicVec.new(name, 7)
-          local _, direct = gather:explain(CELLS, input, sum, low, sums, highs):gsub("not combined", "")
-          local can_gather = device.tags(name, "shared") == "" or enki.device().shared_int64_atomics
-          assert.equal((options.combine == false or not can_gather) and 4 or 0, direct)
-          gather(input, sum, low, sums, highs)
-          assert.same(expected, { sum:get(), low:get(), sums:to_table(), highs:to_table() })
-        end
+      end)
+      local function fold(start, join, bin)
+        return value_of(function(component)
+          local result = start
+          for i = bin or 1, CELLS, bin and 7 or 1 do
+            result = join(result, width == 1 and xs[i] or xs[i][component])
+          end
+          return result
+        end)
       end
-    )
+      local expected = {
+        fold(9, function(a, b)
+          return a + b
+        end),
+        fold(0, math.min),
+        list(7, function(bin)
+          return fold(0, function(a, b)
+            return bin <= 5 and a - b or a
+          end, bin)
+        end),
+        list(7, function(bin)
+          return fold(0, math.max, bin)
+        end),
+      }
+      for _, options in ipairs({ {}, { emulate = true }, { combine = false } }) do
+        options.define = { T = name }
+        local gather, input = enki.kernel(SOURCE, options), enki.GpuVec.new(name, xs)
+        local sum, low = enki.GpuAtomic.new(name, filled(9)), enki.GpuAtomic.new(name)
+        local sums, highs = enki.GpuAtomicVec.new(name, 7), enki.GpuAtomicVec.new(name, 7)
+        local _, direct = gather:explain(CELLS, input, sum, low, sums, highs):gsub("not combined", "")
+        assert.equal(options.combine == false and 4 or 0, direct)
+        gather(input, sum, low, sums, highs)
+        assert.same(expected, { sum:get(), low:get(), sums:to_table(), highs:to_table() })
+      end
+    end)
   end
 
   it("keeps a float sum within 1e-5 of a double one", function()

@@ -59,7 +59,7 @@ describe("fetch_update", function()
     assert.equal(expected, state:get())
   end)
 
-  it("works in divergent loops, on a word and under a lock #int64_atomics", function()
+  it("works in divergent loops, on a word and under a lock", function()
     local word, wide = enki.GpuAtomic.new("ivec2"), enki.GpuAtomicVec.new("ivec4", 2)
     enki
       .kernel([=[
@@ -77,7 +77,7 @@ describe("fetch_update", function()
     assert.same({ { 3600, 3600, 3600, 3600 }, { 2400, 2400, 2400, 2400 } }, wide:to_table())
   end)
 
-  it("takes GLSL's own functions, the largest type, and a map's values #float64 #int64_atomics", function()
+  it("takes GLSL's own functions, the largest type, and a map's values #float64", function()
     local Large = enki.struct("struct Large { uint words[64]; };")
     local high, large = enki.GpuAtomic.new("vec3"), enki.GpuAtomic.new(Large)
     local products = enki.GpuAtomicMap.new("int", "double", 3, 1)
@@ -110,7 +110,7 @@ describe("atomics in kernels", function()
     assert.same({ true, 1 }, { taken:get(), winners:get() })
   end)
 
-  it("add 64-bit integers exactly, under their aliases too #int64_atomics", function()
+  it("add 64-bit integers exactly, under their aliases too", function()
     for _, combine in ipairs({ true, false }) do
       local up, down = enki.GpuAtomic.new("usize", (1 << 53) - 5), enki.GpuAtomic.new("isize", 7)
       enki
@@ -233,11 +233,11 @@ describe("atomics in kernels", function()
     end)
   end
 
-  it("name the feature that a device lacks", function()
+  it("of 64 bits name what a device lacks to emulate them", function()
     support.raises("limit", function()
-      require("spec.support.made_up").with_gpu({ int64_atomics = 0 }, function()
-        enki.kernel("kernel void f(atomic int64_t n) { n.inc(); }")
+      require("spec.support.made_up").with_gpu({ int64_atomics = 0, fences = 0 }, function()
+        enki.kernel("kernel void f(atomic int64_t n) { n.fetch_max(1); }")
       end)
-    end, "int64_atomics", "'n'")
+    end, "needs fences")
   end)
 end)

@@ -147,9 +147,7 @@ end
 describe("every operation, under contention, has a serial order", function()
   for _, of in ipairs(model.TYPES) do
     for _, scope in ipairs({ "buffer", "shared" }) do
-      -- A pair is swapped as one 64-bit word, and a larger struct takes a lock.
-      local tags = device.tags(({ ivec2 = "int64_t", Pair = "int64_t" })[of.name] or of.name, scope)
-        .. (of.name == "Padded" and " #float64" or "")
+      local tags = device.tags(of.name) .. (of.name == "Padded" and " #float64" or "")
       it(("on %s in %s memory%s"):format(of.name, scope, tags), function()
         contend(of, scope, false)
       end)

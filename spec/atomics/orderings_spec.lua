@@ -52,7 +52,7 @@ describe("orderings", function()
     end)
   end
 
-  it("let the last tile to finish sum what the others wrote #int64_atomics", function()
+  it("let the last tile to finish sum what the others wrote", function()
     local reduce = enki.kernel([=[
       shared atomic int tile_sum, all_sum;
       shared bool is_last;

@@ -22,7 +22,10 @@ describe("a sum keeps to the accuracy bound", function()
       ),
       function()
         math.randomseed(seed)
-        sums.check(pair.container, pair.plan, format, sum_rows.bounded(format))
+        local batches = sum_rows.bounded(format)
+        -- Each argument's total is added by itself, and so can overflow by itself.
+        batches[3] = not pair.container.is_rounded_twice and batches[3] or nil
+        sums.check(pair.container, pair.plan, format, batches)
       end
     )
   end

@@ -18,6 +18,9 @@ describe("explain", function()
     "n.fetch_or(1);",
     "n.fetch_xor(1);",
     "atomicAdd(n, 1);",
+    "if (x > 2 && x > n.load()) n.fetch_max(x);",
+    "n.fetch_update(max, 1);",
+    "n.merge(min, 1);",
     "for (int i = 0; i < 2; i++, n.inc()) {}",
   }) do
     it("finds that this combines: " .. body, function()
@@ -26,8 +29,8 @@ describe("explain", function()
   end
 
   for body, reason in pairs({
-    ["x = n.fetch_add(1);"] = "result of fetch_add .* is used",
-    ["if (n.inc() == 0) x = 1;"] = "result of inc .* is used",
+    ["if (n.load() < 1) n.fetch_max(2);"] = "load .* does not commute",
+    ["n.fetch_update(min, 1); n.merge(max, 1);"] = "mixes min with max",
     ["n.inc(); x = n.load();"] = "load .* does not commute",
     ["n.inc(); n.store(0);"] = "store .* does not commute",
     ["n.exchange(1);"] = "exchange .* does not commute",
@@ -45,14 +48,14 @@ describe("explain", function()
 
   it("gives the user's line of the use that is in the way", function()
     local kernel = enki.kernel([=[
-      kernel void f(atomic int bins[], atomic int m[int]) {
-        m[bins[0].inc()].inc();
+      kernel void f(atomic float bins[], atomic int m[int]) {
+        if (m.contains(1)) m[int(bins[0].fetch_add(1.0))].inc();
       }
     ]=])
-    local line = checks.here(-3):sub(1, -2)
-    local how = kernel:explain(1, enki.GpuVec.new("int", 1), enki.GpuAtomicMap.new("int", "int", 1))
-    assert.matches(line, how, 1, true)
-    assert.matches("m%[int%]: not combined, because it is a map", how)
+    local line = checks.here(-3):sub(1, -2):gsub("%p", "%%%0")
+    local how = kernel:explain(1, enki.GpuVec.new("float", 1), enki.GpuAtomicMap.new("int", "int", 1))
+    assert.matches("bins%[%]: not combined, because the result of fetch_add at %S*" .. line, how)
+    assert.matches("m%[int%]: not combined, because contains at %S*" .. line, how)
   end)
 
   describe("of a histogram", function()
@@ -69,7 +72,7 @@ describe("explain", function()
       )
       assert.matches(
         "too large for shared memory",
-        histogram:explain(CELLS, keys, enki.GpuVec.new("uint", 1 << 20))
+        histogram:explain(10, keys, enki.GpuVec.new("uint", 1 << 20))
       )
       assert.matches("too few cells", histogram:explain(10, keys, enki.GpuVec.new("uint", 4096)))
     end)

@@ -145,7 +145,10 @@ describe("combining is invisible:", function()
         q.push(uvec4(3));
       }
     ]=]):format(words)
-    assert.matches("a%[%]: combined.*b%[%]: not combined[^\n]*too large", run(source, cells, a, b, queue))
+    assert.matches(
+      "a%[%]: combined in shared memory.*b%[%]: not combined[^\n]*too large",
+      run(source, cells, a, b, queue)
+    )
     assert.equal(
       string.pack("I4", 80):rep(256) .. string.pack("I4", 40):rep(256),
       a:to_bytes() .. b:to_bytes()
@@ -190,7 +193,7 @@ describe("combining is invisible:", function()
     end)
   end
 
-  it("a kernel whose cells each loop a while stays exact over many cells #int64_atomics", function()
+  it("a kernel whose cells each loop a while stays exact over many cells", function()
     local sum = atomic("uint64_t")
     run(
       "kernel void f(atomic u64 sum) { for (int i = 0; i < 300; i++) sum.fetch_add(u64(i) << 20); }",

@@ -90,11 +90,16 @@ describe("a plan", function()
     return plan(device, COUNT, cells, vec("uint", length)).parameters[1].strategy
   end
 
-  it("keeps bins in shared memory if they fit there, and otherwise caches them", function()
-    assert.equal("bins", strategy(LARGE, 1 << 26, 8192))
-    assert.equal("cache", strategy(LARGE, 1 << 26, 8193))
-    assert.equal("cache", strategy(GPUS["the least that Vulkan allows"], 1 << 26, 4096))
-  end)
+  it(
+    "keeps bins in shared memory if they fit there, in narrow counters if need be, and otherwise caches them",
+    function()
+      assert.equal("bins", strategy(LARGE, 1 << 26, 8192))
+      assert.equal("bins", strategy(LARGE, 1 << 26, 12000))
+      assert.equal("narrow", strategy(LARGE, 1 << 26, 1 << 16))
+      assert.equal("cache", strategy(LARGE, 1 << 26, 1 << 17))
+      assert.equal("narrow", strategy(GPUS["the least that Vulkan allows"], 1 << 26, 4096))
+    end
+  )
 
   it("does without either for too few cells to fill the device", function()
     assert.equal("direct", strategy(LARGE, 100000, 4096))
@@ -111,6 +116,67 @@ describe("a plan", function()
     end
   end)
 
+  it("is told by explain, for each strategy", function()
+    local Best = enki.struct("struct Best { float cost; int at; };")
+    local function explained(parameter, body, argument, cells, reproducible)
+      return made_up.with_gpu(LARGE, function()
+        local source = [=[
+          Best better(Best a, Best b) { return b.cost < a.cost || b.cost == a.cost && b.at < a.at ? b : a; }
+          Best cheaper(Best a, float cost) { return Best(min(a.cost, cost), a.at + 1); }
+          kernel void f(%s, in uint keys[]) { uint key = keys[space.index & 7]; %s }
+        ]=]
+        local kernel =
+          enki.kernel(source:format(parameter, body), { use = { Best }, reproducible = reproducible })
+        return kernel:explain(cells or 1 << 26, argument, vec("uint", 8))
+      end)
+    end
+    local long, floats = vec("uint", 1 << 20), vec("float", 1 << 20)
+    for _, case in ipairs({
+      { "counters of 4 bits", "atomic uint a[]", "a[key].inc();", vec("uint", 1 << 16) },
+      { "in a cache of %d+ slots", "atomic uint a[]", "a[key].inc();", long },
+      {
+        "in a cache of %d+ slots",
+        "atomic uint a[int]",
+        "a[int(key)].inc();",
+        enki.GpuAtomicMap.new("int", "uint", 9),
+      },
+      { "combined in runs", "atomic uint a[]", "a[key].inc();", long, 1 << 19 },
+      {
+        "by rank in the workgroup %(256 slots",
+        "atomic uint a[]",
+        "assert(a[key].inc() < 9u);",
+        vec("uint", 256),
+      },
+      {
+        "across the subgroup",
+        "atomic uint a",
+        "for (int i = 0; i < 2; i++) assert(a.inc() < 9u);",
+        atomic("uint"),
+      },
+      { "each field is updated by itself", "atomic Best a", "a.fetch_update(cheaper, 1.0);", atomic(Best) },
+      {
+        "in a register[^\n]*in a second dispatch",
+        "atomic Best a",
+        "a.merge(better, Best(key, 1));",
+        atomic(Best),
+      },
+      { "the rest is not combined, because load", "atomic uint a[]", "a[0].inc(); a[1].load();", long },
+      { "summed %a+[^\n]* in a ledger", "atomic float a[]", "a[key].fetch_add(1.0);", floats },
+      { "in a hashed ledger", "atomic float a[]", "a[key].fetch_add(1.0);", floats, 10 },
+      { "summed exactly", "atomic float a", "a.fetch_add(1.0);", atomic("float"), 10, true },
+      {
+        "in the order of their cells",
+        "append uint a",
+        "a.push(key);",
+        enki.GpuQueue.new("uint", 9),
+        10,
+        true,
+      },
+    }) do
+      assert.matches(case[1], explained(table.unpack(case, 2)))
+    end
+  end)
+
   for _, threads in ipairs({ 128, 896 }) do
     it(
       ("for a GPU of %d threads and 16 KiB gives right results, by every strategy"):format(threads),
@@ -118,7 +184,7 @@ describe("a plan", function()
         local CELLS, seen = 60000, {}
         made_up.with_gpu({ max_threads = threads, shared_bytes = 16384, resident_threads = 2048 }, function()
           local everything = enki.kernel(SOURCE)
-          for _, length in ipairs({ 5, 20000 }) do
+          for _, length in ipairs({ 5, 10000, 30000 }) do
             local n, a, b = atomic("uint"), vec("uint", length), vec("vec3", 3)
             local queue = enki.GpuQueue.new("uvec2", CELLS)
             for _, parameter in ipairs(core.plan_of(everything, CELLS, n, a, b, queue).parameters) do
@@ -139,7 +205,7 @@ describe("a plan", function()
           )
           assert.equal(5000, keys:sort():count("x == space.index"))
         end)
-        assert.same({ register = true, bins = true, cache = true, stage = true }, seen)
+        assert.same({ register = true, bins = true, narrow = true, cache = true, stage = true }, seen)
       end
     )
   end

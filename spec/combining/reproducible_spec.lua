@@ -100,11 +100,20 @@ describe("reproducible pushes arrive in the order of their cells", function()
     assert_items(chosen_below(101, chosen_below(CELLS, { -1, -2, -3 })), found)
   end)
 
-  it("until the queue overflows", function()
-    local found, expected = queue("int", CELLS // 2), chosen_below(CELLS)
+  it("among those that fit, when the queue overflows", function()
+    local found, wanted = queue("int", CELLS // 2), chosen_below(CELLS)
     reproducible(PUSH_CHOSEN):run(CELLS, found)
     support.raises("overflow", enki.wait)
-    assert_items(table.move(expected, 1, CELLS // 2, 1, {}), found)
+    -- Which items found room depends on timing.
+    local kept, next_wanted = found:to_table(), 1
+    for _, item in ipairs(kept) do
+      while wanted[next_wanted] and wanted[next_wanted] ~= item do
+        next_wanted = next_wanted + 1
+      end
+      assert.equal(item, wanted[next_wanted])
+      next_wanted = next_wanted + 1
+    end
+    assert.equal(CELLS // 2, #kept)
   end)
 
   it("when an atomic is the space", function()

@@ -22,7 +22,7 @@ local EDGES = {
 }
 
 for name, edges in pairs(EDGES) do
-  describe("a GpuAtomicMap with " .. name .. " keys" .. device.tags(name, "buffer"), function()
+  describe("a GpuAtomicMap with " .. name .. " keys" .. device.tags(name), function()
     local count, look_up, peek
     -- Loading can raise `limit`, which belongs in each spec.
     local function load_kernels()
@@ -117,7 +117,7 @@ describe("a GpuAtomicMap", function()
     end
   end)
 
-  it("holds values of other types, which start at `initial` #float64 #int64_atomics", function()
+  it("holds values of other types, which start at `initial` #float64", function()
     local lowest, sums = map("uint", "double", 3, math.huge), map("int64_t", "vec3", 3, { 0, 0, 100 })
     enki
       .kernel([=[

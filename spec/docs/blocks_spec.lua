@@ -38,8 +38,7 @@ describe("the manual", function()
     for _, block in ipairs(blocks_of(path)) do
       count = count + 1
       local source = table.concat(block.source, "\n")
-      local tags = (source:find("run_debug") or source:find("pixels:sum")) and " #int64_atomics" or ""
-      it(("prints what %s:%d claims%s"):format(path, block.line, tags), function()
+      it(("prints what %s:%d claims"):format(path, block.line), function()
         local folder <close> = support.folder()
         support.write_file(folder.path .. "/script.lua", source)
         local result = support.shell(("cd %s && %s %s script.lua"):format(folder.path, PATHS, support.LUA))

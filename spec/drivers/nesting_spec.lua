@@ -13,7 +13,7 @@ local MOST =
   { ["loops that return"] = 12, ["nested calls"] = 60, ["nested loops"] = 60, ["nested switches"] = 60 }
 
 -- run_debug needs 64-bit atomics to watch a writable array.
-local NEEDS = { ["a checked write"] = " #int64_atomics", ["an emulated add"] = " #float64 #int64_atomics" }
+local NEEDS = { ["an emulated add"] = " #float64" }
 
 describe("the deepest kernel that compiles is right:", function()
   for shape in pairs(nesting.SHAPES) do

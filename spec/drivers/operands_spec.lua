@@ -4,7 +4,7 @@ local enki = require("enki")
 
 describe("an operand computed in floating point", function()
   for _, name in ipairs({ "float", "double" }) do
-    it("reaches every operation on " .. name .. device.tags(name, "buffer"), function()
+    it("reaches every operation on " .. name .. device.tags(name), function()
       local cells = enki.GpuAtomicVec.new(name, 6):fill(-100)
       enki
         .kernel(
@@ -26,7 +26,7 @@ describe("an operand computed in floating point", function()
     end)
   end
 
-  it("reaches integer atomics, and a map's keys, as bits #float64 #int64_atomics", function()
+  it("reaches integer atomics, and a map's keys, as bits #float64", function()
     local function bits(x)
       return (("I4"):unpack(("f"):pack(x)))
     end

@@ -57,7 +57,7 @@ describe("long loops", function()
     walk("for (int i = 0; i < 100; i++)", 300000, 100)
   end)
 
-  it("fit as well beside bins, retries and queues #float64 #int64_atomics", function()
+  it("fit as well beside bins, retries and queues #float64", function()
     local cells = 100000
     local bins, sums = enki.GpuAtomicVec.new("int", 4096), enki.GpuAtomicVec.new("double", 2)
     local found = enki.GpuQueue.new("int", cells)
@@ -79,7 +79,7 @@ describe("long loops", function()
     assert.same({ 40 * cells, { 20 * cells, 20 * cells }, cells }, { total, sums:to_table(), #found })
   end)
 
-  it("fit when a workgroup would like more cells, to pay for its bins #int64_atomics", function()
+  it("fit when a workgroup would like more cells, to pay for its bins", function()
     local bins = enki.GpuAtomicVec.new("int", 4096)
     local source = [=[
       kernel void f(atomic int bins[]) {
@@ -92,7 +92,7 @@ describe("long loops", function()
     assert.equal(40000, bins:sum())
   end)
 
-  it("fit when each cell has many pushes to flush #int64_atomics", function()
+  it("fit when each cell has many pushes to flush", function()
     local cells, found = 3000000, enki.GpuQueue.new("uint8_t", 36000000)
     enki
       .kernel("kernel void f(append uint8_t q) {" .. ("q.push(uint8_t(1));"):rep(12) .. "}")
@@ -111,7 +111,7 @@ describe("long loops", function()
     assert.same({ 3 * cells, cells }, { total:get(), n:get() })
   end)
 
-  it("that barely fit as written are not cut short by the merge #float64 #int64_atomics", function()
+  it("that barely fit as written are not cut short by the merge #float64", function()
     local source = [=[
       kernel void f(uniform int steps, atomic double bins[]) {
         uint state = 1u;
@@ -337,7 +337,7 @@ describe("subgroups", function()
 end)
 
 describe("more workgroups than one dimension holds", function()
-  it("each run once #int64_atomics", function()
+  it("each run once", function()
     local tiles = 70001
     local count, sum = enki.GpuAtomic.new("int"), enki.GpuAtomic.new("int64_t")
     enki

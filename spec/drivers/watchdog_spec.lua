@@ -67,7 +67,7 @@ describe("a kernel with an open loop runs each cell once, at first and when it h
     support.raises("bounds", enki.wait, "in cell " .. CELLS - 1, checks.here(-1))
   end)
 
-  it("with a race between the first part and the last #int64_atomics", function()
+  it("with a race between the first part and the last", function()
     local kernel = open_loop("out int ys[]", "ys[space.index % ys.length()] = 1;")
     kernel:run_debug(CELLS, 1, vec("int", CELLS - 1))
     support.raises("race", enki.wait, "index 0 ", "cell " .. CELLS - 1)

@@ -52,7 +52,7 @@ local function both_ways(name)
   return { (require("examples." .. name)), load_watched(name) }
 end
 
-describe("the argmin example #int64_atomics", function()
+describe("the argmin example", function()
   it("finds the first of the nearest points", function()
     math.randomseed(6)
     local points = list(20000, function()
@@ -127,7 +127,7 @@ describe("the matrix product example", function()
     end)
   end
 
-  it("matches Lua at any size #int64_atomics", function()
+  it("matches Lua at any size", function()
     math.randomseed(8)
     local function digit()
       return math.random(-9, 9)
@@ -162,7 +162,7 @@ describe("the matrix product example", function()
 end)
 
 describe("these examples", function()
-  it("show their usage when given a bad size #int64_atomics", function()
+  it("show their usage when given a bad size", function()
     for _, name in ipairs({ "argmin", "kmeans", "matrix_product" }) do
       local result = run_example(name .. ".lua many")
       assert.equal(2, result.status, result.err)

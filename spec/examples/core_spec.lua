@@ -72,7 +72,7 @@ describe("sensor_alerts.lua #float64", function()
   end)
 end)
 
-describe("byte_histogram.lua #int64_atomics", function()
+describe("byte_histogram.lua", function()
   it("counts a file of several chunks as plain Lua does", function()
     math.randomseed(2)
     local block, REPEATS = checks.noise(1001) .. ("\0e"):rep(500), 9000
@@ -166,7 +166,7 @@ describe("word_frequencies.lua", function()
   end)
 end)
 
-describe("neighbours.lua #int64_atomics", function()
+describe("neighbours.lua", function()
   it("finds the pairs that a test of every pair does", function()
     local COUNT = 1500
     math.randomseed(1)

@@ -4,7 +4,7 @@ local support = require("spec.support")
 
 local BLACK = "000000ff"
 
-describe("density_map.lua #int64_atomics", function()
+describe("density_map.lua", function()
   local function run(folder, points, bounds)
     python.run(folder, ("np.save('points.npy', %s)"):format(points))
     return support.shell(
@@ -52,7 +52,7 @@ print(int(counts.sum()), *np.flatnonzero(counts.T[::-1]))
   end)
 end)
 
-describe("buddhabrot.lua #int64_atomics", function()
+describe("buddhabrot.lua", function()
   it("draws a figure that is brightest where plain Lua's orbits go", function()
     local folder <close> = support.folder()
     local size, path = 26, folder.path .. "/out.png"

@@ -39,7 +39,7 @@ end
 describe("the tutorial's reader", function()
   local POINTS = { { 1.5, 2.5 }, { -3, 4000 } }
 
-  it("reads two numbers a line, however they are separated #int64_atomics", function()
+  it("reads two numbers a line, however they are separated", function()
     for _, contents in ipairs({
       "1.5,2.5\n-3,4000\n",
       "1.5, 2.5\n-3 ,4e3",
@@ -55,7 +55,7 @@ describe("the tutorial's reader", function()
     end
   end)
 
-  it("reads decimal commas when it is told to, and otherwise names the line #int64_atomics", function()
+  it("reads decimal commas when it is told to, and otherwise names the line", function()
     for _, contents in ipairs({
       "1,5;2,5\n-3;4000\n",
       "1,5\t2,5\r\n-3\t4000\r\n",
@@ -93,7 +93,7 @@ describe("the tutorial's reader", function()
     end
   end)
 
-  it("says what it takes for a heading, and when there are no points #int64_atomics", function()
+  it("says what it takes for a heading, and when there are no points", function()
     assert.matches("skipping the heading NaN,NaN", select(2, run("NaN,NaN\n1,2\n3,4\n")))
     assert.matches("points.csv has no points", select(2, run("x,y\n")))
   end)

@@ -22,7 +22,7 @@ local OPERATIONS = {
 }
 
 for name, format in pairs(FORMATS) do
-  describe("atomic " .. name .. device.tags(name, "buffer"), function()
+  describe("atomic " .. name .. device.tags(name), function()
     local function wrap(value)
       return (string.unpack("<" .. format, string.pack("<i8", value)))
     end

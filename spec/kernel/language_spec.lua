@@ -289,7 +289,7 @@ describe("valid GLSL is accepted:", function()
 end)
 
 describe("a kernel", function()
-  it("has its loops' whole budget when enki loops to add doubles #float64 #int64_atomics", function()
+  it("has its loops' whole budget when enki loops to add doubles #float64", function()
     local add = enki.kernel([=[
       kernel void f(uniform int turns, atomic double bins[]) {
         for (int i = 0; i < turns; i++) bins[i % 4].fetch_add(1.0);

@@ -6,8 +6,8 @@
 //   bare         with no optional feature
 //   proved       as if the host had proved every claim
 //   debug        as for run_debug
-//   combined     with each atomic scalar in a register
-//   emulate, fast_math   the kernel options
+//   combined     by the first strategy that suits arrays of 256 elements
+//   emulate, fast_math, reproducible   the kernel options
 #include "no_device.h"
 
 #include <stdio.h>
@@ -16,17 +16,22 @@
 
 typedef struct {
   const char *after;
-  bool signature, cpu, bare, proved, debug, combined, emulate, fast_math;
+  bool signature, cpu, bare, proved, debug, combined, emulate, fast_math, reproducible;
 } Options;
 
 static bool read_option(Options *options, const char *word) {
   const struct {
     const char *name;
     bool *is_set;
-  } flags[] = {
-      {"signature", &options->signature}, {"bare", &options->bare},          {"cpu", &options->cpu},
-      {"proved", &options->proved},       {"debug", &options->debug},        {"combined", &options->combined},
-      {"emulate", &options->emulate},     {"fast_math", &options->fast_math}};
+  } flags[] = {{"signature", &options->signature},
+               {"bare", &options->bare},
+               {"cpu", &options->cpu},
+               {"proved", &options->proved},
+               {"debug", &options->debug},
+               {"combined", &options->combined},
+               {"emulate", &options->emulate},
+               {"fast_math", &options->fast_math},
+               {"reproducible", &options->reproducible}};
   for (size_t i = 0; i < COUNT_OF(flags); i++)
     if (strcmp(word, flags[i].name) == 0)
       return *flags[i].is_set = true;
@@ -36,6 +41,13 @@ static bool read_option(Options *options, const char *word) {
   return true;
 }
 
+static void print_parameter(const Parameter *parameter) {
+  if (parameter->obstacle)
+    printf("%s: %s\n", parameter->name, parameter->obstacle);
+  printf("%s has %u strands%s\n", parameter->name, parameter->gatherable.strands,
+         parameter->used.rank_bytes ? ", and ranks" : "");
+}
+
 static void print_signature(const Signature *signature) {
   uint32_t claims = 0;
   for (uint32_t i = 0; i < signature->formula.count; i++)
@@ -43,11 +55,10 @@ static void print_signature(const Signature *signature) {
   printf("claims %u\n%s%s", claims, signature->whole_tiles ? "whole_tiles\n" : "",
          signature->crosses_rows ? "crosses_rows\n" : "");
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (signature->parameters[i].obstacle)
-      printf("%s: %s\n", signature->parameters[i].name, signature->parameters[i].obstacle);
+    print_parameter(&signature->parameters[i]);
 }
 
-static Code *generate(const Program *program, const Options *options, Error *error) {
+static Code *generate(const Program *program, const GpuInfo *device, const Options *options, Error *error) {
   const Signature *signature = program_signature(program, 0);
   Shape shape = shape_for(signature,
                           options->debug      ? PLAN_DEBUG
@@ -55,12 +66,8 @@ static Code *generate(const Program *program, const Options *options, Error *err
                                               : PLAN_PLAIN,
                           1);
   shape.proved = options->proved ? UINT64_MAX : 0;
-  for (uint32_t i = 0; options->combined && i < signature->parameter_count; i++)
-    if (signature->parameters[i].mode == MODE_ATOMIC && !signature->parameters[i].obstacle) {
-      shape.parameters[i].strategy = STRATEGY_REGISTER;
- shape.parameters[i].slots = (Slots){1, 1};
- shape.parameters[i].ledger = signature->parameters[i].gatherable.sum_bytes ? LEDGER_DENSE : LEDGER_NONE;
-}
+  if (options->combined)
+    combine_in(&shape, signature, device, 256);
   return program_generate(program, 0, &shape, options->after, error);
 }
 
@@ -80,11 +87,12 @@ int main(int count, char **words) {
                            .size = strlen(words[1]),
                            .includes = INCLUDE_NOTHING,
                            .emulate = options.emulate,
-                           .fast_math = options.fast_math};
+                           .fast_math = options.fast_math,
+                           .reproducible = options.reproducible};
   TypeTable types = {0};
   Error error;
   Program *program = program_load(&request, &types, &device, &error);
-  Code *code = program ? generate(program, &options, &error) : NULL;
+  Code *code = program ? generate(program, &device, &options, &error) : NULL;
   int status = code ? EXIT_SUCCESS : EXIT_FAILURE;
   if (code && options.signature)
     print_signature(program_signature(program, 0));

@@ -16,9 +16,8 @@ static void abort_if_bug(const Error *error) {
   abort();
 }
 
-static void generate(const Program *program, uint32_t kernel, PlanKind kind, uint8_t dimensions) {
-  Shape shape = shape_for(program_signature(program, kernel), kind, dimensions);
-  shape.proved = dimensions == 2 ? UINT64_MAX : 0;
+static void generate(const Program *program, uint32_t kernel, Shape shape) {
+  shape.proved = shape.dimensions == 2 ? UINT64_MAX : 0;
   Error error;
   Code *code = program_generate(program, kernel, &shape, NULL, &error);
   if (!code)
@@ -34,7 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                            .size = size,
                            .includes = INCLUDE_NOTHING,
                            .emulate = size % 5 == 0,
-                           .fast_math = size % 7 == 0};
+                           .fast_math = size % 7 == 0,
+                           .reproducible = size % 11 == 0};
   TypeTable types = {0};
   Error error;
   Program *program = program_load(&request, &types, &device, &error);
@@ -42,8 +42,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     abort_if_bug(&error);
   for (uint32_t kernel = 0; program && kernel < smaller(program_kernel_count(program), MOST_KERNELS);
        kernel++) {
-    generate(program, kernel, PLAN_PLAIN, dimensions);
-    generate(program, kernel, PLAN_DEBUG, dimensions);
+    const Signature *signature = program_signature(program, kernel);
+    Shape combined = shape_for(signature, PLAN_COMBINED, dimensions), later = {0};
+    combine_in(&combined, signature, &device, (uint32_t)1 << size % 19);
+    later_shape(signature, &combined, PHASE_SETTLE, &later);
+    generate(program, kernel, shape_for(signature, PLAN_DEBUG, dimensions));
+    generate(program, kernel, combined);
+    generate(program, kernel, later);
   }
   program_release(program);
   type_table_free(&types);

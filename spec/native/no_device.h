@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/numbers.h"
+#include "compiler/combine/strategy.h"
 #include "compiler/compiler.h"
 
 static inline GpuInfo made_up_device(bool is_cpu) {
@@ -46,4 +47,27 @@ static inline Shape shape_for(const Signature *signature, PlanKind kind, uint8_t
     shape.dimensions = larger(dimensions, shape.tile[2] > 1 ? 3 : shape.tile[1] > 1 ? 2 : 1);
   }
   return shape;
+}
+
+// Has each parameter take the first strategy that suits a call of many cells, whose arguments have this
+// length.
+static inline void combine_in(Shape *shape, const Signature *signature, const GpuInfo *device,
+                              uint32_t length) {
+  shape->many_cells = !signature->tiled && !signature->obstacle;
+  shape->unroll = shape->many_cells ? 2 : 1;
+  Room room = {device,
+               signature,
+               shape,
+               INT32_MAX,
+               true,
+               1,
+               .shared_left = device->shared_bytes - signature->shared_bytes};
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    for (Strategy strategy = STRATEGY_DIRECT + 1; !signature->obstacle && strategy < STRATEGY_COUNT;
+         strategy++)
+      try_strategy(strategy, &room, parameter, length, &shape->parameters[i]);
+    if (parameter->gatherable.sum_bytes > 0)
+      shape->parameters[i].ledger = length % 2 ? LEDGER_HASHED : LEDGER_DENSE;
+  }
 }

@@ -87,12 +87,6 @@ describe("a missing feature", function()
     { "shaderFloat64", "float64", "kernel void f(inout double x) { x *= x; }" },
     { "shaderInt8", "int8", "kernel void f(inout uint8_t x) { x++; }" },
     { "shaderInt16", "int16", "kernel void f(inout int16_t x) { x++; }" },
-    { "shaderBufferInt64Atomics", "int64_atomics", "kernel void f(atomic uint64_t n) { n.inc(); }" },
-    {
-      "shaderSharedInt64Atomics",
-      "shared_int64_atomics",
-      "shared atomic int64_t n; kernel void f() { n.inc(); }",
-    },
     {
       "subgroupSupportedOperations",
       "subgroup_arithmetic",

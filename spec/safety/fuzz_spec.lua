@@ -12,7 +12,7 @@ local function fuzz(arguments)
 end
 
 describe("the fuzzers", function()
-  it("start from sources that compile #float64 #int64_atomics", function()
+  it("start from sources that compile #float64", function()
     for _, text in ipairs(require("spec.fuzz.corpus")) do
       assert.matches("^kernel ", tostring((enki.kernel(text))))
     end

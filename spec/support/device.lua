@@ -15,12 +15,9 @@ device.IS_FAST = described.kind == "gpu" and not device.POSE
 -- Odd, and enough cells to fill the device, so that a kernel takes its widest paths.
 device.MANY = device.IS_FAST and 2400001 or device.POSE and 140001 or 70001
 
--- Tags for a spec's title (see preload.lua): what a kernel needs to use this type, or to have atomics of it in
--- "buffer" or "shared" memory.
-function device.tags(type, memory)
-  local is_double = type:find("^double") or type:find("^d[vm]")
-  local atomics = memory == "shared" and " #shared_int64_atomics" or " #int64_atomics"
-  return (is_double and " #float64" or "") .. (memory and (is_double or type:find("64")) and atomics or "")
+-- Tags for a spec's title (see preload.lua): what a kernel needs to use this type.
+function device.tags(type)
+  return (type:find("^double") or type:find("^d[vm]")) and " #float64" or ""
 end
 
 return device

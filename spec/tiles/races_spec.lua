@@ -32,7 +32,7 @@ local function assert_race(body, name, index, cells, space)
   return message
 end
 
-describe("run_debug names the array, the index and both cells of #int64_atomics", function()
+describe("run_debug names the array, the index and both cells of", function()
   it("two writes, and the line", function()
     local message =
       assert_race("\nint unrelated = 0;\nxs[i == 900 ? 17 : i] = i;\n", "xs", 17, { "17", "900" })
@@ -126,7 +126,7 @@ describe("run_debug names the array, the index and both cells of #int64_atomics"
   end)
 end)
 
-describe("run_debug raises nothing, and computes the result, for #int64_atomics", function()
+describe("run_debug raises nothing, and computes the result, for", function()
   local function check(body, expected)
     assert.same(
       list(1024, function(i)

@@ -6,7 +6,7 @@ local list = support.list
 local device = enki.device()
 
 describe("shared memory", function()
-  it("starts zeroed in every tile of every run #shared_int64_atomics", function()
+  it("starts zeroed in every tile of every run", function()
     local dirty = enki.kernel([=[
       struct Mixed { uint8_t small; vec3 v; double d; };
       shared int plain[3][50];

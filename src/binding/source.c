@@ -43,7 +43,7 @@ static SourceRequest read_request(lua_State *L) {
                            .as_written = field_flag(L, 1, "as_written"),
                            .emulate = field_flag(L, 1, "emulate"),
                            .fast_math = field_flag(L, 1, "fast_math"),
- .reproducible = field_flag(L, 1, "reproducible")};
+                           .reproducible = field_flag(L, 1, "reproducible")};
   request.text = field_text(L, 1, "text", &request.size);
   request.expression = field_text(L, 1, "expression", &request.expression_size);
   read_defines(L, &request);

@@ -132,7 +132,7 @@ Program *program_load(const SourceRequest *request, TypeTable *types, const GpuI
                        .options = {.as_written = request->as_written,
                                    .emulate = request->emulate,
                                    .fast_math = request->fast_math,
- .reproducible = request->reproducible}};
+                                   .reproducible = request->reproducible}};
   Loader loader = {.program = program, .request = request};
   bool is_loaded = compilation_run(&program->source, load, &loader, error);
   compilation_free(&loader.inner);

@@ -32,8 +32,7 @@ static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
   }
 }
 
-Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
-                      const void *call) {
+Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step), const void *call) {
   Interval values[MOST_STEPS];
   values[0] = (Interval){0, 0}; // for the operands that a step does not have
   uint64_t proved = 0;

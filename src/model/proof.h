@@ -17,8 +17,8 @@ typedef enum {
   STEP_EITHER,
   STEP_GIVEN,   // the first, where it compares by .op with the second
   STEP_COUNTER, // start, step and bound; .op, .test and .type
-  STEP_TURNS, // the second, times one more than the number of values in the first
-  STEP_TOTAL, // of two counts of updates
+  STEP_TURNS,   // the second, times one more than the number of values in the first
+  STEP_TOTAL,   // of two counts of updates
   // A claim, number .which: the first is at least 0, and
   STEP_INDEXES, // less than the second
   STEP_DIVIDES, // the second is more than 0
@@ -54,5 +54,4 @@ typedef struct {
   int64_t updates; // INT32_MAX if unknown
 } Proof;
 
-Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step),
-                      const void *call);
+Proof prove_claims(Formula formula, Interval (*input)(const void *call, const Step *step), const void *call);

@@ -66,9 +66,9 @@
   ONE(R, uint32_t, printer)
 
 // At a parameter's `ledger_offset`. Only ordered pushes use `cells`.
-#define LedgerArguments_FIELDS(ONE, MANY, R) \
-  ONE(R, uint64_t, address) \
-  ONE(R, uint32_t, entries) \
+#define LedgerArguments_FIELDS(ONE, MANY, R)                                                                 \
+  ONE(R, uint64_t, address)                                                                                  \
+  ONE(R, uint32_t, entries)                                                                                  \
   ONE(R, uint32_t, cells)
 
 // What run_debug keeps for each of the narrowest scalars of an element: see shaders/support/race.glsl.
@@ -88,13 +88,15 @@
   X(PrintCall)                                                                                               \
   X(PrintValue)                                                                                              \
   X(PrintArguments)                                                                                          \
-  X(LedgerArguments) \
+  X(LedgerArguments)                                                                                         \
   X(Shadow)
 
 // Elements of over 8 bytes share 2^LOCKS_LOG2 locks, by a hash of their address. An invocation settles
 // SETTLED_EACH entries of a ledger, and a workgroup scans the counts of SCANNED_CELLS cells.
-#define SHARED_NUMBERS(X) X(ORIGIN_PART, 10) X(ORIGIN_LAST_PART, 20) X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) \
- X(SETTLING_THREADS, 128) X(SETTLED_EACH, 4) X(SCANNED_CELLS, 4096)
+#define SHARED_NUMBERS(X)                                                                                    \
+  X(ORIGIN_PART, 10)                                                                                         \
+  X(ORIGIN_LAST_PART, 20) X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) X(SETTLING_THREADS, 128)                  \
+      X(SETTLED_EACH, 4) X(SCANNED_CELLS, 4096)
 
 #define RECORD_ONE(record, type, name) type name;
 #define RECORD_MANY(record, type, name, count) type name[count];

@@ -23,8 +23,8 @@ typedef enum {
   STRATEGY_COUNT
 } Strategy;
 
-// Scratch memory, all zeros between calls, that a kernel writes in a parameter's place. Further dispatches then
-// settle it.
+// Scratch memory, all zeros between calls, that a kernel writes in a parameter's place. Further dispatches
+// then settle it.
 typedef enum {
   LEDGER_NONE,
   LEDGER_DENSE,    // a wide sum for each element
@@ -56,9 +56,9 @@ typedef struct {
   uint8_t counter_bits;
   uint8_t strategy, used_strategy;
   uint8_t ledger, sharing;
-  bool exact;            // the array's length is its number of slots, so the bounds check can use a constant
-  bool aligned;          // its elements are several words each, and start at a multiple of 16 bytes
-  bool on_device;        // a uniform comes from an atomic, or a length from a queue
+  bool exact;     // the array's length is its number of slots, so the bounds check can use a constant
+  bool aligned;   // its elements are several words each, and start at a multiple of 16 bytes
+  bool on_device; // a uniform comes from an atomic, or a length from a queue
 } ParameterShape;
 
 // All that the generated code depends on. Sizes are in buckets, so that few shapes serve all calls.

@@ -7,8 +7,8 @@
 #include "model/operations.h"
 #include "model/proof.h"
 
-// What of an atomic or a queue can be gathered before it is updated: see compiler/analyse/strands.h. All zeros if
-// nothing can.
+// What of an atomic or a queue can be gathered before it is updated: see compiler/analyse/strands.h. All
+// zeros if nothing can.
 typedef struct {
   uint32_t strands;
   uint32_t slot_bytes, spare_bytes; // of shared memory: for each element, and once
@@ -34,10 +34,10 @@ typedef struct {
   const char *name;
   Role role;
   Mode mode;
-  const Type *type, *key_type;     // `type` is that of an element
-  uint32_t offset;                 // in the argument block: an address then a length, or a uniform's value
-  Family family;                   // set if every use accumulates with this one commutative operation
-  uint32_t ledger_offset;          // of its LedgerArguments in the argument block; 0 if it never has a ledger
+  const Type *type, *key_type; // `type` is that of an element
+  uint32_t offset;             // in the argument block: an address then a length, or a uniform's value
+  Family family;               // set if every use accumulates with this one commutative operation
+  uint32_t ledger_offset;      // of its LedgerArguments in the argument block; 0 if it never has a ledger
   Gatherable gatherable;
   UsedResults used;
   const char *obstacle;            // why not all of an atomic or a queue can be gathered, in words
@@ -68,12 +68,12 @@ typedef struct {
   bool indexes;        // a vec, apart from its atomics
   bool crosses_rows;   // some index takes a long step for each step in x, and a short one for each in y
 
-  const char *obstacle; // why the combined plan is ruled out, in words, or NULL
-  uint32_t width;       // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1
-  uint32_t weight;      // the size of the body, with calls inlined
-  int64_t iterations;   // of loops, in one cell at most; -1 if unknown
+  const char *obstacle;   // why the combined plan is ruled out, in words, or NULL
+  uint32_t width;         // the fewest cells that fill whole 16-byte words in every per-cell argument, or 1
+  uint32_t weight;        // the size of the body, with calls inlined
+  int64_t iterations;     // of loops, in one cell at most; -1 if unknown
   int64_t own_iterations; // the same, but for those that probe a map
-  int64_t updates;      // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
+  int64_t updates;        // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
 
   Formula formula;
 

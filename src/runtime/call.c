@@ -176,7 +176,9 @@ static bool check_overlaps(Call *call, Error *error) {
                     "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
                     "hint: pass a copy for one of them, made with :clone()",
                     call->signature->name, parameters[j].name, parameters[i].name);
-      Sharing sharing = parameters[i].family && parameters[i].family == parameters[j].family ? SHARING_ALIKE : SHARING_OVERLAP;
+      Sharing sharing = parameters[i].family && parameters[i].family == parameters[j].family
+                            ? SHARING_ALIKE
+                            : SHARING_OVERLAP;
       call->sharing[i] = (uint8_t)larger(call->sharing[i], sharing);
       call->sharing[j] = (uint8_t)larger(call->sharing[j], sharing);
     }
@@ -192,14 +194,17 @@ static bool check_sharing(const GpuInfo *device, const Call *call, Error *error)
     if (!sharing || (!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND))
       continue;
     // The host does not take the lock, and would see one half of an update.
-    if (call->arguments[i]->live && parameter->type->size == 8 && !parameter->per_component && !device->features[FEATURE_INT64_ATOMICS])
-      return FAIL(error, ERROR_LIMIT, "%s: '%s' is live and of 8 bytes, which needs %s, and %s lacks that", signature->name,
-                  parameter->name, FEATURE_NAMES[FEATURE_INT64_ATOMICS], device->name);
+    if (call->arguments[i]->live && parameter->type->size == 8 && !parameter->per_component &&
+        !device->features[FEATURE_INT64_ATOMICS])
+      return FAIL(error, ERROR_LIMIT, "%s: '%s' is live and of 8 bytes, which needs %s, and %s lacks that",
+                  signature->name, parameter->name, FEATURE_NAMES[FEATURE_INT64_ATOMICS], device->name);
     if (signature->is_reproducible && (parameter->ledger_offset || !parameter->family))
-      return FAIL(error, ERROR_ARGUMENT, "%s is reproducible, so '%s' can neither be live nor overlap another argument",
+      return FAIL(error, ERROR_ARGUMENT,
+                  "%s is reproducible, so '%s' can neither be live nor overlap another argument",
                   signature->name, parameter->name);
     if (signature->is_reproducible && sharing == SHARING_OVERLAP)
-      return FAIL(error, ERROR_ARGUMENT, "%s is reproducible, so '%s' cannot overlap an argument with other operations",
+      return FAIL(error, ERROR_ARGUMENT,
+                  "%s is reproducible, so '%s' cannot overlap an argument with other operations",
                   signature->name, parameter->name);
   }
   return true;

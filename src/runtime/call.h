@@ -22,7 +22,7 @@ typedef struct {
 
   // Set by call_check.
   uint32_t tile[3];
-  uint32_t cells;   // the most there can be, when sized on the device
+  uint32_t cells; // the most there can be, when sized on the device
   uint8_t sharing[MAX_PARAMETERS];
 
   _Alignas(8) uint8_t block[MAX_ARGUMENT_BYTES];

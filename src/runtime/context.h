@@ -38,7 +38,7 @@ struct Context {
 
   FaultLog faults;
   PrintLog prints;
-  Storage *locks; // made on first use
+  Storage *locks;  // made on first use
   Storage *ledger; // all zeros between calls, and kept for the next: see ledger.h
   uint64_t ledger_bytes;
   uint64_t ledger_used_bytes; // `used_bytes` when it was last needed

@@ -23,8 +23,8 @@ _Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART &&
                    MOST_PARTS + MOST_LATER_COMMANDS <= GPU_BATCH_COMMANDS,
                "the numbers fit their bits of the origin, and the parts one batch");
 
-// The scratch memory that a dispatch can need: a size record, a shadow, a ledger, spilled arguments, and a snapshot
-// for each uniform that comes from a live atomic.
+// The scratch memory that a dispatch can need: a size record, a shadow, a ledger, spilled arguments, and a
+// snapshot for each uniform that comes from a live atomic.
 enum { MOST_SCRATCH = 4 + MAX_PARAMETERS };
 
 typedef struct {
@@ -54,7 +54,8 @@ static void put_address(Call *call, uint32_t offset, uint64_t address) {
   memcpy(call->block + offset, &address, sizeof address);
 }
 
-static bool bind_argument(Recording *recording, const Parameter *parameter, const ParameterShape *shape, Resource *argument) {
+static bool bind_argument(Recording *recording, const Parameter *parameter, const ParameterShape *shape,
+                          Resource *argument) {
   Call *call = recording->call;
   if (parameter->mode == MODE_UNIFORM && argument->live) {
     Storage *snapshot = add_scratch(recording, argument->type->size, ACCESS_READ);
@@ -220,12 +221,14 @@ static ArgumentHeader header_for(const Space *space, const Shape *shape) {
 static bool bind_ledgers(Recording *recording, const Plan *plan, const Parts *parts) {
   if (!plan->phases)
     return true;
-  if (!ledger_bind(recording->context, recording->call, plan, (uint32_t)round_up(parts->groups, parts->count), &recording->ledgers, recording->error))
+  if (!ledger_bind(recording->context, recording->call, plan, (uint32_t)round_up(parts->groups, parts->count),
+                   &recording->ledgers, recording->error))
     return false;
   Storage *ledger = recording->context->ledger;
   ledger->owned.references++; // the context may drop it meanwhile
   recording->scratch[recording->scratch_count++] = ledger;
-  recording->accesses[recording->access_count++] = (Access){.storage = ledger, .range = {0, ledger->size}, .kind = ACCESS_WRITE};
+  recording->accesses[recording->access_count++] =
+      (Access){.storage = ledger, .range = {0, ledger->size}, .kind = ACCESS_WRITE};
   return true;
 }
 
@@ -236,7 +239,8 @@ static void arm(Context *context, Origin *origin, const Variant *variant, Argume
 }
 
 // Each has the first's arguments, and so is ordered after it.
-static void record_later_phases(Recording *recording, Origin *origin, ArgumentHeader *header, uint32_t push_size) {
+static void record_later_phases(Recording *recording, Origin *origin, ArgumentHeader *header,
+                                uint32_t push_size) {
   Context *context = recording->context;
   const Ledgers *ledgers = &recording->ledgers;
   for (Phase phase = PHASE_CELLS + 1; phase < PHASE_COUNT; phase++) {
@@ -245,12 +249,14 @@ static void record_later_phases(Recording *recording, Origin *origin, ArgumentHe
     arm(context, origin, recording->variants[phase], header);
     hazard_order(context, recording->accesses, recording->access_count);
     gpu_expect_transfer(context->gpu, ledgers->bytes);
-    gpu_record_dispatch(context->gpu, recording->variants[phase]->pipeline, header, push_size, ledgers->groups[phase]);
+    gpu_record_dispatch(context->gpu, recording->variants[phase]->pipeline, header, push_size,
+                        ledgers->groups[phase]);
   }
   if (ledgers->dirty_bytes > 0)
     hazard_order(context, recording->accesses, recording->access_count);
   for (uint64_t done = 0; done < ledgers->dirty_bytes; done += GPU_LARGEST_TRANSFER)
-    gpu_record_fill(context->gpu, span_at(ledgers->span, done), smaller(ledgers->dirty_bytes - done, GPU_LARGEST_TRANSFER), 0);
+    gpu_record_fill(context->gpu, span_at(ledgers->span, done),
+                    smaller(ledgers->dirty_bytes - done, GPU_LARGEST_TRANSFER), 0);
 }
 
 static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origin *origin) {
@@ -263,11 +269,13 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
     return false;
   ArgumentHeader header = header_for(&call->space, &plan->shape);
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (call->arguments[i] && !bind_argument(recording, &signature->parameters[i], &plan->shape.parameters[i], call->arguments[i]))
+    if (call->arguments[i] &&
+        !bind_argument(recording, &signature->parameters[i], &plan->shape.parameters[i], call->arguments[i]))
       return false;
   if ((signature->locks_offset && !bind_locks(recording)) ||
       (signature->print_offset && !bind_printer(recording, kernel, variant)) ||
-      (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)) || !bind_ledgers(recording, plan, &parts))
+      (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)) ||
+      !bind_ledgers(recording, plan, &parts))
     return false;
   Storage *measured = NULL;
   if (call->sized_by) {
@@ -309,7 +317,8 @@ static bool find_variants(Recording *recording, Kernel *kernel, const Plan *plan
     Shape later;
     if (phase != PHASE_CELLS)
       later_shape(kernel->signature, &plan->shape, phase, &later);
-    recording->variants[phase] = kernel_variant(recording->context, kernel, phase == PHASE_CELLS ? &plan->shape : &later, recording->error);
+    recording->variants[phase] = kernel_variant(
+        recording->context, kernel, phase == PHASE_CELLS ? &plan->shape : &later, recording->error);
     if (!recording->variants[phase])
       return false;
   }

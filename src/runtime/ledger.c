@@ -20,7 +20,8 @@ static uint64_t running_cells(const Call *call) {
   const uint32_t *size = call->space.size, *tile = call->tile;
   if (!call->signature->tiled)
     return call->cells;
-  return round_up(call->sized_by ? call->cells : size[0], tile[0]) * round_up(size[1], tile[1]) * round_up(size[2], tile[2]);
+  return round_up(call->sized_by ? call->cells : size[0], tile[0]) * round_up(size[1], tile[1]) *
+         round_up(size[2], tile[2]);
 }
 
 // With no bound, this is more than any parameter has elements.
@@ -43,11 +44,17 @@ static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
   if (shape->sharing == SHARING_OVERLAP || (shape->sharing && parameter->gatherable.splits_updates))
     return LEDGER_NONE;
   // Then there is only one rounding anyway.
-  if (!parameter->gatherable.is_exact && (shape->strategy == STRATEGY_DIRECT ? most_updates(call, plan) <= 1 : merges_wide_sums(parameter, shape) && plan->groups == 1 && call->cells <= plan->group_cells))
+  if (!parameter->gatherable.is_exact &&
+      (shape->strategy == STRATEGY_DIRECT
+           ? most_updates(call, plan) <= 1
+           : merges_wide_sums(parameter, shape) && plan->groups == 1 && call->cells <= plan->group_cells))
     return LEDGER_NONE;
-  uint64_t bytes = parameter->gatherable.sum_bytes, dense = dense_entries(parameter, call->arguments[i]) * bytes;
+  uint64_t bytes = parameter->gatherable.sum_bytes,
+           dense = dense_entries(parameter, call->arguments[i]) * bytes;
   // Finding an entry costs as much again as updating it.
-  return dense > SMALL_BYTES && 2 * hashed_entries(call, plan) * (bytes + sizeof(uint32_t)) < dense ? LEDGER_HASHED : LEDGER_DENSE;
+  return dense > SMALL_BYTES && 2 * hashed_entries(call, plan) * (bytes + sizeof(uint32_t)) < dense
+             ? LEDGER_HASHED
+             : LEDGER_DENSE;
 }
 
 void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
@@ -57,14 +64,17 @@ void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
     ParameterShape *shape = &plan->shape.parameters[i];
     if (gatherable->sum_bytes > 0)
       shape->ledger = sums_ledger(call, plan, i);
-    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER && !device->is_cpu && plan->groups > FEW_GROUPS)
+    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER &&
+             !device->is_cpu && plan->groups > FEW_GROUPS)
       shape->ledger = LEDGER_PARTIALS;
-    plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) | (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
+    plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) |
+                    (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
   }
 }
 
 // Gives its bytes, as the files of shaders/support lay them out.
-static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t groups, LedgerArguments *ledger) {
+static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t groups,
+                        LedgerArguments *ledger) {
   const Parameter *parameter = &call->signature->parameters[i];
   const Gatherable *gatherable = &parameter->gatherable;
   switch (plan->shape.parameters[i].ledger) {
@@ -89,13 +99,16 @@ bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shr
   const Resource *source = call->sized_by;
   uint64_t bytes = 0;
   for (uint32_t i = 0; source && i < call->signature->parameter_count; i++)
-    bytes += plan->shape.parameters[i].ledger ? measure(call, plan, i, plan->groups, &(LedgerArguments){0}) : 0;
+    bytes +=
+        plan->shape.parameters[i].ledger ? measure(call, plan, i, plan->groups, &(LedgerArguments){0}) : 0;
   *has_shrunk = bytes > WORTH_A_WAIT && !source->live && !gpu_may_await_host(context->gpu);
   if (!*has_shrunk)
     return true;
   uint64_t size = 0; // if it is negative or too large, no cell runs, and the kernel reports it
   context->quiet_depth++;
-  bool is_read = transfer_read(context, source->storage, 0, source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error);
+  bool is_read =
+      transfer_read(context, source->storage, 0,
+                    source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error);
   context->quiet_depth--;
   call->cells = (uint32_t)(size > call->cells ? 1 : larger(size, 1));
   return is_read;
@@ -119,12 +132,14 @@ static bool reserve(Context *context, uint64_t bytes, Error *error) {
   return true;
 }
 
-bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups, Ledgers *ledgers, Error *error) {
+bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups, Ledgers *ledgers,
+                 Error *error) {
   const Signature *signature = call->signature;
   LedgerArguments all[MAX_PARAMETERS];
   *ledgers = (Ledgers){.groups = {[PHASE_SCAN_TOTALS] = 1, [PHASE_SETTLE] = 1}};
   if (plan->phases >> PHASE_SCAN_CHUNKS & 1 && running_cells(call) > UINT32_MAX - SCANNED_CELLS)
-    return FAIL(error, ERROR_LIMIT, "%s cannot number so many cells, to put their pushes in order", signature->name);
+    return FAIL(error, ERROR_LIMIT, "%s cannot number so many cells, to put their pushes in order",
+                signature->name);
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     LedgerKind kind = plan->shape.parameters[i].ledger;
     if (!kind)
@@ -132,7 +147,8 @@ bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups
     all[i] = (LedgerArguments){.address = ledgers->bytes};
     ledgers->bytes += round_up(larger(measure(call, plan, i, groups, &all[i]), 1), ALIGNMENT);
     uint32_t *settling = &ledgers->groups[PHASE_SETTLE];
-    *settling = (uint32_t)larger(*settling, divide_up(all[i].entries, (uint64_t)SETTLING_THREADS * SETTLED_EACH));
+    *settling =
+        (uint32_t)larger(*settling, divide_up(all[i].entries, (uint64_t)SETTLING_THREADS * SETTLED_EACH));
     if (kind == LEDGER_PUSHES) {
       ledgers->groups[PHASE_SCAN_CHUNKS] = all[i].cells / SCANNED_CELLS;
       ledgers->dirty_bytes = ledgers->bytes;

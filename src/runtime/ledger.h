@@ -1,18 +1,21 @@
-// Ledgers: see LedgerKind. Those of one call lie side by side in one storage, which the context keeps for the next.
+// Ledgers: see LedgerKind. Those of one call lie side by side in one storage, which the context keeps for the
+// next.
 #pragma once
 
 #include "runtime/plan.h"
 
 // Whether each workgroup adds to each of a parameter's sums once, in doubles.
 static inline bool merges_wide_sums(const Parameter *parameter, const ParameterShape *shape) {
-  return (shape->strategy == STRATEGY_REGISTER || shape->strategy == STRATEGY_BINS) && !parameter->gatherable.is_exact;
+  return (shape->strategy == STRATEGY_REGISTER || shape->strategy == STRATEGY_BINS) &&
+         !parameter->gatherable.is_exact;
 }
 
 // Completes a plan with its ledgers and its phases.
 void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan);
 
-// A space that is sized on the device may be far smaller than it could be. If this one's ledgers would be very large,
-// it waits to read the size, lowers `call->cells`, and sets `*has_shrunk`: the call then needs a new plan.
+// A space that is sized on the device may be far smaller than it could be. If this one's ledgers would be
+// very large, it waits to read the size, lowers `call->cells`, and sets `*has_shrunk`: the call then needs a
+// new plan.
 bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shrunk, Error *error);
 
 typedef struct {
@@ -22,5 +25,7 @@ typedef struct {
   uint32_t groups[PHASE_COUNT]; // for each later phase
 } Ledgers;
 
-// Makes the context's ledger large enough, and writes each parameter's LedgerArguments. `groups` will run the cells.
-bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups, Ledgers *ledgers, Error *error);
+// Makes the context's ledger large enough, and writes each parameter's LedgerArguments. `groups` will run the
+// cells.
+bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups, Ledgers *ledgers,
+                 Error *error);

@@ -36,9 +36,10 @@ static double bound_seconds(const Call *call, const Plan *plan, double waves) {
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
     const ParameterShape *shape = &plan->shape.parameters[i];
-    bool is_merged = shape->strategy == STRATEGY_REGISTER || (shape->strategy == STRATEGY_BINS && !parameter->gatherable.merges);
-    if ((!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND) || shape->strategy == STRATEGY_STAGE ||
-        (is_merged && parameter->gatherable.is_complete))
+    bool is_merged = shape->strategy == STRATEGY_REGISTER ||
+                     (shape->strategy == STRATEGY_BINS && !parameter->gatherable.merges);
+    if ((!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND) ||
+        shape->strategy == STRATEGY_STAGE || (is_merged && parameter->gatherable.is_complete))
       continue;
     if (parameter->retries || parameter->takes_locks || parameter->gatherable.sums_retry)
       return INFINITY;

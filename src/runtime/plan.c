@@ -34,6 +34,7 @@ enum {
   MOST_IDLE_PART = 4, // tiles may overhang the space by a quarter of it
   // Iterations set aside for zeroing and merging, on a driver that caps them.
   LOOP_RESERVE = 8192,
+  FEWEST_STEPS = 8, // that are worth a loop
   // And those allowed for the compare-and-swap loop of one update.
   RETRY_ITERATIONS = 128,
   CARRY_ITERATIONS = 4, // and for its carries
@@ -77,8 +78,10 @@ static uint64_t step_limit(const Planner *planner) {
     if (parameter->takes_locks && !(is_gathered && gatherable->splits_updates))
       return 0;
     uint64_t each = parameter->retries || gatherable->sums_retry ? RETRY_ITERATIONS
-                    : gatherable->is_exact || (gatherable->counts && !planner->device->is_cpu) ? CARRY_ITERATIONS
-                    : parameter->mode == MODE_APPEND ? 2 : 0;
+                    : gatherable->is_exact || (gatherable->counts && !planner->device->is_cpu)
+                        ? CARRY_ITERATIONS
+                    : parameter->mode == MODE_APPEND ? 2
+                                                     : 0;
     per_cell += (uint64_t)signature->updates * each;
   }
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
@@ -101,16 +104,18 @@ static void choose_steps(Planner *planner) {
                              signature->iterations < 0 ? SCATTERING_CELLS : MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
-  shape->many_cells = step_limit(planner) >= 8;
-  if (!shape->many_cells)
+  if (step_limit(planner) < FEWEST_STEPS)
     shape->width = shape->unroll = 1;
-  else if (planner->device->is_cpu) // one subgroup has no barriers to wait at, and can own its bins outright
+  shape->many_cells = step_limit(planner) >= FEWEST_STEPS;
+  if (shape->many_cells &&
+      planner->device->is_cpu) // one subgroup has no barriers to wait at, and can own its bins outright
     shape->threads = (uint16_t)planner->device->subgroup_size;
 }
 
 static bool wants_shared(const Planner *planner, uint32_t i) {
   return planner->call->signature->parameters[i].gatherable.slot_bytes > 0 &&
-         planner->plan->shape.parameters[i].strategy == STRATEGY_DIRECT && !planner->plan->shape.parameters[i].sharing;
+         planner->plan->shape.parameters[i].strategy == STRATEGY_DIRECT &&
+         !planner->plan->shape.parameters[i].sharing;
 }
 
 static void offer(Planner *planner, Strategy strategy) {
@@ -132,7 +137,7 @@ static void offer(Planner *planner, Strategy strategy) {
 
 // Those that gain the most from the least memory come first.
 static void choose_strategies(Planner *planner) {
-  static const Strategy BY_PRIORITY[] = {STRATEGY_REGISTER, STRATEGY_BINS, STRATEGY_RANK, STRATEGY_NARROW,
+  static const Strategy BY_PRIORITY[] = {STRATEGY_REGISTER, STRATEGY_BINS, STRATEGY_RANK,  STRATEGY_NARROW,
                                          STRATEGY_CACHE,    STRATEGY_RUNS, STRATEGY_STAGE, STRATEGY_SUBGROUP};
   const Signature *signature = planner->call->signature;
   for (uint32_t i = 0; i < signature->parameter_count; i++)
@@ -149,8 +154,8 @@ static void keep_neighbours_together(const Planner *planner) {
   Shape *shape = &planner->plan->shape;
   for (uint32_t i = 0; !planner->device->is_cpu && i < signature->parameter_count; i++) {
     const ParameterShape *own = &shape->parameters[i];
-    if (signature->parameters[i].follows_cells && own->strategy != STRATEGY_BINS && own->strategy != STRATEGY_NARROW &&
-        own->used_strategy != STRATEGY_RANK) {
+    if (signature->parameters[i].follows_cells && own->strategy != STRATEGY_BINS &&
+        own->strategy != STRATEGY_NARROW && own->used_strategy != STRATEGY_RANK) {
       shape->unroll = (uint8_t)smaller(step_cells(shape), SCATTERING_CELLS);
       shape->width = 1;
     }
@@ -165,7 +170,9 @@ static uint64_t merging_threads(const Planner *planner) {
   // they hold both or one.
   bool is_long = planner->room.shared_slots > 0 && step_cells(&planner->plan->shape) > 1 &&
                  planner->call->cells >= (uint64_t)LONG_WAVE_CELLS * device->resident_threads;
-  return is_large || is_long || planner->room.wants_largest_groups ? 2 * MERGING_THREADS : MERGING_THREADS;
+  return planner->room.wants_largest_groups || ((is_large || is_long) && !planner->room.wants_small_groups)
+             ? 2 * MERGING_THREADS
+             : MERGING_THREADS;
 }
 
 static uint64_t waves(const Planner *planner) {
@@ -213,8 +220,9 @@ static bool sums_by_workgroup(const Planner *planner) {
 static void try_lone_group(const Planner *planner) {
   Plan *plan = planner->plan;
   uint64_t cells = planner->call->cells, threads = plan->shape.threads;
-  if (cells > LONE_GROUP_CELLS || cells <= plan->group_cells || !weighs_at_most(planner->call->signature, LIGHT_ITERATIONS) ||
-      cells > threads * step_limit(planner) || !sums_by_workgroup(planner))
+  if (cells > LONE_GROUP_CELLS || cells <= plan->group_cells ||
+      !weighs_at_most(planner->call->signature, LIGHT_ITERATIONS) || cells > threads * step_limit(planner) ||
+      !sums_by_workgroup(planner))
     return;
   if (!planner->device->is_cpu)
     plan->shape.threads = (uint16_t)smaller(2 * MERGING_THREADS, planner->device->max_threads);
@@ -227,10 +235,13 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
   Planner planner = {.device = device,
                      .call = call,
                      .plan = plan,
-                     .room = {.device = device, .signature = signature, .shape = &plan->shape, .cells = call->cells,
-                     .shared_left = device->shared_bytes - signature->shared_bytes,
-                     .fills_device =
-                         call->cells >= (device->is_cpu ? CPU_FILLING_CELLS : device->resident_threads)}};
+                     .room = {.device = device,
+                              .signature = signature,
+                              .shape = &plan->shape,
+                              .cells = call->cells,
+                              .shared_left = device->shared_bytes - signature->shared_bytes,
+                              .fills_device = call->cells >= (device->is_cpu ? CPU_FILLING_CELLS
+                                                                             : device->resident_threads)}};
   Shape *shape = &plan->shape;
   const uint16_t plain_threads = shape->threads;
   if (!signature->tiled)
@@ -241,8 +252,8 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
     shape->kind = PLAN_COMBINED;
     if (shape->many_cells) {
       size_groups(&planner);
- try_lone_group(&planner);
-}
+      try_lone_group(&planner);
+    }
   } else {
     shape->many_cells = false;
     shape->threads = plain_threads;
@@ -251,7 +262,8 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
 
 static bool gathers(const Signature *signature, const Shape *shape) {
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (shape->parameters[i].strategy != STRATEGY_DIRECT || shape->parameters[i].used_strategy == STRATEGY_RANK)
+    if (shape->parameters[i].strategy != STRATEGY_DIRECT ||
+        shape->parameters[i].used_strategy == STRATEGY_RANK)
       return true;
   return false;
 }
@@ -326,7 +338,8 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
         argument && (mode == MODE_UNIFORM || (argument->kind == RESOURCE_QUEUE && mode != MODE_APPEND));
     shape->parameters[i].aligned =
         argument && argument->type->shape != SHAPE_SCALAR && argument->offset % 16 == 0;
-    Sharing sharing = shape->parameters[i].sharing = mode_only_reads(mode) || mode_is_per_cell(mode) ? SHARING_NONE : call->sharing[i];
+    Sharing sharing = shape->parameters[i].sharing =
+        mode_only_reads(mode) || mode_is_per_cell(mode) ? SHARING_NONE : call->sharing[i];
     plan->reasons[i] = sharing == SHARING_LIVE ? REASON_LIVE : sharing ? REASON_OVERLAPS : REASON_NONE;
     if (mode == MODE_APPEND)
       try_strategy(STRATEGY_SEQUENCE, NULL, &signature->parameters[i], 0, &shape->parameters[i]);

@@ -8,8 +8,8 @@ typedef struct {
   Shape shape;
   uint32_t group_cells, max_groups; // there is a workgroup for each `group_cells`, up to `max_groups`
   uint32_t groups;                  // the most there can be, when sized on the device
-  uint32_t cell_updates; // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
-  uint8_t phases; // a bit for each Phase after the first
+  uint32_t cell_updates;            // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
+  uint8_t phases;                   // a bit for each Phase after the first
   uint8_t reasons[MAX_PARAMETERS];
 } Plan;
 

@@ -28,6 +28,7 @@ local enki = {}
 ---@field combine? boolean false runs every atomic as written
 ---@field emulate? boolean true emulates float atomics, even where the device has them
 ---@field fast_math? boolean true lets the driver reorder and approximate float arithmetic
+---@field reproducible? boolean true makes float sums exact, and keeps pushes in the order of their cells
 
 ---@class enki.InitOptions
 ---@field device? "cpu"|"gpu"|string|integer a kind, part of a name, or a device's `index`

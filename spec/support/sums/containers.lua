@@ -154,6 +154,7 @@ return {
     parameters = "atomic T a[], atomic T b[]",
     add = "if (at % 11 < 5) a[key].fetch_add(x); else b[key - 1u].fetch_add(x);",
     open = overlapping,
+    is_rounded_twice = true,
     is_exposed = true,
   },
   {
@@ -161,6 +162,7 @@ return {
     parameters = "atomic T a, atomic T b",
     add = "if (at % 11 < 5) a.fetch_add(x); else b.fetch_add(x);",
     open = same_scalar_twice,
+    is_rounded_twice = true,
     room = 1,
     is_exposed = true,
   },

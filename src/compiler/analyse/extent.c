@@ -55,7 +55,8 @@ static Extent inst_extent(Unit *unit, const Inst *inst, Exits *exits) {
   uint32_t depth = own_depth(inst);
   Extent total = {.weight = 1,
                   .iterations = hidden_iterations(inst),
-                  .own_iterations = inst->kind == OP_KEY || inst->kind == OP_CONTAINS ? 0 : hidden_iterations(inst),
+                  .own_iterations =
+                      inst->kind == OP_KEY || inst->kind == OP_CONTAINS ? 0 : hidden_iterations(inst),
                   .updates = inst->kind == OP_ATOMIC || inst->kind == OP_PUSH,
                   .pushes = inst->kind == OP_PUSH,
                   .depth = depth,

@@ -2,8 +2,8 @@
 #include "compiler/analyse/strands.h"
 #include "compiler/ir/walk.h"
 
-// How one scalar depends on the old value: not at all; as one of its scalars, joined by a family with what does
-// not; or in some other way. A variable's is unset until it is stored.
+// How one scalar depends on the old value: not at all; as one of its scalars, joined by a family with what
+// does not; or in some other way. A variable's is unset until it is stored.
 typedef struct {
   enum { FORM_FREE, FORM_OLD, FORM_OTHER, FORM_UNSET } kind;
   uint32_t scalar;
@@ -29,7 +29,8 @@ static Dependence *new_forms(Tracer *t, const Type *type, Dependence each) {
 static Dependence *forms_of(Tracer *t, const Inst *inst) {
   void **slot = slot_of(t->unit->c, &t->forms, &inst->id, sizeof inst->id);
   bool is_local = inst->kind == OP_VARIABLE && inst->variable->storage == STORAGE_LOCAL;
-  return *slot = *slot ? *slot : new_forms(t, inst->type, (Dependence){.kind = is_local ? FORM_UNSET : FORM_FREE});
+  return *slot = *slot ? *slot
+                       : new_forms(t, inst->type, (Dependence){.kind = is_local ? FORM_UNSET : FORM_FREE});
 }
 
 static bool is_free(Tracer *t, const Inst *inst) {
@@ -108,7 +109,8 @@ static void trace_value(Tracer *t, const Inst *inst) {
     return;
   if (inst->kind == OP_EXTRACT) {
     const Inst *whole = inst->operands[0];
-    memcpy(forms, forms_of(t, whole) + type_scalars_before(whole->type, inst->position), count * sizeof *forms);
+    memcpy(forms, forms_of(t, whole) + type_scalars_before(whole->type, inst->position),
+           count * sizeof *forms);
   } else if (inst->kind == OP_CONSTRUCT) {
     for (uint32_t i = 0; i < inst->count; i++)
       memcpy(forms + type_scalars_before(inst->type, i), forms_of(t, inst->operands[i]),
@@ -126,7 +128,8 @@ static Dependence *forms_at(Tracer *t, const Inst *place) {
   int64_t position;
   const Type *whole = place->operands[0]->type;
   Dependence *outer = forms_at(t, place->operands[0]);
-  if (!outer || !is_integer_constant(place->operands[1], &position) || position < 0 || position >= whole->count)
+  if (!outer || !is_integer_constant(place->operands[1], &position) || position < 0 ||
+      position >= whole->count)
     return NULL;
   return outer + type_scalars_before(whole, (uint32_t)position);
 }

@@ -295,7 +295,8 @@ static uint16_t updates_step(Writer *w, const Block *block) {
   uint16_t in_loops = 0;
   double others = 0;
   for (Inst *inst = block->first; inst && w->steps.count < MOST_STEPS; inst = inst->next) {
-    others += (inst->kind == OP_ATOMIC || inst->kind == OP_PUSH) + (callee_of(inst) ? inst->function->extent.updates : 0);
+    others += (inst->kind == OP_ATOMIC || inst->kind == OP_PUSH) +
+              (callee_of(inst) ? inst->function->extent.updates : 0);
     for (int i = 0; i < count_blocks(inst); i++) {
       uint16_t inner = updates_step(w, inst->inner[i]);
       inner = inner && inst->kind == OP_LOOP ? turns_step(w, inst, inner) : inner;

@@ -2,14 +2,15 @@
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/strands.h"
 
-
 const Type *gathered_type(Unit *unit, const Strand *strand) {
   if (strand->merge)
-    return or_no_memory(unit->c, type_struct(&unit->c->types, "Maybe",
-                                             (Field[]){{"value", strand->type, 0}, {"exists", TYPE_BOOL, 0}}, 2));
+    return or_no_memory(unit->c,
+                        type_struct(&unit->c->types, "Maybe",
+                                    (Field[]){{"value", strand->type, 0}, {"exists", TYPE_BOOL, 0}}, 2));
   if (is_summed_exactly(unit, strand))
-    return or_no_memory(unit->c, type_struct(&unit->c->types, "Scaled",
-                                             (Field[]){{"amount", TYPE_INT64, 0}, {"position", TYPE_INT, 0}}, 2));
+    return or_no_memory(unit->c,
+                        type_struct(&unit->c->types, "Scaled",
+                                    (Field[]){{"amount", TYPE_INT64, 0}, {"position", TYPE_INT, 0}}, 2));
   if (strand->type->number != NUMBER_FLOAT)
     return strand->type;
   return strand->family == FAMILY_ADD ? TYPE_DOUBLE : type_integer(NUMBER_UNSIGNED, strand->type->size);
@@ -20,7 +21,8 @@ bool needs_ledger(const Unit *unit, const Strand *strand) {
 }
 
 bool is_summed_exactly(const Unit *unit, const Strand *strand) {
-  bool adds_doubles = unit->device->features[FEATURE_FLOAT64] && has_wide_atomics(unit, false) && has_wide_atomics(unit, true);
+  bool adds_doubles = unit->device->features[FEATURE_FLOAT64] && has_wide_atomics(unit, false) &&
+                      has_wide_atomics(unit, true);
   return needs_ledger(unit, strand) && (unit->options->reproducible || !adds_doubles);
 }
 
@@ -31,13 +33,16 @@ uint32_t ledger_bytes(const Unit *unit, const Strand *strand) {
   return exact_words(strand->type) * (unit->options->reproducible && has_wide_atomics(unit, false) ? 8 : 4);
 }
 
-// Whether a cell's position reaches an index through arithmetic alone.
+// Whether the next cell's index is likely to differ because its position does.
 static bool follows_position(const Inst *index, int depth) {
   enum { DEEPEST = 6 };
-  for (uint32_t i = 0; depth < DEEPEST && is_pure(index) && i < index->count && i < 3; i++)
+  bool coarsens = is_binary(index, OPERATOR_DIVIDE) || is_binary(index, OPERATOR_SHIFT_RIGHT) ||
+                  !type_has_integers(index->type);
+  for (uint32_t i = 0; depth < DEEPEST && is_pure(index) && !coarsens && i < index->count && i < 3; i++)
     if (follows_position(index->operands[i], depth + 1))
       return true;
-  return index->kind == OP_FACT && (index->op == FACT_INDEX || index->op == FACT_POSITION);
+  return index->kind == OP_FACT &&
+         (index->op == FACT_INDEX || (index->op == FACT_POSITION && index->position == 0));
 }
 
 static bool adds_one(const Inst *use) {
@@ -58,7 +63,8 @@ static bool measure_strand(Unit *unit, const Strand *strand, Gatherable *gathera
   gatherable->slot_bytes += size;
   gatherable->merges |= strand->merge != NULL;
   gatherable->slots_retry |= strand->merge || size > 4;
-  return size > 8 || (size == 8 && !has_wide_atomics(unit, true) && !family_goes_by_halves(strand->family, strand->type));
+  return size > 8 ||
+         (size == 8 && !has_wide_atomics(unit, true) && !family_goes_by_halves(strand->family, strand->type));
 }
 
 void measure_gathering(Unit *unit, Resource *resource) {
@@ -76,7 +82,8 @@ void measure_gathering(Unit *unit, Resource *resource) {
     gatherable->slot_bytes = 0;
     parameter->obstacle = parameter->obstacle ? parameter->obstacle : "the device lacks fences";
   }
-  gatherable->sums_retry = gatherable->sum_bytes > 0 && !gatherable->is_exact && !has_native_add(unit, TYPE_DOUBLE, false);
+  gatherable->sums_retry =
+      gatherable->sum_bytes > 0 && !gatherable->is_exact && !has_native_add(unit, TYPE_DOUBLE, false);
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     Inst *use = resource->uses.items[i], *element = without_fields(use->operands[0]);
     gatherable->counts &= adds_one(use);

@@ -38,18 +38,22 @@ static void study_atomic(Unit *unit, Resource *resource) {
     const Inst *use = resource->uses.items[i];
     const Type *type = use->operands[0]->type, *word = parameter->whole_value ? type : type_component(type);
     Family family = ATOMIC_INFO[use->op].family;
-    bool is_emulated = word->number == NUMBER_FLOAT && family && !(family == FAMILY_ADD && has_native_add(unit, word, is_shared));
+    bool is_emulated = word->number == NUMBER_FLOAT && family &&
+                       !(family == FAMILY_ADD && has_native_add(unit, word, is_shared));
     parameter->retries |= is_emulated || use->function;
     parameter->takes_locks |= word->size > 8 || (word->size == 8 && lacks_wide);
     swaps |= use->op == ATOMIC_COMPARE_EXCHANGE;
     if (family != resource->family || use->uses > 0)
       resource->family = FAMILY_NONE;
   }
-  // Making a key can be seen, by `contains` and by the next key that finds no room. And fields differ in type.
-  parameter->family = unit->orders_memory || parameter->key_type || parameter->type->fields ? FAMILY_NONE : resource->family;
+  // Making a key can be seen, by `contains` and by the next key that finds no room. And fields differ in
+  // type.
+  parameter->family =
+      unit->orders_memory || parameter->key_type || parameter->type->fields ? FAMILY_NONE : resource->family;
   // Shared memory has one type, and a float has neither integer operations nor compare-and-swap.
-  resource->keeps_floats = is_shared && has_native_add(unit, type_component(parameter->type), true) && !parameter->retries && !swaps &&
-    !parameter->whole_value && !parameter->takes_locks;
+  resource->keeps_floats = is_shared && has_native_add(unit, type_component(parameter->type), true) &&
+                           !parameter->retries && !swaps && !parameter->whole_value &&
+                           !parameter->takes_locks;
 }
 
 static const char *kernel_obstacle(Unit *unit) {
@@ -64,11 +68,12 @@ static const char *kernel_obstacle(Unit *unit) {
 
 static void study_combining(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
-  parameter->obstacle = unit->signature->obstacle ? unit->signature->obstacle
+  parameter->obstacle = unit->signature->obstacle   ? unit->signature->obstacle
                         : resource->uses.count == 0 ? "it is never used"
-                        : resource->obstructed ? resource->obstructed->obstacle
-                        : resource->contains ? format(unit->c, "contains at %s asks for its keys", position_place(unit->c, resource->contains->at))
-                        : NULL;
+                        : resource->obstructed      ? resource->obstructed->obstacle
+                        : resource->contains        ? format(unit->c, "contains at %s asks for its keys",
+                                                             position_place(unit->c, resource->contains->at))
+                                                    : NULL;
   parameter->gatherable.is_complete &= !resource->contains;
   if (parameter->mode != MODE_APPEND)
     measure_gathering(unit, resource);
@@ -129,13 +134,15 @@ static void lay_out_arguments(Unit *unit) {
     resource->memory->offset = parameter->offset = offset;
     offset += parameter->mode == MODE_UNIFORM ? larger(ADDRESS, round_up(parameter->type->size, 4))
                                               : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4);
-    bool has_ledger = parameter->gatherable.sum_bytes > 0 || parameter->gatherable.merges ||
-                      (parameter->mode == MODE_APPEND && signature->is_reproducible && resource->uses.count > 0);
+    bool has_ledger =
+        parameter->gatherable.sum_bytes > 0 || parameter->gatherable.merges ||
+        (parameter->mode == MODE_APPEND && signature->is_reproducible && resource->uses.count > 0);
     parameter->ledger_offset = has_ledger ? offset : 0;
     offset += has_ledger ? sizeof(LedgerArguments) : 0;
     check_limit(unit->c, resource->at, LIMIT_ARGUMENT_BYTES, offset + ADDRESS + PRINT_BYTES);
     bool has_wide_keys = parameter->mode == MODE_MAP_ATOMIC && parameter->key_type->size == 8;
-    takes_locks |= parameter->takes_locks || (lacks_wide && (has_wide_keys || parameter->mode == MODE_ARRAY_OUT));
+    takes_locks |=
+        parameter->takes_locks || (lacks_wide && (has_wide_keys || parameter->mode == MODE_ARRAY_OUT));
   }
   signature->locks_offset = takes_locks ? offset : 0;
   offset += takes_locks ? ADDRESS : 0;

@@ -82,11 +82,13 @@ static const char *own_obstacle(Spinner *s, const Inst *use, bool commutes) {
   Compilation *c = s->unit->c;
   const char *name = ATOMIC_INFO[use->op].name;
   if (!commutes && use->op == ATOMIC_MERGE)
-    return format(c, "merge at %s has effects, or a value of over %d bytes", position_place(c, use->at), LARGEST_MERGED);
+    return format(c, "merge at %s has effects, or a value of over %d bytes", position_place(c, use->at),
+                  LARGEST_MERGED);
   if (!commutes)
     return format(c, "%s at %s does not commute", name, position_place(c, use->at));
-  return use->uses > 0 && !use->is_guard ? format(c, "the result of %s at %s is used", name, position_place(c, use->at))
-                                         : NULL;
+  return use->uses > 0 && !use->is_guard
+             ? format(c, "the result of %s at %s is used", name, position_place(c, use->at))
+             : NULL;
 }
 
 static void add_use(Spinner *s, Strand *strand, const Inst *use, Family family, Function *merge) {
@@ -94,30 +96,34 @@ static void add_use(Spinner *s, Strand *strand, const Inst *use, Family family, 
   if (strand->obstacle || use->is_guard) // the update that it guards has the same strand
     return;
   strand->obstacle = own_obstacle(s, use, family || merge);
-  if (!strand->obstacle && (strand->family || strand->merge) && (strand->family != family || strand->merge != merge))
-    strand->obstacle = format(s->unit->c, "it mixes %s with %s%s at %s", NAMES[strand->family],
-                              merge && strand->merge ? "another " : "", NAMES[family], position_place(s->unit->c, use->at));
+  if (!strand->obstacle && (strand->family || strand->merge) &&
+      (strand->family != family || strand->merge != merge))
+    strand->obstacle =
+        format(s->unit->c, "it mixes %s with %s%s at %s", NAMES[strand->family],
+               merge && strand->merge ? "another " : "", NAMES[family], position_place(s->unit->c, use->at));
   strand->in_the_way = use;
   strand->family = family;
   strand->merge = merge;
 }
 
 // `families` has one for each scalar, or is NULL if the use's own goes for all.
-static void add_scalars(Spinner *s, const Inst *use, const Family *families, const Type *type, uint32_t offset,
-                        Update *update) {
+static void add_scalars(Spinner *s, const Inst *use, const Family *families, const Type *type,
+                        uint32_t offset, Update *update) {
   for (uint32_t i = 0; i < type->count; i++)
     add_scalars(s, use, families, type_part(type, i), offset + type_part_offset(type, i), update);
   if (type->count > 0)
     return;
   Family family = families ? families[update->count] : ATOMIC_INFO[use->op].family;
-  Strand *strand = update->strands[update->count++] = family || !families ? strand_at(s, use, offset, type) : NULL;
+  Strand *strand = update->strands[update->count++] =
+      family || !families ? strand_at(s, use, offset, type) : NULL;
   if (strand)
     add_use(s, strand, use, family, NULL);
 }
 
 static uint32_t field_offset(const Inst *place) {
   return is_field(place) ? field_offset(place->operands[0]) +
-                               type_part_offset(place->operands[0]->type, (uint32_t)place->operands[1]->constant->number.integer)
+                               type_part_offset(place->operands[0]->type,
+                                                (uint32_t)place->operands[1]->constant->number.integer)
                          : 0;
 }
 
@@ -125,12 +131,14 @@ static void spin_use(Spinner *s, const Inst *use, Update *update, bool may_split
   const Inst *place = use->operands[0];
   const Type *type = place->type;
   const Family *families = may_split && use->function ? families_by_field(s->unit, use->function) : NULL;
-  *update = (Update){.strands = NEW_ARRAY(s->unit->c, Strand *, type_scalar_count(type)), .is_split = families};
+  *update =
+      (Update){.strands = NEW_ARRAY(s->unit->c, Strand *, type_scalar_count(type)), .is_split = families};
   if (families || ATOMIC_INFO[use->op].family) {
     add_scalars(s, use, families, type, field_offset(place), update);
     return;
   }
-  bool merges = use->op == ATOMIC_MERGE && type->size <= LARGEST_MERGED && !type_is_large(type) && is_pure_function(s->unit, use->function);
+  bool merges = use->op == ATOMIC_MERGE && type->size <= LARGEST_MERGED && !type_is_large(type) &&
+                is_pure_function(s->unit, use->function);
   Strand *strand = update->strands[update->count++] = strand_at(s, use, field_offset(place), type);
   add_use(s, strand, use, FAMILY_NONE, merges ? use->function : NULL);
 }
@@ -139,7 +147,8 @@ static void spin_use(Spinner *s, const Inst *use, Update *update, bool may_split
 static bool can_split(Unit *unit, const Resource *resource) {
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     const Inst *use = resource->uses.items[i];
-    if (use->function ? use->uses > 0 || !families_by_field(unit, use->function) : resource->parameter->whole_value)
+    if (use->function ? use->uses > 0 || !families_by_field(unit, use->function)
+                      : resource->parameter->whole_value)
       return false;
   }
   return true;
@@ -159,7 +168,8 @@ static Spinner spin(Unit *unit, Resource *resource, int64_t modulus, bool may_sp
   return s;
 }
 
-// Constant indices are told apart so that they get registers, and remainders only if that removes an obstacle.
+// Constant indices are told apart so that they get registers, and remainders only if that removes an
+// obstacle.
 static Spinner best_spinning(Unit *unit, Resource *resource, bool may_split) {
   Spinner alike = spin(unit, resource, ALL_ALIKE, may_split);
   int64_t modulus = common_modulus(resource);
@@ -201,7 +211,8 @@ static void study_parameter(Unit *unit, Resource *resource) {
   }
 }
 
-// A vector's components are updated one by one, and so are fields, which a lock or a swap of the whole would not see.
+// A vector's components are updated one by one, and so are fields, which a lock or a swap of the whole would
+// not see.
 static void choose_style(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
   bool is_shared_vector = is_shared_atomic(resource) && parameter->type->shape == SHAPE_VECTOR;
@@ -215,7 +226,8 @@ static void choose_style(Unit *unit, Resource *resource) {
       continue;
     if (is_field(place) && info->takes == TAKES_ANY && place->type->shape != SHAPE_SCALAR)
       fail(unit->c, use->at, "use it on each scalar field, or on all of the atomic",
-           "%s works on a whole atomic or on a scalar field, and this is a field of type %s", info->name, place->type->name);
+           "%s works on a whole atomic or on a scalar field, and this is a field of type %s", info->name,
+           place->type->name);
     if (is_field(place))
       by_parts = "an operation on a field";
     else if (info->takes == TAKES_ANY)
@@ -224,7 +236,8 @@ static void choose_style(Unit *unit, Resource *resource) {
       by_parts = format(unit->c, "%s, which works on each component,", info->name);
     if (by_parts && whole_value)
       fail(unit->c, use->at, "use fetch_update for both, or two kernels",
-           "'%s' cannot take both %s and %s, which works on the whole value", parameter->name, by_parts, whole_value);
+           "'%s' cannot take both %s and %s, which works on the whole value", parameter->name, by_parts,
+           whole_value);
   }
   parameter->per_component = by_parts;
   parameter->whole_value = whole_value || (is_shared_vector && !by_parts);

@@ -1,6 +1,7 @@
-// What of an atomic can be gathered. A strand is one scalar of its elements whose every use accumulates with one
-// family and ignores the result: a component, a field, or either at a constant index. Nothing in the kernel can
-// tell when such updates take effect. A whole value that is only ever merged with one function is a strand too.
+// What of an atomic can be gathered. A strand is one scalar of its elements whose every use accumulates with
+// one family and ignores the result: a component, a field, or either at a constant index. Nothing in the
+// kernel can tell when such updates take effect. A whole value that is only ever merged with one function is
+// a strand too.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -57,7 +58,8 @@ bool needs_ledger(const Unit *unit, const Strand *strand);
 // Of each entry; 0 if it needs no ledger.
 uint32_t ledger_bytes(const Unit *unit, const Strand *strand);
 
-// The words of an exact sum: one for each 32 bits of the type's range and of room for 2^40 terms, and one of flags.
+// The words of an exact sum: one for each 32 bits of the type's range and of room for 2^40 terms, and one of
+// flags.
 static inline uint32_t exact_words(const Type *scalar) {
   return scalar->size == 8 ? 68 : 11;
 }

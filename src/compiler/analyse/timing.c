@@ -4,7 +4,8 @@
 
 static _Noreturn void refuse(Unit *unit, const Resource *resource, const Inst *use, const char *reason) {
   fail(unit->c, use->at, "accumulate with one operation and ignore its result, or push to a queue",
-       "this kernel cannot be reproducible: '%s' depends on timing, because %s", resource->parameter->name, reason);
+       "this kernel cannot be reproducible: '%s' depends on timing, because %s", resource->parameter->name,
+       reason);
 }
 
 // Only loads; or only stores, of one constant.

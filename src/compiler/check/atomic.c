@@ -92,7 +92,8 @@ static Expr *add_update(Checker *checker, const Node *node, Expr *atomic, uint32
   Expr *call = new_expr(c, EXPR_CALL, function->at, NULL, operand_expr(c, object, 0), NULL);
   for (uint32_t i = 2; i < end; i++) {
     Expr *operand = check_value(checker, node->children.items[i]);
-    if (atomic->operation == ATOMIC_MERGE) { // whatever the function takes, what is merged is an atomic's value
+    if (atomic->operation ==
+        ATOMIC_MERGE) { // whatever the function takes, what is merged is an atomic's value
       operand = convert_implicitly(c, operand, object->type, " for this atomic");
       PUSH(c, atomic->operands, operand);
       operand = operand_expr(c, object, 1);
@@ -104,7 +105,8 @@ static Expr *add_update(Checker *checker, const Node *node, Expr *atomic, uint32
     fail(c, function->at, NULL, "%s needs a function of values alone, and '%s' is not one", name,
          function->name);
   atomic->update =
-      convert_implicitly(c, as_value(c, call), object->type, format(c, " for the result of %s's function '%s'", name, function->name));
+      convert_implicitly(c, as_value(c, call), object->type,
+                         format(c, " for the result of %s's function '%s'", name, function->name));
   atomic->text = function->name;
   for (uint32_t i = 1; atomic->operation == ATOMIC_UPDATE && i < call->operands.count; i++) {
     PUSH(c, atomic->operands, call->operands.items[i]);
@@ -135,7 +137,8 @@ Expr *atomic_method(Checker *checker, const Node *node, Expr *object) {
   if (operation == ATOMIC_UPDATE && end > 1)
     return add_update(checker, node, atomic, end);
   check_argument_count(checker->c, node, end - 1, (uint32_t)ATOMIC_INFO[operation].operands);
-  return operation == ATOMIC_MERGE ? add_update(checker, node, atomic, end) : add_operands(checker, node, atomic);
+  return operation == ATOMIC_MERGE ? add_update(checker, node, atomic, end)
+                                   : add_operands(checker, node, atomic);
 }
 
 Expr *atomic_function(Checker *checker, const Node *node) {

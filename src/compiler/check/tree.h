@@ -102,7 +102,8 @@ typedef enum {
   EXPR_CALL,
   EXPR_BUILTIN, // arguments, as for a call...; .builtin. `output_types` are those of its `out` parameters.
   // Place of one atomic, operands of its type...; .operation, .ordering. The operands of fetch_update are
-  // those after the function, of any type. For it and for merge, .text names the function, and .update is the next value.
+  // those after the function, of any type. For it and for merge, .text names the function, and .update is the
+  // next value.
   EXPR_ATOMIC,
   EXPR_OPERAND,     // within an `update`: .position is 0 for the old value, and from 1 an operand
   EXPR_PUSH,        // place of a queue, item of its type

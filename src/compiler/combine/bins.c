@@ -1,5 +1,5 @@
-// An array that fits in shared memory has a slot for each element. One more takes the updates whose index is bad,
-// which is quicker than a branch around each.
+// An array that fits in shared memory has a slot for each element. One more takes the updates whose index is
+// bad, which is quicker than a branch around each.
 #include "compiler/combine/combiner.h"
 
 static uint64_t bytes_for(const Gatherable *gatherable, uint64_t slots) {

@@ -6,7 +6,8 @@ enum { FEWEST_SLOTS = 64, MOST_SLOTS = 8192 };
 
 bool plan_cache_slots(Room *room, const Parameter *parameter, uint64_t most, ParameterShape *shape) {
   const Gatherable *gatherable = &parameter->gatherable;
-  uint64_t slot_bytes = gatherable->slot_bytes + (parameter->key_type ? parameter->key_type->size : sizeof(uint32_t));
+  uint64_t slot_bytes =
+      gatherable->slot_bytes + (parameter->key_type ? parameter->key_type->size : sizeof(uint32_t));
   uint64_t share = room->shared_left / room->claimants, spare = gatherable->spare_bytes + 16;
   uint64_t slots = smaller(share > spare ? (share - spare) / slot_bytes : 0, smaller(most, MOST_SLOTS));
   slots -= slots % FEWEST_SLOTS;
@@ -16,19 +17,23 @@ bool plan_cache_slots(Room *room, const Parameter *parameter, uint64_t most, Par
 
 static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
   const Gatherable *gatherable = &parameter->gatherable;
-  // A CPU's few cores hardly collide, so there the cache would only add work. A guard already keeps hot elements
-  // from being written.
-  if (!gathers_elements(parameter) || gatherable->slot_bytes == 0 || gatherable->is_guarded || room->device->is_cpu)
+  // A CPU's few cores hardly collide, so there the cache would only add work. A guard already keeps hot
+  // elements from being written.
+  if (!gathers_elements(parameter) || gatherable->slot_bytes == 0 || gatherable->is_guarded ||
+      room->device->is_cpu)
     return REASON_UNSUITED;
   // A map may have few keys, however long it is.
-  bool pays = parameter->key_type ? room->fills_device
-                                  : room->shape->many_cells && room->cells >= 2 * (uint64_t)room->device->resident_threads * CELLS_PER_SLOT;
+  bool pays = parameter->key_type
+                  ? room->fills_device
+                  : room->shape->many_cells &&
+                        room->cells >= 2 * (uint64_t)room->device->resident_threads * CELLS_PER_SLOT;
   if (!pays)
     return REASON_TOO_FEW_CELLS;
   uint64_t most = smaller((uint64_t)2 << log2_up(length), (uint64_t)1 << log2_down(affordable_slots(room)));
   if (!plan_cache_slots(room, parameter, larger(most, FEWEST_SLOTS), shape))
     return REASON_TOO_LARGE;
   room->merges = true;
+  room->wants_small_groups |= gatherable->slots_retry; // hot slots retry less with fewer lanes at them
   return REASON_NONE;
 }
 
@@ -52,17 +57,12 @@ static Support *keys_support(const Gathering *g) {
 }
 
 Function *through_cache(Gathering *g, Function *home, Function *next) {
-  Unit *unit = g->unit;
-  Function *slots = through_slots(g, 0, support_function(keys_support(g), "key_in"), home);
-  Function *sink = new_function(unit, "cached", NULL);
-  Builder b = builder_in(unit, sink);
-  Inst *key = add_parameter(unit, sink, g->key), *value = add_parameter(unit, sink, g->type);
-  Inst *slot = call_support(&b, keys_support(g), "slot_for", 1, &key);
-  Inst *branch = build(&b, OP_IF, NULL, INSTS(build_with(&b, OPERATOR_GREATER_EQUAL, slot, 0)));
-  Builder hit = builder_inside(unit, branch, 0), miss = builder_inside(unit, branch, 1);
-  build_call(&hit, slots, INSTS(build_convert(&hit, slot, TYPE_UINT), value));
-  build_call(&miss, next, INSTS(key, value));
-  return sink;
+  Support *support = open_sink(g, "cached", next);
+  bind_function(support, "gather", through_slots(g, 0, support_function(keys_support(g), "key_in"), home));
+  // Then a hit has code of its own, with one branch.
+  bind_flag(support, "IS_QUICK", !g->is_exact && !g->resource->parameter->gatherable.slots_retry);
+  bind_exports(support, keys_support(g));
+  return support_function(support, "take");
 }
 
 // Lanes that add 1 to one slot take one instruction, so counts need runs only where they miss.
@@ -74,7 +74,8 @@ static Function *gather(Gathering *g) {
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
-  snprintf(words, size, "combined in runs, and its hot elements in a cache of %u slots, which stands aside while it misses",
+  snprintf(words, size,
+           "its hot elements are combined in a cache of %u slots, which stands aside while it misses",
            shape->slots.count);
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/combine/combiner.h"
 #include "compiler/ir/walk.h"
+#include "compiler/support/containers.h"
 
 #include <float.h>
 
@@ -21,6 +22,8 @@ static Gathering *start_strands(Unit *unit, Resource *resource) {
     else if (unit->shape->phase == PHASE_CELLS && is_diverted(unit, resource, g->strand))
       g->first = home_sink(g);
   }
+  if (resource->parameter->key_type)
+    finish_insertions(unit, resource);
   return strands;
 }
 
@@ -41,7 +44,8 @@ static Inst *build_operand(Builder *b, const Inst *use) {
   if (!use->update->is_split)
     return use->count > 1 ? use->operands[1] : build_integer(b, type, 1);
   Strand *const *next = use->update->strands;
-  Inst **arguments = memcpy((void *)NEW_ARRAY(b->unit->c, Inst *, use->count), (void *)use->operands, use->count * sizeof(Inst *));
+  Inst **arguments = memcpy((void *)NEW_ARRAY(b->unit->c, Inst *, use->count), (void *)use->operands,
+                            use->count * sizeof(Inst *));
   arguments[0] = build_identities(b, type, &next);
   return build_call(b, use->function, use->count, arguments);
 }
@@ -58,15 +62,16 @@ static Inst *is_smaller(Builder *b, Inst *value, uint32_t exponent) {
   return build_with(b, OPERATOR_LESS, magnitude, (int64_t)(exponent + FLT_MAX_EXP - 1) << (FLT_MANT_DIG - 1));
 }
 
-// The host watches a live sum grow, so a term is added as written, and the ledger gets what that rounds away. Only
-// a term that could make the sum overflow waits there whole.
+// The host watches a live sum grow, so a term is added as written, and the ledger gets what that rounds away.
+// Only a term that could make the sum overflow waits there whole.
 static void add_visibly(Builder *b, const Gathering *g, Inst *key, Inst *term) {
   build_call(b, g->first, INSTS(key, build_gathered(b, g, term, false)));
   Builder small = build_if(b, is_smaller(b, term, FLT_MAX_EXP - FLT_MANT_DIG - 1));
   Inst *old = build_atomic(&small, FAMILY_ADD, build_strand_place(&small, g, key), term);
   Builder finite = build_if(&small, is_smaller(&small, old, FLT_MAX_EXP));
   build_call(&finite, g->first, INSTS(key, build_gathered(&finite, g, old, false)));
-  build_call(&finite, g->first, INSTS(key, build_gathered(&finite, g, build_binary(&finite, OPERATOR_ADD, old, term), true)));
+  build_call(&finite, g->first,
+             INSTS(key, build_gathered(&finite, g, build_binary(&finite, OPERATOR_ADD, old, term), true)));
 }
 
 static void feed(Builder *b, const Gathering *g, Inst *key, Inst *operand, bool negates) {
@@ -102,20 +107,24 @@ static Inst *gather_use(Builder *b, Inst *use, const Gathering *strands) {
   Builder fitting = has_spare ? *b : build_if(b, fits);
   for (uint32_t i = 0; i < update->count; i++)
     if (update->strands[i])
-      feed(&fitting, &strands[update->strands[i]->number], key, operands.items[i], ATOMIC_INFO[use->op].negates);
+      feed(&fitting, &strands[update->strands[i]->number], key, operands.items[i],
+           ATOMIC_INFO[use->op].negates);
   if (use->ordering & ORDER_ACQUIRE)
     build_synchronize(b, AMONG_NONE, AMONG_DEVICE);
   return NULL;
 }
 
 static Inst *rewrite(Builder *b, Inst *inst, void *gatherings) {
-  const Resource *resource = inst->kind == OP_ATOMIC || inst->kind == OP_PUSH ? root_of(inst->operands[0])->resource : NULL;
+  const Resource *resource =
+      inst->kind == OP_ATOMIC || inst->kind == OP_PUSH ? root_of(inst->operands[0])->resource : NULL;
   if (!resource)
     return inst;
   if (inst->update)
     return gather_use(b, inst, ((Gathering **)gatherings)[resource->number]);
   const ParameterShape *shape = shape_of(b->unit, resource);
-  Strategy strategy = inst->kind == OP_PUSH ? shape->strategy : inst->gives_result ? shape->used_strategy : STRATEGY_DIRECT;
+  Strategy strategy = inst->kind == OP_PUSH ? shape->strategy
+                      : inst->gives_result  ? shape->used_strategy
+                                            : STRATEGY_DIRECT;
   return strategy == STRATEGY_DIRECT ? inst : combiner_of(strategy)->rewrite(b, inst);
 }
 
@@ -144,5 +153,6 @@ void combine_atomics(Unit *unit) {
   *unit->body->body = (Block){0};
   unit->extent = (Extent){0};
   Builder b = builder_in(unit, unit->body);
-  build_call(&b, unit->hooks[HOOK_SETTLE], 0, NULL);
+  if (unit->hooks[HOOK_SETTLE])
+    build_call(&b, unit->hooks[HOOK_SETTLE], 0, NULL);
 }

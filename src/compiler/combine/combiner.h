@@ -46,7 +46,8 @@ static inline uint64_t affordable_slots(const Room *room) {
 // Whether it is an array or a map with strands whose elements vary.
 static inline bool gathers_elements(const Parameter *parameter) {
   const Gatherable *gatherable = &parameter->gatherable;
-  return gatherable->strands > 0 && !gatherable->is_fixed && (!parameter->key_type || gatherable->is_complete);
+  return gatherable->strands > 0 && !gatherable->is_fixed &&
+         (!parameter->key_type || gatherable->is_complete);
 }
 
 // The sinks that strategies put before their own. Each passes on to `next`.

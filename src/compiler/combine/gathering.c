@@ -30,7 +30,8 @@ static Function *identity_test(Unit *unit, const Constant *identity) {
 Gathering start_gathering(Unit *unit, Resource *resource, const Strand *strand) {
   Gathering g = {.unit = unit, .resource = resource, .strand = strand, .shape = shape_of(unit, resource)};
   const Type *key = resource->parameter->key_type;
-  g.makes_keys_late = key && g.shape->strategy != STRATEGY_DIRECT && (key->size == 4 || has_wide_atomics(unit, true));
+  g.makes_keys_late =
+      key && g.shape->strategy != STRATEGY_DIRECT && (key->size == 4 || has_wide_atomics(unit, true));
   g.key = g.makes_keys_late ? type_integer(NUMBER_UNSIGNED, key->size) : TYPE_UINT;
   g.is_exact = is_summed_exactly(unit, strand);
   g.type = gathered_type(unit, strand);
@@ -99,7 +100,8 @@ void bind_limbs(const Gathering *g, Support *support, Variable *words, Function 
 static Function *shuffle_function(Unit *unit, const Type *type) {
   Function *shuffle = new_function(unit, "shuffled", type);
   Builder b = builder_in(unit, shuffle);
-  Inst **words = encode_words(&b, add_parameter(unit, shuffle, type)), *from = add_parameter(unit, shuffle, TYPE_UINT);
+  Inst **words = encode_words(&b, add_parameter(unit, shuffle, type)),
+       *from = add_parameter(unit, shuffle, TYPE_UINT);
   for (uint32_t i = 0; i < type->size / 4; i++)
     words[i] = build_builtin(&b, "subgroupShuffle", TYPE_UINT, INSTS(words[i], from));
   build_return(&b, decode_words(&b, type, 0, words));
@@ -110,8 +112,9 @@ void bind_lanes(const Gathering *g, Support *support) {
   enum { WIDEST = 64 };
   const GpuInfo *device = g->unit->device;
   bind_flag(support, "JOINS_LANES",
-            device->features[FEATURE_SUBGROUP_BALLOT] && device->features[FEATURE_SUBGROUP_SHUFFLE] &&
-                device->subgroup_size <= WIDEST && !device->is_cpu);
+            device->features[FEATURE_SUBGROUP_VOTE] && device->features[FEATURE_SUBGROUP_BALLOT] &&
+                device->features[FEATURE_SUBGROUP_SHUFFLE] && device->subgroup_size <= WIDEST &&
+                !device->is_cpu);
   Support *lanes = open_sink(g, "lanes", NULL);
   bind_function(lanes, "shuffled", shuffle_function(g->unit, g->type));
   bind_function(support, "shuffled_key", shuffle_function(g->unit, g->key));
@@ -137,7 +140,8 @@ Inst *build_gathered(Builder *b, const Gathering *g, Inst *operand, bool negates
   if (g->strand->merge)
     return build_construct(b, g->type, (Inst *[]){operand, build_bool(b, true)});
   if (gathers_keys(g))
-    return call_support(b, float_order(g->unit, operand->type), "to_key", INSTS(operand, constant_inst(g->unit, g->identity)));
+    return call_support(b, float_order(g->unit, operand->type), "to_key",
+                        INSTS(operand, constant_inst(g->unit, g->identity)));
   if (!g->is_exact)
     return build_convert(b, negates ? build_unary(b, OPERATOR_NEGATE, operand) : operand, g->type);
   // Arithmetic might flush a subnormal.
@@ -155,7 +159,8 @@ Inst *build_element_of(Builder *b, Resource *resource, Inst *element) {
 
 Inst *build_strand_place(Builder *b, const Gathering *g, Inst *element) {
   bool is_fixed = g->resource->parameter->gatherable.is_fixed;
-  Inst *place = build_element_of(b, g->resource, is_fixed ? build_integer(b, TYPE_UINT, g->strand->index) : element);
+  Inst *place =
+      build_element_of(b, g->resource, is_fixed ? build_integer(b, TYPE_UINT, g->strand->index) : element);
   for (uint32_t offset = g->strand->offset; place->type != g->strand->type;) {
     uint32_t position = place->type->count - 1;
     while (type_part_offset(place->type, position) > offset)
@@ -179,14 +184,16 @@ Function *direct_sink(const Gathering *g) {
     build_merge(&b, support_function(open_support(unit, "wide"), "with_total"), place, value);
   else
     build_atomic(&b, strand->family, place,
-                 gathers_keys(g) ? call_support(&b, float_order(unit, strand->type), "from_key", 1, &value) : value);
+                 gathers_keys(g) ? call_support(&b, float_order(unit, strand->type), "from_key", 1, &value)
+                                 : value);
   return sink;
 }
 
 Function *fetch_function(Unit *unit, Inst *use, const Type *type) {
   Function *fetch = new_function(unit, "fetch", type);
   Builder b = builder_in(unit, fetch);
-  Inst *written = use->operands[0], *whole = without_fields(written), *element = add_parameter(unit, fetch, TYPE_UINT);
+  Inst *written = use->operands[0], *whole = without_fields(written),
+       *element = add_parameter(unit, fetch, TYPE_UINT);
   if (whole->kind == OP_PART && has_fixed_place(use))
     element = build_convert(&b, whole->operands[1], TYPE_UINT);
   Inst *place = build_fields_like(&b, build_element_of(&b, root_of(written)->resource, element), written);
@@ -202,7 +209,8 @@ Inst *build_key(Builder *b, Inst *use, bool makes_keys_late, Inst **fits) {
     return build_uint(b, 0);
   Inst *key = element->operands[1];
   if (element->kind != OP_KEY || makes_keys_late)
-    return build_convert(b, key, makes_keys_late ? type_integer(NUMBER_UNSIGNED, key->type->size) : TYPE_UINT);
+    return build_convert(b, key,
+                         makes_keys_late ? type_integer(NUMBER_UNSIGNED, key->type->size) : TYPE_UINT);
   Inst *slot = build_insertion(b, element);
   *fits = build_with(b, OPERATOR_GREATER_EQUAL, slot, 0);
   return build_convert(b, slot, TYPE_UINT);

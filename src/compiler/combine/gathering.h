@@ -1,5 +1,6 @@
-// One strand on its way from the kernel's updates to memory. It passes through a chain of sinks: functions of a key
-// and a gathered value, each of which joins what it can and passes the rest on. The last one is its home.
+// One strand on its way from the kernel's updates to memory. It passes through a chain of sinks: functions of
+// a key and a gathered value, each of which joins what it can and passes the rest on. The last one is its
+// home.
 #pragma once
 
 #include "compiler/analyse/strands.h"
@@ -10,8 +11,8 @@ typedef struct {
   Resource *resource;
   const Strand *strand;
   const ParameterShape *shape;
-  // A uint: the element's index, a map's slot, or 0 for a fixed place. Or else the bits of a map's key, which is
-  // then made at home.
+  // A uint: the element's index, a map's slot, or 0 for a fixed place. Or else the bits of a map's key, which
+  // is then made at home.
   const Type *key;
   bool makes_keys_late;
 
@@ -25,7 +26,8 @@ typedef struct {
 
 Gathering start_gathering(Unit *unit, Resource *resource, const Strand *strand);
 
-// Binds K, A, STRANDS, and `next` as `pass` unless it is NULL. For an exact sum also Scaled, W, WORDS and what exact.glsl declares; for any other, IDENTITY, join and is_identity.
+// Binds K, A, STRANDS, and `next` as `pass` unless it is NULL. For an exact sum also Scaled, W, WORDS and
+// what exact.glsl declares; for any other, IDENTITY, join and is_identity.
 Support *open_sink(const Gathering *g, const char *file, Function *next);
 
 // Binds JOINS_LANES, and if the device can, the functions of lanes.glsl and `shuffled_key`.
@@ -47,8 +49,8 @@ Inst *build_strand_place(Builder *b, const Gathering *g, Inst *element);
 // The key of a use's element, and whether that exists: its index is good, or its map had room.
 Inst *build_key(Builder *b, Inst *use, bool makes_keys_late, Inst **fits);
 
-// A function of an element and an operand of `type`. It does a use's operation as its family's own would, and gives
-// the old value.
+// A function of an element and an operand of `type`. It does a use's operation as its family's own would, and
+// gives the old value.
 Function *fetch_function(Unit *unit, Inst *use, const Type *type);
 
 // The sink that updates the element itself, given its index or slot.

@@ -73,7 +73,8 @@ Function *home_sink(const Gathering *g) {
   Builder b = builder_in(unit, sink);
   Inst *slot = build_call(&b, late_insertion(unit, g->resource), INSTS(add_parameter(unit, sink, g->key)));
   Builder found = build_if(&b, build_with(&b, OPERATOR_GREATER_EQUAL, slot, 0));
-  build_call(&found, element_sink(g), INSTS(build_convert(&found, slot, TYPE_UINT), add_parameter(unit, sink, g->type)));
+  build_call(&found, element_sink(g),
+             INSTS(build_convert(&found, slot, TYPE_UINT), add_parameter(unit, sink, g->type)));
   return sink;
 }
 

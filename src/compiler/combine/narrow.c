@@ -1,15 +1,17 @@
-// Counts into an array that fits in shared memory only with narrow counters. What overflows is hot, and so goes
-// through a cache.
+// Counts into an array that fits in shared memory only with narrow counters. What overflows is hot, and so
+// goes through a cache.
 #include "compiler/combine/combiner.h"
 #include "compiler/support/memory.h"
 
 static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
   enum { BUCKET = 1024, CACHE_BYTES = 4096, CACHE_SLOTS = 1024, WIDEST = 16, NARROWEST = 4 };
-  if (!gathers_elements(parameter) || parameter->key_type || !parameter->gatherable.counts || room->device->is_cpu)
+  if (!gathers_elements(parameter) || parameter->key_type || !parameter->gatherable.counts ||
+      room->device->is_cpu)
     return REASON_UNSUITED;
   // A counter is merged only if it was touched, so one cell for each pays for it.
   uint64_t counters = round_up(length, BUCKET), bits = WIDEST;
-  while (bits >= NARROWEST && counters * bits / 8 + (uint64_t)CACHE_BYTES * room->claimants > room->shared_left)
+  while (bits >= NARROWEST &&
+         counters * bits / 8 + (uint64_t)CACHE_BYTES * room->claimants > room->shared_left)
     bits /= 2;
   if (bits < NARROWEST)
     return REASON_TOO_LARGE;
@@ -37,7 +39,9 @@ static Function *gather(Gathering *g) {
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
-  snprintf(words, size, "combined in shared memory, in counters of %u bits, and merged once for each workgroup", shape->counter_bits);
+  snprintf(words, size,
+           "combined in shared memory, in counters of %u bits, and merged once for each workgroup",
+           shape->counter_bits);
 }
 
 const Combiner NARROW_COMBINER = {"narrow", plan, .gather = gather, .explain = explain};

@@ -1,5 +1,5 @@
-// An integer add whose result is used, outside any loop. The cells of a step run up to it and take their ranks in
-// shared memory; the workgroup claims each element's total; and the cells run on with their results.
+// An integer add whose result is used, outside any loop. The cells of a step run up to it and take their
+// ranks in shared memory; the workgroup claims each element's total; and the cells run on with their results.
 #include "compiler/combine/combine.h"
 #include "compiler/combine/combiner.h"
 #include "compiler/ir/walk.h"
@@ -49,17 +49,24 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   enum { MOST_REPLICAS = 8, REPLICATED_SLOTS = 2048, FEW_SLOTS = 32, MANY_CELLS = 16, PADDING = 32 };
   Shape *whole = room->shape;
   const GpuInfo *device = room->device;
-  uint64_t slots = parameter->used.is_fixed ? 1 : (uint64_t)1 << log2_up(length), bytes = slots * parameter->used.rank_bytes;
+  uint64_t slots = parameter->used.is_fixed ? 1 : (uint64_t)1 << log2_up(length),
+           bytes = slots * parameter->used.rank_bytes;
   // Heavy cells would wait for each other at the barriers, and seldom meet at the atomic.
-  if (bytes == 0 || (room->fills_device && step_cells(whole) == 1) || (device->is_cpu && slots > whole->threads))
+  if (bytes == 0 || (room->fills_device && step_cells(whole) == 1) ||
+      (device->is_cpu && slots > whole->threads))
     return REASON_UNSUITED;
   if (!room->fills_device)
     return REASON_TOO_FEW_CELLS;
-  uint64_t cells = slots > FEW_SLOTS && step_cells(whole) >= MANY_CELLS / 2 ? larger(step_cells(whole), MANY_CELLS) : step_cells(whole);
-  if (bytes + PADDING > room->shared_left || 2 * slots > cells * smaller(2 * MERGING_THREADS, device->max_threads))
+  uint64_t cells = slots > FEW_SLOTS && step_cells(whole) >= MANY_CELLS / 2
+                       ? larger(step_cells(whole), MANY_CELLS)
+                       : step_cells(whole);
+  if (bytes + PADDING > room->shared_left ||
+      2 * slots > cells * smaller(2 * MERGING_THREADS, device->max_threads))
     return REASON_TOO_LARGE;
   // A GPU's driver joins a subgroup's adds to one slot, and neighbours then get neighbouring results.
-  uint64_t replicas = device->is_cpu ? whole->threads : slots == 1 ? 1 : smaller(MOST_REPLICAS, REPLICATED_SLOTS / slots);
+  uint64_t replicas = device->is_cpu ? whole->threads
+                      : slots == 1   ? 1
+                                     : smaller(MOST_REPLICAS, REPLICATED_SLOTS / slots);
   replicas = (uint64_t)1 << log2_down(smaller(replicas, (room->shared_left - PADDING) / bytes));
   take_shared(room, bytes * replicas + PADDING);
   shape->rank_slots = (Slots){(uint16_t)slots, (uint16_t)replicas};
@@ -77,8 +84,9 @@ static Support *open_ranks(Unit *unit, Inst *use, const Type *word, bool subtrac
   if (is_first) {
     arrays = *made_once(unit, "ranks %u", resource->number) = NEW_ARRAY(unit->c, Variable *, 2);
     for (int i = 0; i < 2; i++)
-      arrays[i] = new_variable(unit, STORAGE_SHARED, i ? "bases" : "counts",
-                               array_of(unit->c, i ? word : TYPE_UINT, (uint32_t)slots.count * slots.replicas));
+      arrays[i] =
+          new_variable(unit, STORAGE_SHARED, i ? "bases" : "counts",
+                       array_of(unit->c, i ? word : TYPE_UINT, (uint32_t)slots.count * slots.replicas));
   }
   Support *support = open_support(unit, "rank");
   bind_type(support, "U", word);
@@ -108,12 +116,15 @@ static Inst *rewrite(Builder *b, Inst *use) {
   build_store(&before, held, call_support(&before, support, "take_rank", INSTS(slot, amount)));
   call_support(b, support, "claim", 0, NULL)->is_pause = true;
   Builder after = build_if(b, fits);
-  build_store(&after, held, call_support(&after, support, "result_of", INSTS(slot, amount, build_load(&after, held))));
+  build_store(&after, held,
+              call_support(&after, support, "result_of", INSTS(slot, amount, build_load(&after, held))));
   return build_convert(b, build_load(b, held), use->type);
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
-  snprintf(words, size, "its results are used, and combined by rank in the workgroup (%u slots x %u), with one claim for each element",
+  snprintf(words, size,
+           "its results are used, and combined by rank in the workgroup (%u slots x %u), with one claim for "
+           "each element",
            shape->rank_slots.count, shape->rank_slots.replicas);
 }
 

@@ -1,4 +1,5 @@
-// A scalar, or constant indices: each strand gathers in a register, then across the subgroup, then in one slot.
+// A scalar, or constant indices: each strand gathers in a register, then across the subgroup, then in one
+// slot.
 #include "compiler/combine/combiner.h"
 
 static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
@@ -7,7 +8,9 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   if (!gatherable->is_fixed || gatherable->slot_bytes == 0)
     return REASON_UNSUITED;
   // Exact sums cannot be joined across the subgroup, so its lanes take copies of the slot.
-  uint64_t replicas = gatherable->is_exact && !room->device->is_cpu ? smaller(room->device->subgroup_size, room->shape->threads) : 1;
+  uint64_t replicas = gatherable->is_exact && !room->device->is_cpu
+                          ? smaller(room->device->subgroup_size, room->shape->threads)
+                          : 1;
   replicas = (uint64_t)1 << log2_down(smaller(replicas, room->shared_left / 8 / gatherable->slot_bytes));
   if (!take_shared(room, replicas * gatherable->slot_bytes + gatherable->spare_bytes))
     return REASON_TOO_LARGE;

@@ -2,21 +2,25 @@
 // shared memory.
 #include "compiler/combine/combiner.h"
 
+static bool may_have_runs(const Signature *signature, const Parameter *parameter) {
+  return !parameter->gatherable.is_exact && (!parameter->follows_cells || signature->own_iterations != 0);
+}
+
 static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
   (void)length;
   (void)shape;
   const Gatherable *gatherable = &parameter->gatherable;
-  if (!gathers_elements(parameter) || gatherable->is_exact || gatherable->is_guarded)
+  if (!gathers_elements(parameter) || !may_have_runs(room->signature, parameter) || gatherable->is_guarded)
     return REASON_UNSUITED;
   if (!room->fills_device)
     return REASON_TOO_FEW_CELLS;
   // A CPU does not join its lanes, so there an invocation must make several updates.
-  bool repeats = room->shape->many_cells || room->signature->updates > 1;
+  bool repeats = room->shape->many_cells || room->signature->own_iterations != 0;
   return repeats || !room->device->is_cpu ? REASON_NONE : REASON_UNSUITED;
 }
 
 Function *through_runs(Gathering *g, Function *next) {
-  if (g->is_exact)
+  if (!may_have_runs(g->unit->signature, g->resource->parameter))
     return next;
   Support *support = open_sink(g, "runs", next);
   bind_lanes(g, support);

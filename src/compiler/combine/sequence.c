@@ -1,5 +1,6 @@
-// A queue of a reproducible kernel. Each item waits in a ledger with its cell's number; two dispatches then add up
-// the cells' counts, and a third puts each item in its place. It is not for speed, and so applies to every call.
+// A queue of a reproducible kernel. Each item waits in a ledger with its cell's number; two dispatches then
+// add up the cells' counts, and a third puts each item in its place. It is not for speed, and so applies to
+// every call.
 #include "compiler/combine/combiner.h"
 #include "compiler/support/containers.h"
 #include "compiler/support/memory.h"
@@ -24,7 +25,8 @@ static Support *sequence_support(Unit *unit, Resource *queue) {
 }
 
 static Inst *rewrite(Builder *b, Inst *push) {
-  call_support(b, sequence_support(b->unit, root_of(push->operands[0])->resource), "push", 1, &push->operands[1]);
+  call_support(b, sequence_support(b->unit, root_of(push->operands[0])->resource), "push", 1,
+               &push->operands[1]);
   return NULL;
 }
 
@@ -36,7 +38,8 @@ void settle_pushes(Unit *unit, Resource *queue) {
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
   (void)shape;
-  snprintf(words, size, "pushes wait in a ledger, and three more dispatches put them in the order of their cells");
+  snprintf(words, size,
+           "pushes wait in a ledger, and three more dispatches put them in the order of their cells");
 }
 
 const Combiner SEQUENCE_COMBINER = {"sequence", plan, .rewrite = rewrite, .explain = explain};

@@ -11,7 +11,8 @@ void replicate_slots(Room *room, const Parameter *parameter, ParameterShape *sha
   uint64_t bytes = (slots + (shape->strategy == STRATEGY_BINS)) * slot_bytes;
   uint64_t fitting = smaller(room->shared_left / bytes + 1, REPLICATED_BYTES / (slots * slot_bytes));
   uint64_t lanes = smaller(room->device->subgroup_size, whole->threads);
-  uint64_t replicas = (uint64_t)1 << log2_down(smaller(smaller(fitting, affordable_slots(room) / slots), lanes));
+  uint64_t replicas =
+      (uint64_t)1 << log2_down(smaller(smaller(fitting, affordable_slots(room) / slots), lanes));
   // On a CPU, copies help only when each lane has its own and so needs no atomics.
   if (room->device->is_cpu && (replicas != whole->threads || parameter->gatherable.is_exact))
     replicas = 1;
@@ -35,7 +36,8 @@ static void bind_slots(const Gathering *g, Support *support, uint32_t count) {
   resource->is_slots = true;
   resource->family = g->strand->family;
   resource->parameter->whole_value = g->strand->merge;
-  resource->keeps_floats = g->type == TYPE_DOUBLE && (g->shape->slots.replicas == unit->shape->threads || has_native_add(unit, g->type, true));
+  resource->keeps_floats = g->type == TYPE_DOUBLE && (g->shape->slots.replicas == unit->shape->threads ||
+                                                      has_native_add(unit, g->type, true));
 
   Function *update = new_function(unit, "update_slot", NULL);
   Builder b = builder_in(unit, update);

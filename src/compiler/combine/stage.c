@@ -51,7 +51,8 @@ static Inst *rewrite(Builder *b, Inst *push) {
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
-  snprintf(words, size, "combined: pushes are staged in shared memory (%u slots), and claimed together", shape->slots.count);
+  snprintf(words, size, "combined: pushes are staged in shared memory (%u slots), and claimed together",
+           shape->slots.count);
 }
 
 const Combiner STAGE_COMBINER = {"stage", plan, .rewrite = rewrite, .explain = explain};

@@ -3,11 +3,11 @@
 const Combiner *combiner_of(Strategy strategy) {
   static const Combiner DIRECT = {.name = "direct"};
   static const Combiner *const COMBINERS[STRATEGY_COUNT] = {
-      [STRATEGY_DIRECT] = &DIRECT,         [STRATEGY_REGISTER] = &REGISTER_COMBINER,
-      [STRATEGY_BINS] = &BINS_COMBINER,    [STRATEGY_NARROW] = &NARROW_COMBINER,
-      [STRATEGY_CACHE] = &CACHE_COMBINER,  [STRATEGY_RUNS] = &RUNS_COMBINER,
-      [STRATEGY_STAGE] = &STAGE_COMBINER,  [STRATEGY_SEQUENCE] = &SEQUENCE_COMBINER,
-      [STRATEGY_RANK] = &RANK_COMBINER,    [STRATEGY_SUBGROUP] = &SUBGROUP_COMBINER};
+      [STRATEGY_DIRECT] = &DIRECT,        [STRATEGY_REGISTER] = &REGISTER_COMBINER,
+      [STRATEGY_BINS] = &BINS_COMBINER,   [STRATEGY_NARROW] = &NARROW_COMBINER,
+      [STRATEGY_CACHE] = &CACHE_COMBINER, [STRATEGY_RUNS] = &RUNS_COMBINER,
+      [STRATEGY_STAGE] = &STAGE_COMBINER, [STRATEGY_SEQUENCE] = &SEQUENCE_COMBINER,
+      [STRATEGY_RANK] = &RANK_COMBINER,   [STRATEGY_SUBGROUP] = &SUBGROUP_COMBINER};
   return COMBINERS[strategy];
 }
 
@@ -15,8 +15,10 @@ const char *strategy_name(Strategy strategy) {
   return combiner_of(strategy)->name;
 }
 
-Reason try_strategy(Strategy strategy, Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
-  uint8_t *chosen = strategy == STRATEGY_RANK || strategy == STRATEGY_SUBGROUP ? &shape->used_strategy : &shape->strategy;
+Reason try_strategy(Strategy strategy, Room *room, const Parameter *parameter, uint32_t length,
+                    ParameterShape *shape) {
+  uint8_t *chosen =
+      strategy == STRATEGY_RANK || strategy == STRATEGY_SUBGROUP ? &shape->used_strategy : &shape->strategy;
   Reason reason = *chosen ? REASON_UNSUITED : combiner_of(strategy)->plan(room, parameter, length, shape);
   *chosen = reason == REASON_NONE ? strategy : *chosen;
   return reason;
@@ -46,7 +48,8 @@ void explain_combining(const Parameter *parameter, const ParameterShape *shape, 
   bool is_combined = line[0], is_split = gatherable->splits_updates && shape->sharing == SHARING_NONE;
   if (!is_combined || (parameter->obstacle && gatherable->strands > 0 && !shape->used_strategy)) {
     add_words(line, "; the rest is ", "not combined, because");
-    add_words(line, " ", reason == REASON_NONE && parameter->obstacle ? parameter->obstacle : REASONS[reason]);
+    add_words(line, " ",
+              reason == REASON_NONE && parameter->obstacle ? parameter->obstacle : REASONS[reason]);
   }
   if (is_split)
     add_words(line, "; ", "each field is updated by itself");
@@ -57,6 +60,7 @@ void explain_combining(const Parameter *parameter, const ParameterShape *shape, 
   } else if (shape->ledger == LEDGER_PARTIALS) {
     add_words(line, ", ", "in a second dispatch");
   } else if (!is_combined && !is_split && (parameter->takes_locks || parameter->retries)) {
-    add_words(line, "; ", parameter->takes_locks ? "each operation takes a lock" : "emulated with integer atomics");
+    add_words(line, "; ",
+              parameter->takes_locks ? "each operation takes a lock" : "emulated with integer atomics");
   }
 }

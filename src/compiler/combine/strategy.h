@@ -1,5 +1,5 @@
-// The strategies for combining. Each is a file of this folder, with its rule, its cost, its rewrite and its line in
-// `explain`. The runtime's planner offers each parameter to them in turn.
+// The strategies for combining. Each is a file of this folder, with its rule, its cost, its rewrite and its
+// line in `explain`. The runtime's planner offers each parameter to them in turn.
 #pragma once
 
 #include "gpu/device.h"
@@ -28,7 +28,7 @@ typedef struct {
   uint64_t shared_left;
   uint64_t shared_slots; // that each workgroup zeroes and merges
   bool merges;           // larger workgroups have less to do
-  bool wants_largest_groups;
+  bool wants_largest_groups, wants_small_groups;
 } Room;
 
 enum {
@@ -38,7 +38,8 @@ enum {
 };
 
 // If the strategy suits, it takes its memory and sets its part of the shape. `length` is the argument's.
-Reason try_strategy(Strategy strategy, Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape);
+Reason try_strategy(Strategy strategy, Room *room, const Parameter *parameter, uint32_t length,
+                    ParameterShape *shape);
 
 // Spends the shared memory that is left on copies of a parameter's slots.
 void replicate_slots(Room *room, const Parameter *parameter, ParameterShape *shape);

@@ -18,8 +18,10 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
 static uint32_t parting_site(Unit *unit, const Inst *use) {
   if (unit->device->quirks.reconverges || unit->device->is_cpu)
     return 0;
-  return site_of(unit, new_fault(unit, ERROR_LIMIT, use->at, "this driver keeps a subgroup's lanes apart after a branch, in cell " SHOW_CELL,
-                                 "compile the kernel with combine = false"));
+  return site_of(unit,
+                 new_fault(unit, ERROR_LIMIT, use->at,
+                           "this driver keeps a subgroup's lanes apart after a branch, in cell " SHOW_CELL,
+                           "compile the kernel with combine = false"));
 }
 
 static Inst *rewrite(Builder *b, Inst *use) {
@@ -41,7 +43,9 @@ static Inst *rewrite(Builder *b, Inst *use) {
 
   Inst *fits, *element = build_key(b, use, false, &fits), *result = build_temporary(b, build_zero(b, type));
   Builder fitting = build_if(b, fits);
-  build_store(&fitting, result, call_support(&fitting, support, "fetch_together", INSTS(element, family_operand(&fitting, use))));
+  build_store(
+      &fitting, result,
+      call_support(&fitting, support, "fetch_together", INSTS(element, family_operand(&fitting, use))));
   return build_load(b, result);
 }
 

@@ -6,7 +6,7 @@
 
 Builder builder_in_hook(Unit *unit, Hook hook) {
   static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_row", "finish_registers", "merge",
-                                                "reserve",    "flush",    "report_dropped", "settle"};
+                                                "reserve",    "flush",   "report_dropped",   "settle"};
   if (!unit->hooks[hook])
     unit->hooks[hook] = new_function(unit, NAMES[hook], NULL);
   return builder_in(unit, unit->hooks[hook]);
@@ -201,8 +201,9 @@ Inst *build_join(Builder *b, Family family, Inst *first, Inst *second) {
                                        [FAMILY_AND] = OPERATOR_BIT_AND,
                                        [FAMILY_OR] = OPERATOR_BIT_OR,
                                        [FAMILY_XOR] = OPERATOR_BIT_XOR};
-  return OPERATORS[family] ? build_binary(b, OPERATORS[family], first, second)
-                           : build_builtin(b, family == FAMILY_MIN ? "min" : "max", first->type, INSTS(first, second));
+  return OPERATORS[family]
+             ? build_binary(b, OPERATORS[family], first, second)
+             : build_builtin(b, family == FAMILY_MIN ? "min" : "max", first->type, INSTS(first, second));
 }
 
 Inst *build_identity(Builder *b, Family family, const Type *scalar) {
@@ -231,7 +232,8 @@ void build_merge(Builder *b, Function *function, Inst *place, Inst *operand) {
 Inst *build_fields_like(Builder *b, Inst *whole, const Inst *place) {
   if (!is_field(place))
     return whole;
-  return build_part(b, build_fields_like(b, whole, place->operands[0]), (uint32_t)place->operands[1]->constant->number.integer);
+  return build_part(b, build_fields_like(b, whole, place->operands[0]),
+                    (uint32_t)place->operands[1]->constant->number.integer);
 }
 
 Inst *build_is_below(Builder *b, Inst *index, Inst *length) {

@@ -36,7 +36,7 @@ typedef struct Update Update;
   X(POINTER, PLACE, 1)   /* address */                                                                       \
   X(LOAD, READ, 1)                                                                                           \
   X(STORE, EFFECT, 2)                                                                                        \
-  X(ATOMIC, EFFECT, -1) /* place, operands; .function gives the next value, if it takes one */                     \
+  X(ATOMIC, EFFECT, -1) /* place, operands; .function gives the next value, if it takes one */               \
   X(PUSH, EFFECT, 2)                                                                                         \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
@@ -114,18 +114,18 @@ struct Resource {
   Variable *cell_copy; // of a large per-cell parameter, which is not passed to the body
   Inst *length;
   Variable *length_variable;
-  InstList uses; // its atomic operations and pushes
-  bool is_read;  // by an index
-  Family family; // that of all its uses, if they have one and no result is used
-  LIST(Strand *) strands; // those that can be gathered
+  InstList uses;            // its atomic operations and pushes
+  bool is_read;             // by an index
+  Family family;            // that of all its uses, if they have one and no result is used
+  LIST(Strand *) strands;   // those that can be gathered
   const Strand *obstructed; // the first that cannot
-  const Inst *contains;   // one that asks it for a key
-  Support *support;        // that of its map or its queue
+  const Inst *contains;     // one that asks it for a key
+  Support *support;         // that of its map or its queue
 
   // Of a shared atomic.
   Variable *words, *locks;
   bool keeps_floats; // in its words, which otherwise are integers
-  bool has_fields; // which have taken its place: see passes/fields.c
+  bool has_fields;   // which have taken its place: see passes/fields.c
   bool is_slots;     // another combines in it
 };
 
@@ -204,10 +204,10 @@ struct Inst {
 // How much a function or a block does, with its calls.
 typedef struct {
   double weight;
-  double iterations; // of loops, at most; infinite if unknown
+  double iterations;     // of loops, at most; infinite if unknown
   double own_iterations; // the same, but for those that probe a map
-  double updates;    // atomic operations and pushes, likewise
-  double pushes;     // infinite if one is in a loop
+  double updates;        // atomic operations and pushes, likewise
+  double pushes;         // infinite if one is in a loop
   double local_bytes;
   uint32_t depth; // of control flow, as a driver sees it
   Position deepest;
@@ -276,7 +276,7 @@ typedef struct {
   uint32_t steps_per_flush;
   LIST(Piece) pieces; // none unless the body pauses
   InstList kept;      // the variables that a cell keeps from one piece to the next
-  Support *bindings; // the names that all support code can use
+  Support *bindings;  // the names that all support code can use
   struct Lowering *lowering;
 } Unit;
 

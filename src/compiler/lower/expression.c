@@ -208,7 +208,8 @@ static Inst *lower_arguments(Lowering *l, const Expr *call) {
 // The next value, as a function of the old one and the operands.
 static Function *lower_update(Lowering *l, const Expr *expr, Inst **operands) {
   // Merges with one function commute, so they must be seen to have the same.
-  Function **merge = (Function **)made_once(l->unit, "merge %s %p", expr->text, (const void *)operands[0]->type);
+  Function **merge =
+      (Function **)made_once(l->unit, "merge %s %p", expr->text, (const void *)operands[0]->type);
   if (expr->operation == ATOMIC_MERGE && *merge)
     return *merge;
   Scope outer = enter_function(l, "update", expr->at, operands[0]->type);

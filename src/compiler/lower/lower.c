@@ -47,9 +47,10 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   unit->at = kernel->at;
   Parameter *parameters = NEW_ARRAY(unit->c, Parameter, kernel->parameters.count);
   Signature *signature = unit->signature = NEW(unit->c, Signature);
-  *signature = (Signature){
-      .name = kernel->name, .parameter_count = kernel->parameters.count, .parameters = parameters,
- .is_reproducible = unit->options->reproducible};
+  *signature = (Signature){.name = kernel->name,
+                           .parameter_count = kernel->parameters.count,
+                           .parameters = parameters,
+                           .is_reproducible = unit->options->reproducible};
   memcpy(signature->tile, kernel->tile, sizeof signature->tile);
 
   l->restart = new_function(unit, "restart", NULL);

@@ -20,9 +20,12 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     call_support(b, queue_support(b->unit, resource), "push", 1, &inst->operands[1]);
     return NULL;
   case OP_CONTAINS:
-    return build_binary(b, OPERATOR_LESS_EQUAL, build_search(b, resource, inst->operands[1]), root_of(first)->resource->length);
+    return build_binary(b, OPERATOR_LESS_EQUAL, build_search(b, resource, inst->operands[1]),
+                        root_of(first)->resource->length);
   case OP_KEY:
-    return is_read_only(first->variable) ? build_value_in(b, resource, build_search(b, resource, inst->operands[1])) : inst;
+    return is_read_only(first->variable)
+               ? build_value_in(b, resource, build_search(b, resource, inst->operands[1]))
+               : inst;
   case OP_ATOMIC:
     return without_fields(first)->kind == OP_KEY ? update_in_map(b, inst, without_fields(first)) : inst;
   default:

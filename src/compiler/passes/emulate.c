@@ -25,7 +25,8 @@ static bool is_shared(const Resource *resource) {
 // The type of the words that hold a value. Shared memory has only one; a buffer can be viewed as any.
 static const Type *word_type(const Unit *unit, const Resource *resource, const Type *type) {
   if (is_shared(resource))
-    type = resource->parameter->whole_value ? resource->parameter->type : type_component(resource->parameter->type);
+    type = resource->parameter->whole_value ? resource->parameter->type
+                                            : type_component(resource->parameter->type);
   if (is_shared(resource) && resource->keeps_floats)
     return type;
   if (type->size != 4 && (type->size != 8 || !has_wide_atomics(unit, is_shared(resource))))
@@ -45,7 +46,8 @@ static Variable *words_of(Unit *unit, Resource *resource, const Type *type) {
   if (!is_shared(resource))
     return memory_view(unit, word, MEMORY_PLAIN, false);
   if (!resource->words)
-    resource->words = add_shared(unit, resource->parameter->name, word, resource->memory->type->size / word->size, !resource->is_slots);
+    resource->words = add_shared(unit, resource->parameter->name, word,
+                                 resource->memory->type->size / word->size, !resource->is_slots);
   return resource->words;
 }
 
@@ -88,7 +90,8 @@ static Inst *next_value(Builder *b, const Operation *o, Inst **values) {
   if (o->update)
     return build_call(b, o->update, 1 + o->count, values);
   if (o->type->number == NUMBER_FLOAT && (family == FAMILY_MIN || family == FAMILY_MAX))
-    return call_support(b, float_order(b->unit, o->type), family == FAMILY_MIN ? "lesser" : "greater", 2, values);
+    return call_support(b, float_order(b->unit, o->type), family == FAMILY_MIN ? "lesser" : "greater", 2,
+                        values);
   if (family)
     return build_join(b, family, values[0], values[1]);
   if (o->op == ATOMIC_COMPARE_EXCHANGE)
@@ -121,14 +124,18 @@ static void bind_locks(Unit *unit, Support *support, Resource *resource) {
   uint32_t locks_log2 = has_many ? SLOT_LOCKS_LOG2 : SHARED_LOCKS_LOG2;
   if (is_shared(resource) && !resource->locks)
     resource->locks = add_shared(unit, "locks", TYPE_UINT, 1 << locks_log2, true);
-  bind_variable(support, "locks", is_shared(resource) ? resource->locks : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
+  bind_variable(support, "locks",
+                is_shared(resource) ? resource->locks : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
   bind_variable(support, "first_lock", argument_at(unit, unit->signature->locks_offset, TYPE_UINT64));
   bind_flag(support, "IS_SHARED", is_shared(resource));
   bind_number(support, "SHARED_LOCKS_LOG2", locks_log2);
-  const char *what = resource ? format(unit->c, "an element of '%s'", resource->parameter->name) : "a 64-bit word";
+  const char *what =
+      resource ? format(unit->c, "an element of '%s'", resource->parameter->name) : "a 64-bit word";
   const char *text = format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on %s", what);
-  const char *hint = has_wide_atomics(unit, is_shared(resource)) ? "values of 8 bytes or fewer need no lock" : "values of 4 bytes need no lock";
-  bind_number(support, "SITE", site_of(unit, new_fault(unit, ERROR_LIMIT, resource ? resource->at : unit->at, text, hint)));
+  const char *hint = has_wide_atomics(unit, is_shared(resource)) ? "values of 8 bytes or fewer need no lock"
+                                                                 : "values of 4 bytes need no lock";
+  bind_number(support, "SITE",
+              site_of(unit, new_fault(unit, ERROR_LIMIT, resource ? resource->at : unit->at, text, hint)));
 }
 
 static bool needs_lock(const Unit *unit, const Operation *o) {
@@ -139,8 +146,8 @@ static Function *retrying_function(Unit *unit, const Operation *o) {
   // A heavier update is not worth repeating in the text.
   enum { HEAVIEST_REPEATED = 40 };
   Resource *resource = o->resource;
-  Function **made = (Function **)made_once(unit, "retry %u %p %d %u", resource ? resource->memory->id : 0, (const void *)o->type, o->op,
-                                           o->update ? o->update->id : 0);
+  Function **made = (Function **)made_once(unit, "retry %u %p %d %u", resource ? resource->memory->id : 0,
+                                           (const void *)o->type, o->op, o->update ? o->update->id : 0);
   if (*made)
     return *made;
   bool takes_locks = needs_lock(unit, o), has_budget = unit->device->quirks.loop_cap > 0;
@@ -185,7 +192,8 @@ static Inst *per_component(Builder *b, const Operation *o) {
 // Whether nothing can see that a 64-bit integer is updated in two steps.
 static bool goes_by_halves(const Unit *unit, const Operation *o) {
   const Resource *resource = o->resource;
-  return resource && resource->family && family_goes_by_halves(resource->family, o->type) && shape_of(unit, resource)->sharing == SHARING_NONE;
+  return resource && resource->family && family_goes_by_halves(resource->family, o->type) &&
+         shape_of(unit, resource)->sharing == SHARING_NONE;
 }
 
 static Inst *by_halves(Builder *b, const Operation *o) {
@@ -195,7 +203,8 @@ static Inst *by_halves(Builder *b, const Operation *o) {
     Function *half = new_function(unit, "update_half", TYPE_UINT);
     Builder inner = builder_in(unit, half);
     Inst *at = add_parameter(unit, half, o->at->type), *operand = add_parameter(unit, half, TYPE_UINT);
-    build_return(&inner, native(&inner, &(Operation){o->resource, TYPE_UINT, o->op, NULL, 1, &operand, at}, words_of(unit, o->resource, o->type)));
+    build_return(&inner, native(&inner, &(Operation){o->resource, TYPE_UINT, o->op, NULL, 1, &operand, at},
+                                words_of(unit, o->resource, o->type)));
     *made = open_support(unit, "halves");
     bind_type(*made, "At", o->at->type);
     bind_function(*made, "update_half", half);
@@ -215,7 +224,8 @@ static Inst *perform(Builder *b, const Operation *o) {
     return by_halves(b, o);
   if (needs_lock(unit, o) || o->update)
     return retrying(b, o);
-  if (o->type->number != NUMBER_FLOAT || !ATOMIC_INFO[o->op].family || word_type(unit, resource, o->type) == o->type)
+  if (o->type->number != NUMBER_FLOAT || !ATOMIC_INFO[o->op].family ||
+      word_type(unit, resource, o->type) == o->type)
     return native(b, o, words_of(unit, resource, o->type));
   if (is_shared(resource) || (o->op == ATOMIC_ADD && !has_native_add(unit, o->type, false)))
     return retrying(b, o);

@@ -1,5 +1,5 @@
-// Gives each field of a shared atomic that is used by its fields a shared atomic of its own, since shared memory
-// cannot be viewed as several types.
+// Gives each field of a shared atomic that is used by its fields a shared atomic of its own, since shared
+// memory cannot be viewed as several types.
 #include "compiler/passes/passes.h"
 
 static const Type *with_innermost(Compilation *c, const Type *type, const Type *innermost) {
@@ -14,7 +14,8 @@ static Variable *field_variable(Builder *b, Variable *whole, Inst *field) {
     name = format(unit->c, "_%d%s", (int)step->operands[1]->constant->number.integer, name);
   Variable **made = (Variable **)made_once(unit, "field %u%s", whole->id, name);
   if (!*made) {
-    *made = new_variable(unit, STORAGE_SHARED, whole->name, with_innermost(unit->c, whole->type, field->type));
+    *made =
+        new_variable(unit, STORAGE_SHARED, whole->name, with_innermost(unit->c, whole->type, field->type));
     (*made)->at = whole->at;
     Resource *resource = make_shared_atomic(unit, *made);
     PUSH(unit->c, unit->shared, *made);

@@ -141,7 +141,8 @@ static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, uint32_t w
 }
 
 // Runs the body, or one of its pieces with what the cell keeps.
-static void run_body(Builder *b, const Frame *frame, Function *body, Inst **held, uint32_t width, uint32_t cell, Inst **kept) {
+static void run_body(Builder *b, const Frame *frame, Function *body, Inst **held, uint32_t width,
+                     uint32_t cell, Inst **kept) {
   InstList arguments = {0};
   for (uint32_t i = 0; i < frame->count; i++) {
     const Inst *received = b->unit->resources.items[i]->received;
@@ -214,22 +215,24 @@ static Function *run_step(const Frame *frame) {
   }
   Inst ***kept = keep_for_cells(&b);
   const Piece whole = {unit->body, NULL};
-  for (const Piece *piece = unit->pieces.count ? unit->pieces.items : &whole; piece; piece = piece->pause ? piece + 1 : NULL) {
-  for (uint32_t part = 0; part < shape->unroll; part++) {
-    for (uint32_t cell = 0; cell < shape->width; cell++) {
-      if (has_tile)
-        call_common(&b, "space", "enter_in_column", INSTS(first, build_uint(&b, part)));
-      else
-        call_common(&b, "space", "enter", INSTS(build_with(&b, OPERATOR_ADD, indices[part], cell)));
-      run_body(&b, frame, piece->function, held[part], shape->width, cell, kept[part * shape->width + cell]);
+  for (const Piece *piece = unit->pieces.count ? unit->pieces.items : &whole; piece;
+       piece = piece->pause ? piece + 1 : NULL) {
+    for (uint32_t part = 0; part < shape->unroll; part++) {
+      for (uint32_t cell = 0; cell < shape->width; cell++) {
+        if (has_tile)
+          call_common(&b, "space", "enter_in_column", INSTS(first, build_uint(&b, part)));
+        else
+          call_common(&b, "space", "enter", INSTS(build_with(&b, OPERATOR_ADD, indices[part], cell)));
+        run_body(&b, frame, piece->function, held[part], shape->width, cell,
+                 kept[part * shape->width + cell]);
+      }
+      if (!has_tile && !piece->pause) {
+        store_cells(&b, frame, indices[part], shape->width, held[part]);
+        build_call(&b, unit->hooks[HOOK_END_ROW], 0, NULL);
+      }
     }
-    if (!has_tile && !piece->pause) {
-      store_cells(&b, frame, indices[part], shape->width, held[part]);
-      build_call(&b, unit->hooks[HOOK_END_ROW], 0, NULL);
-    }
-  }
-  if (piece->pause)
-    build_call(&b, piece->pause, 0, NULL);
+    if (piece->pause)
+      build_call(&b, piece->pause, 0, NULL);
   }
   for (uint32_t part = 0; has_tile && part < shape->unroll; part++)
     store_cells(&b, frame, indices[part], 1, held[part]);

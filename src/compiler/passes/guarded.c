@@ -28,8 +28,8 @@ static bool are_same(const Inst *a, const Inst *b, int depth) {
 // The right side of an `&&` that is evaluated under a branch, if this is its result.
 static Inst *right_of_and(const Inst *load) {
   const Inst *branch = load->previous, *place = load->operands[0];
-  if (!loads_own_variable(load) || place->uses != 3 || place->variable->is_parameter || place->variable->storage != STORAGE_LOCAL || !branch ||
-      branch->kind != OP_IF)
+  if (!loads_own_variable(load) || place->uses != 3 || place->variable->is_parameter ||
+      place->variable->storage != STORAGE_LOCAL || !branch || branch->kind != OP_IF)
     return NULL;
   for (int i = 0; i < 2; i++) {
     const Inst *last = branch->inner[i]->last;
@@ -71,9 +71,9 @@ static void find_guard(Unit *unit, const Inst *update, Inst *condition, int dept
 // On a map the guard also decides whether the key is made.
 static bool may_be_guarded(const Inst *update) {
   const Inst *branch = update->block->owner;
-  if (update->kind != OP_ATOMIC || (update->op != ATOMIC_MIN && update->op != ATOMIC_MAX) || update->uses > 0 ||
-      update->ordering || update->next || is_in_map(update->operands[0]) || !branch || branch->kind != OP_IF ||
-      branch->inner[1]->first)
+  if (update->kind != OP_ATOMIC || (update->op != ATOMIC_MIN && update->op != ATOMIC_MAX) ||
+      update->uses > 0 || update->ordering || update->next || is_in_map(update->operands[0]) || !branch ||
+      branch->kind != OP_IF || branch->inner[1]->first)
     return false;
   const Inst *before = update->previous;
   while (before && reads_only(before))

@@ -1,6 +1,7 @@
-// Cuts the body into pieces at its pauses, so that the frame can run a piece for all the cells of a step, and then
-// the pause once. A pause lies under nothing but `if`s. The next piece enters those again, by the same conditions.
-// What a cell needs from one piece to the next is kept in variables, which every piece takes as parameters.
+// Cuts the body into pieces at its pauses, so that the frame can run a piece for all the cells of a step, and
+// then the pause once. A pause lies under nothing but `if`s. The next piece enters those again, by the same
+// conditions. What a cell needs from one piece to the next is kept in variables, which every piece takes as
+// parameters.
 #include "compiler/passes/passes.h"
 
 static Inst *keep_variable(Unit *unit, const Type *type) {
@@ -46,7 +47,8 @@ static Inst *carried_over(Unit *unit, Function *later, Inst *user, Inst *operand
   }
   if (!operand->note) {
     Inst *kept = keep_variable(unit, operand->type);
-    Builder after = builder_after(unit, operand), start = {unit, later->body, later->body->first, operand->at};
+    Builder after = builder_after(unit, operand),
+            start = {unit, later->body, later->body->first, operand->at};
     build_store(&after, kept, operand);
     operand->note = build_load(&start, kept);
   }
@@ -85,7 +87,8 @@ static void keep_locals(Unit *unit, const Function *piece) {
   FOR_EACH_WITHIN (inst, piece->body)
     for (uint32_t i = 0; i < inst->count; i++) {
       Inst *operand = inst->operands[i];
-      if (operand->kind == OP_VARIABLE && operand->variable->storage == STORAGE_LOCAL && !operand->variable->is_parameter) {
+      if (operand->kind == OP_VARIABLE && operand->variable->storage == STORAGE_LOCAL &&
+          !operand->variable->is_parameter) {
         operand->variable->is_parameter = true;
         PUSH(unit->c, unit->kept, operand);
       }

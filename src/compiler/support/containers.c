@@ -26,6 +26,10 @@ Support *queue_support(Unit *unit, Resource *queue) {
   return support;
 }
 
+static bool counts_together(const Unit *unit, const Resource *map) {
+  return shape_of(unit, map)->strategy == STRATEGY_CACHE;
+}
+
 static Support *map_support(Unit *unit, Resource *map) {
   if (!map->support) {
     map->support = open_container(unit, map, "map");
@@ -36,6 +40,7 @@ static Support *map_support(Unit *unit, Resource *map) {
     bind_flag(map->support, "KEYS_TEAR", word->size == 8 && !has_wide_atomics(unit, false));
     bind_variable(map->support, "settled_keys", memory_view(unit, word, MEMORY_READONLY, false));
     bind_exports(map->support, common_support(unit, "hash"));
+    bind_flag(map->support, "COUNTS_TOGETHER", counts_together(unit, map));
   }
   return map->support;
 }
@@ -44,16 +49,24 @@ Inst *build_search(Builder *b, Resource *map, Inst *key) {
   return call_support(b, map_support(b->unit, map), "find", 1, &key);
 }
 
-static Inst *insert(Builder *b, Resource *map, Inst *key, Position at, const char *where) {
-  Unit *unit = b->unit;
-  const char *text = format(unit->c, "the map '%s' holds " SHOW_LENGTH " keys, and key " SHOW_INDEX " was one too many%s",
-                            map->parameter->name, where);
-  Inst *site = build_uint(b, site_of(unit, new_fault(unit, ERROR_OVERFLOW, at, text, NULL)));
-  return call_support(b, map_support(unit, map), "insert", INSTS(key, site));
+static uint32_t overflow_site(Unit *unit, const Resource *map, Position at, const char *where) {
+  const char *text =
+      format(unit->c, "the map '%s' holds " SHOW_LENGTH " keys, and key " SHOW_INDEX " was one too many%s",
+             map->parameter->name, where);
+  return site_of(unit, new_fault(unit, ERROR_OVERFLOW, at, text, NULL));
+}
+
+static uint32_t late_site(Unit *unit, const Resource *map) {
+  return overflow_site(unit, map, map->uses.items[0]->at, "");
+}
+
+static Inst *insert(Builder *b, Resource *map, Inst *key, uint32_t site) {
+  return call_support(b, map_support(b->unit, map), "insert", INSTS(key, build_uint(b, site)));
 }
 
 Inst *build_insertion(Builder *b, Inst *entry) {
-  return insert(b, root_of(entry)->resource, entry->operands[1], entry->at, ", in cell " SHOW_CELL);
+  Resource *map = root_of(entry)->resource;
+  return insert(b, map, entry->operands[1], overflow_site(b->unit, map, entry->at, ", in cell " SHOW_CELL));
 }
 
 Function *late_insertion(Unit *unit, Resource *map) {
@@ -63,9 +76,17 @@ Function *late_insertion(Unit *unit, Resource *map) {
     *made = new_function(unit, "insert_late", TYPE_INT);
     Builder b = builder_in(unit, *made);
     Inst *bits = add_parameter(unit, *made, type_integer(NUMBER_UNSIGNED, key->size));
-    build_return(&b, insert(&b, map, build_convert(&b, bits, key), map->uses.items[0]->at, ""));
+    build_return(&b, insert(&b, map, build_convert(&b, bits, key), late_site(unit, map)));
   }
   return *made;
+}
+
+void finish_insertions(Unit *unit, Resource *map) {
+  if (!counts_together(unit, map))
+    return;
+  bind_number(map_support(unit, map), "LATE_SITE", late_site(unit, map));
+  add_to_hook(map->support, HOOK_INITIALIZE, "initialize");
+  add_to_hook(map->support, HOOK_MERGE, "count_the_rest");
 }
 
 Inst *build_value_in(Builder *b, Resource *map, Inst *slot) {

@@ -18,5 +18,8 @@ Inst *build_insertion(Builder *b, Inst *entry);
 // A function that does the same with the bits of a key, once its cell is past.
 Function *late_insertion(Unit *unit, Resource *map);
 
+// Adds what must follow all that a workgroup merges into it.
+void finish_insertions(Unit *unit, Resource *map);
+
 // The place of the value in a slot.
 Inst *build_value_in(Builder *b, Resource *map, Inst *slot);

@@ -11,7 +11,7 @@ struct Support {
   Unit *unit;
   const char *file;
   Table bindings;
-  Support *other;
+  LIST(Support *) others;
   Checker *checker;
 };
 
@@ -67,7 +67,7 @@ void bind_function(Support *support, const char *name, Function *function) {
 }
 
 void bind_exports(Support *support, Support *other) {
-  support->other = other;
+  PUSH(support->unit->c, support->others, other);
 }
 
 static bool is_found(External external) {
@@ -106,8 +106,8 @@ static External find_external(void *data, const char *name) {
   Support *support = data;
   External found = find_binding(support, name);
   found = is_found(found) ? found : find_derived(support, name);
-  if (!is_found(found) && support->other)
-    found = check_export(support->other->checker, name);
+  for (uint32_t i = 0; i < support->others.count && !is_found(found); i++)
+    found = check_export(support->others.items[i]->checker, name);
   for (int i = 0; i < 2 && !is_found(found) && strcmp(support->file, COMMON[i]) != 0; i++)
     found = check_export(common_support(support->unit, COMMON[i])->checker, name);
   return found;

@@ -24,7 +24,7 @@ void bind_number(Support *support, const char *name, uint32_t value); // as a ui
 void bind_variable(Support *support, const char *name, Variable *variable);
 void bind_function(Support *support, const char *name, Function *function);
 
-// Lets it use what one other file declares.
+// Lets it use what another file declares.
 void bind_exports(Support *support, Support *other);
 
 Function *support_function(Support *support, const char *name);
