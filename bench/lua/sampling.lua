@@ -14,7 +14,7 @@ local sampling = {}
 
 local MOST_SAMPLES = 15
 -- Only a GPU gets so many elements. Its clock takes longer to rise than all their samples do.
-local LARGE, LARGE_WARM_UP = 1 << 26, 0.1
+local LARGE, LARGE_WARM_UP = 1 << 22, 0.3
 
 ---@type Meter
 local function device_seconds(run)

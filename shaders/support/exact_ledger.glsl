@@ -18,31 +18,37 @@ uint next_digit(uint64_t first, uint limb, Scaled old, int sign, inout int64_t c
   return uint(low);
 }
 
+// The highest digit so far that is not 0, its number, the two below it, and whether any lower one is not.
+struct Leading {
+  uvec3 digits, latest;
+  uint top, below, passed;
+};
+
+void follow(inout Leading leading, uint limb, uint digit) {
+  leading.passed |= leading.latest.z;
+  leading.latest = uvec3(digit, leading.latest.xy);
+  if (digit != 0u) leading = Leading(leading.latest, leading.latest, limb, leading.passed, leading.passed);
+}
+
+// Of `sign` times the sum. Gives whether that is negative. A float's few limbs are loaded all at once.
+bool find_leading(uint64_t first, Scaled old, int sign, out Leading leading) {
+  int64_t carry = 0;
+  if (W_size == 4u) [[unroll]] for (uint limb = 0u; limb < WORDS - 1u; limb++) follow(leading, limb, next_digit(first, limb, old, sign, carry));
+  else for (uint limb = 0u; limb < WORDS - 1u; limb++) follow(leading, limb, next_digit(first, limb, old, sign, carry));
+  return carry < 0;
+}
+
 W rounded(W old_bits, uint64_t first) {
   Scaled old = unpack(old_bits);
-  int64_t carry = 0;
-  for (uint limb = 0u; limb < WORDS - 1u; limb++) next_digit(first, limb, old, 1, carry);
-  int sign = carry < 0 ? -1 : 1;
-
-  // The highest digit that is not 0, the two below it, and whether any lower one is not.
-  uvec3 leading = uvec3(0u), latest = uvec3(0u);
-  uint top = 0u, passed = 0u, below = 0u;
-  carry = 0;
-  for (uint limb = 0u; limb < WORDS - 1u; limb++) {
-    passed |= latest.z;
-    latest = uvec3(next_digit(first, limb, old, sign, carry), latest.xy);
-    if (latest.x != 0u) {
-      leading = latest;
-      top = limb;
-      below = passed;
-    }
-  }
+  Leading leading;
+  bool is_negative = find_leading(first, old, 1, leading);
+  if (is_negative) find_leading(first, old, -1, leading);
   uint flags = uint(words[first + (WORDS - 1u) * stride()]) | (old.position < 0 ? uint(old.amount) : 0u);
-  uint zeros = uint(31 - findMSB(leading.x | 1u));
-  uint64_t last = uint64_t(leading.z) << zeros;
-  W magnitude = nearest(packUint2x32(leading.yx) << zeros | last >> 32, 32u * top + 31u - zeros, (uint(last) | below) != 0u);
+  uint zeros = uint(31 - findMSB(leading.digits.x | 1u));
+  uint64_t last = uint64_t(leading.digits.z) << zeros;
+  W magnitude = nearest(packUint2x32(leading.digits.yx) << zeros | last >> 32, 32u * leading.top + 31u - zeros, (uint(last) | leading.below) != 0u);
   W zero = (flags & SAW_PLUS_ZERO) == 0u && old_bits == SIGN ? SIGN : W(0), special = unless_finite(old_bits, flags);
-  return special != W(0) ? special : leading.x == 0u ? zero : sign < 0 ? magnitude | SIGN : magnitude;
+  return special != W(0) ? special : leading.digits.x == 0u ? zero : is_negative ? magnitude | SIGN : magnitude;
 }
 
 T with_total(T old, uint64_t first) {
@@ -51,10 +57,10 @@ T with_total(T old, uint64_t first) {
 
 void settle(uint entry, uint element) {
   uint64_t first = first_word(entry);
-  L any = L(0);
-  [[unroll]] for (uint word = 0u; word < WORDS; word++) any |= words[first + word * stride()];
-  if (any != L(0)) {
+  uint used = 0u; // a bit for each word, and for that 32 after it
+  [[unroll]] for (uint word = 0u; word < WORDS; word++) used |= words[first + word * stride()] != L(0) ? 1u << word % 32u : 0u;
+  if (used != 0u) {
     update(element, first);
-    for (uint word = 0u; word < WORDS; word++) if (words[first + word * stride()] != L(0)) words[first + word * stride()] = L(0);
+    for (uint word = 0u; word < WORDS; word++) if ((used >> word % 32u & 1u) != 0u) words[first + word * stride()] = L(0);
   }
 }

@@ -24,8 +24,7 @@ void start_step() {
   }
 }
 
-void run_row(uint row, uint cells) {
-  uint cell = row * THREADS + lane;
+void run_if_below(uint cell, uint cells) {
   if (cell < cells) {
     enter(cell);
     run_cell();
@@ -33,22 +32,46 @@ void run_row(uint row, uint cells) {
   end_row();
 }
 
+uint first_of_step(uint step) {
+  return step * THREADS * STEP_CELLS + lane * WIDTH;
+}
+
+void run_whole_step(uint step) {
+  is_in_step = true;
+  run_step(first_of_step(step));
+  is_in_step = false;
+}
+
+// The steps that stand aside, and the rows after the last step, share one copy of the body. Subgroups decide for
+// themselves, so a lane has the same cells of a step either way.
+void run_gated_cells(uint cells) {
+  uint steps = cells / (THREADS * STEP_CELLS), rows_after = (cells + THREADS - 1u) / THREADS - steps * STEP_CELLS;
+  for (uint i = group; i < steps + rows_after; i += groups) {
+    start_step();
+    bool is_step = i < steps;
+    uint first = is_step ? first_of_step(i) : (steps * STEP_CELLS + (i - steps)) * THREADS + lane;
+    if (is_step && step_combines()) run_whole_step(i);
+    else [[dont_unroll]] for (uint j = 0u; j < (is_step ? STEP_CELLS : 1u); j++) run_if_below(first + j / WIDTH * WIDTH * THREADS + j % WIDTH, cells);
+    end_step();
+  }
+}
+
 void run_many_cells(uint cells) {
   uint rows_done = 0u;
   if (STEP_CELLS > 1u) {
     uvec3 steps = share_of(cells / (THREADS * STEP_CELLS));
-    is_in_step = true;
     for (uint i = steps.x; i < steps.y; i += steps.z) {
       start_step();
-      run_step(i * THREADS * STEP_CELLS + lane * WIDTH);
+      run_whole_step(i);
+      end_step();
     }
-    is_in_step = false;
     rows_done = cells / (THREADS * STEP_CELLS) * STEP_CELLS;
   }
   uvec3 rows = share_of((cells + THREADS - 1u) / THREADS - rows_done);
   for (uint i = rows.x; i < rows.y; i += rows.z) {
     start_step();
-    run_row(rows_done + i, cells);
+    run_if_below((rows_done + i) * THREADS + lane, cells);
+    end_step();
   }
 }
 
@@ -111,10 +134,12 @@ void run() {
     initialize();
     if (INITIALIZES) barrier();
     if (SETTLES) settle();
+    else if (HAS_GATE) run_gated_cells(cells);
     else if (MANY_CELLS) run_many_cells(cells);
     else if (HAS_TILE) run_tile();
-    else run_row(group, cells);
+    else run_if_below(group * THREADS + lane, cells);
     finish_registers();
+    end_step();
     if (GATHERS) barrier();
     merge();
     reserve();

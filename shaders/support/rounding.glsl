@@ -77,3 +77,15 @@ float square_root(float x) {
   [[dont_flatten]] if (floatBitsToUint(x) - smallest >= INFINITE - smallest) root = root_by_bits(x);
   return root;
 }
+
+// Whether it is under half the last place of the greatest float.
+bool cannot_overflow(float term) {
+  return floatBitsToUint(term) << 1 < 127u + 103u << 24;
+}
+
+// What `old + term` rounds away, exactly; or -0, which adds nothing.
+float lost_in_sum(float old, float term) {
+  float sum = old + term, kept = sum - old, lost = (old - (sum - kept)) + (term - kept);
+  bool is_finite = floatBitsToUint(old) << 1 < 255u << 24;
+  return uintBitsToFloat(is_finite && lost != 0.0 ? floatBitsToUint(lost) : 1u << 31);
+}

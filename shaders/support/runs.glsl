@@ -27,7 +27,7 @@ void join_lanes(bool counts) {
 
 // While lanes stay with their elements, they keep what they hold.
 void end_row() {
-  if (JOINS_LANES) if (subgroupAny(has_moved)) join_lanes(has_moved);
+  if (JOINS_LANES) if ((is_in_step || !IS_GATED) && subgroupAny(has_moved)) join_lanes(has_moved);
   has_moved = false;
 }
 

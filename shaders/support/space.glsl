@@ -71,7 +71,7 @@ void enter_in_column(ivec3 top, uint row) {
 
 // In a later phase, the entries of a ledger that are this invocation's.
 uint settled_entry(uint number) {
-  return (group * SETTLED_EACH + number) * THREADS + lane;
+  return (number * groups + group) * THREADS + lane;
 }
 
 // What a kernel can ask.

@@ -8,7 +8,14 @@ bool gather_round(uint element, T amount, inout uvec4 left, inout T before, inou
   uvec4 joining = subgroupBallot(joins);
   bool has_company = subgroupBallotBitCount(joining) > 1u;
   if (has_company) {
-    T own = joins ? amount : IDENTITY, earlier = scan(own), whole = reduce(own);
+    T own = joins ? amount : IDENTITY, earlier, whole;
+    if (ADDS_ALIKE) {
+      earlier = amount * T(subgroupBallotExclusiveBitCount(joining));
+      whole = amount * T(subgroupBallotBitCount(joining));
+    } else {
+      earlier = scan(own);
+      whole = reduce(own);
+    }
     before = joins ? earlier : before;
     total = joins ? whole : total;
     leader = joins ? first : leader;

@@ -99,3 +99,48 @@ describe("cursors give each place of a counting sort to one cell of its bin:", f
     end
   end
 end)
+
+describe("counts are exact where only some subgroups gain from a cache:", function()
+  local CELLS, LENGTH = device.IS_FAST and (1 << 23) + 5 or 400005, 1 << 18
+  -- Stretches of cells have one hot key, or each their own. The second loop's length is not known.
+  for _, turns in ipairs({ "2", "turns" }) do
+    it("in a loop of " .. turns, function()
+      local bins = vec("uint", LENGTH)
+      enki.kernel(([=[
+        kernel void count(uniform int turns, in int i, atomic uint bins[]) {
+          for (int turn = 0; turn < %s; turn++) bins[(i & 384) == 0 ? 7 : 2 * i + turn & 0x3ffff].inc();
+        }
+      ]=]):format(turns))(2, vec("int", CELLS):map("space.index"), bins)
+      local expected = support.list(LENGTH, function()
+        return 0
+      end)
+      for update = 0, 2 * CELLS - 1 do
+        local at = 1 + (update // 2 & 384 == 0 and 7 or update % LENGTH)
+        expected[at] = expected[at] + 1
+      end
+      checks.same_entries(expected, bins:to_table())
+    end)
+  end
+end)
+
+describe("a large map, whose new keys a workgroup counts together,", function()
+  local CAPACITY, RUN = 100003, device.IS_FAST and 30 or 3
+  local count = enki.kernel("kernel void count(uniform int run, atomic uint m[int]) { m[space.index / run - 5].inc(); }")
+
+  it("fills to its capacity, and then still finds its keys", function()
+    local map = enki.GpuAtomicMap.new("int", "uint", CAPACITY)
+    for _ = 1, 2 do
+      count:run(CAPACITY * RUN, RUN, map)
+    end
+    local entries = map:to_table()
+    assert.equal(CAPACITY, #map)
+    for key = -5, CAPACITY - 6 do
+      assert(entries[key] == 2 * RUN, key)
+    end
+  end)
+
+  it("raises overflow for one key more", function()
+    count:run(CAPACITY * RUN + 1, RUN, enki.GpuAtomicMap.new("int", "uint", CAPACITY))
+    support.raises("overflow", enki.wait, "holds " .. CAPACITY .. " keys")
+  end)
+end)

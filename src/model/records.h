@@ -91,7 +91,7 @@
   X(LedgerArguments)                                                                                         \
   X(Shadow)
 
-// Elements of over 8 bytes share 2^LOCKS_LOG2 locks, by a hash of their address. An invocation settles
+// Elements of over 8 bytes share 2^LOCKS_LOG2 locks, by a hash of their address. An invocation settles up to
 // SETTLED_EACH entries of a ledger, and a workgroup scans the counts of SCANNED_CELLS cells.
 #define SHARED_NUMBERS(X)                                                                                    \
   X(ORIGIN_PART, 10)                                                                                         \

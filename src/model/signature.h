@@ -15,6 +15,7 @@ typedef struct {
   uint32_t sum_bytes;               // of a ledger, for each element's sums of floats
   bool is_fixed;                    // each strand is one place, as a scalar or a constant index is
   bool is_complete;                 // no use is left to run as written
+  bool only_adds;
   bool is_exact;                    // its sums of floats are kept as integers
   bool is_guarded;                  // the kernel skips the updates that would change nothing
   bool merges;                      // with the author's function

@@ -163,6 +163,10 @@ static bool may_overlap(const Parameter *a, const Resource *x, const Parameter *
          x->offset == y->offset && a->type->size == b->type->size;
 }
 
+static bool accumulate_alike(const Parameter *a, const Parameter *b) {
+  return (a->family && a->family == b->family) || (a->gatherable.only_adds && b->gatherable.only_adds);
+}
+
 static bool check_overlaps(Call *call, Error *error) {
   const Parameter *parameters = call->signature->parameters;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
@@ -176,7 +180,7 @@ static bool check_overlaps(Call *call, Error *error) {
                     "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
                     "hint: pass a copy for one of them, made with :clone()",
                     call->signature->name, parameters[j].name, parameters[i].name);
-      Sharing sharing = parameters[i].family && parameters[i].family == parameters[j].family
+      Sharing sharing = accumulate_alike(&parameters[i], &parameters[j])
                             ? SHARING_ALIKE
                             : SHARING_OVERLAP;
       call->sharing[i] = (uint8_t)larger(call->sharing[i], sharing);

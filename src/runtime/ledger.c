@@ -114,6 +114,13 @@ bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shr
   return is_read;
 }
 
+// Each entry takes a few loads, one after another, so a GPU spreads them over all its invocations. Partials are the
+// exception, since each workgroup ends at the lock.
+static uint32_t settling_groups(const GpuInfo *device, LedgerKind kind, uint32_t entries) {
+  uint64_t spread = device->is_cpu || kind == LEDGER_PARTIALS ? 0 : smaller(entries, device->resident_threads);
+  return (uint32_t)divide_up(larger(spread, divide_up(entries, SETTLED_EACH)), SETTLING_THREADS);
+}
+
 static bool reserve(Context *context, uint64_t bytes, Error *error) {
   if (bytes > context->ledger_bytes) {
     // Doubling spares a loop of growing calls from making one each time.
@@ -148,7 +155,7 @@ bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups
     ledgers->bytes += round_up(larger(measure(call, plan, i, groups, &all[i]), 1), ALIGNMENT);
     uint32_t *settling = &ledgers->groups[PHASE_SETTLE];
     *settling =
-        (uint32_t)larger(*settling, divide_up(all[i].entries, (uint64_t)SETTLING_THREADS * SETTLED_EACH));
+        (uint32_t)larger(*settling, settling_groups(context->device, kind, all[i].entries));
     if (kind == LEDGER_PUSHES) {
       ledgers->groups[PHASE_SCAN_CHUNKS] = all[i].cells / SCANNED_CELLS;
       ledgers->dirty_bytes = ledgers->bytes;

@@ -16,7 +16,7 @@ enum {
   // A CPU gains nothing from more, and its driver takes longer to compile each copy of the body.
   CPU_BYTES_AT_ONCE = 16,
   MOST_CELLS_AT_ONCE = 32,
-  // Probing a map, or scattering, takes much code for each cell, and gains little from more.
+  // Probing a map, summing exactly or scattering takes much code for each cell, and gains little from more.
   SCATTERING_CELLS = 8,
   // One workgroup sums this many light cells sooner than a second dispatch could settle a ledger.
   LONE_GROUP_CELLS = 2048,
@@ -92,6 +92,13 @@ static bool weighs_at_most(const Signature *signature, int64_t iterations) {
          signature->own_iterations <= iterations;
 }
 
+static bool has_long_updates(const Signature *signature) {
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    if (signature->parameters[i].key_type || signature->parameters[i].gatherable.is_exact)
+      return true;
+  return false;
+}
+
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
@@ -101,7 +108,7 @@ static void choose_steps(Planner *planner) {
     shape->width = aligned ? (uint8_t)signature->width : 1;
     uint64_t cells = smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) /
                                  (bytes_per_cell ? bytes_per_cell : 4),
-                             signature->iterations < 0 ? SCATTERING_CELLS : MOST_CELLS_AT_ONCE);
+                             has_long_updates(signature) ? SCATTERING_CELLS : MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
   if (step_limit(planner) < FEWEST_STEPS)

@@ -53,6 +53,7 @@ static bool adds_one(const Inst *use) {
 static bool measure_strand(Unit *unit, const Strand *strand, Gatherable *gatherable) {
   enum { ALIGNMENT = 16 };
   gatherable->spare_bytes += ALIGNMENT;
+  gatherable->only_adds &= strand->family == FAMILY_ADD;
   gatherable->sum_bytes += ledger_bytes(unit, strand);
   if (is_summed_exactly(unit, strand)) {
     gatherable->is_exact = true;
@@ -72,6 +73,7 @@ void measure_gathering(Unit *unit, Resource *resource) {
   Gatherable *gatherable = &parameter->gatherable;
   gatherable->strands = resource->strands.count;
   gatherable->counts = parameter->type->size == 4 && gatherable->strands == 1 && gatherable->is_complete;
+  gatherable->only_adds = gatherable->is_complete && !gatherable->splits_updates;
   bool takes_locks = false;
   for (uint32_t i = 0; i < resource->strands.count; i++)
     if (measure_strand(unit, resource->strands.items[i], gatherable)) {

@@ -33,7 +33,8 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   if (!plan_cache_slots(room, parameter, larger(most, FEWEST_SLOTS), shape))
     return REASON_TOO_LARGE;
   room->merges = true;
-  room->wants_small_groups |= gatherable->slots_retry; // hot slots retry less with fewer lanes at them
+  // Hot slots retry less with fewer lanes at them, and heavy cells leave registers for three such groups.
+  room->wants_small_groups |= gatherable->slots_retry || step_cells(room->shape) == 1;
   return REASON_NONE;
 }
 
@@ -45,10 +46,7 @@ static Support *keys_support(const Gathering *g) {
     return *made;
   Support *support = *made = open_sink(g, "cache", NULL);
   bind_number(support, "SLOTS", g->shape->slots.count);
-  bind_number(support, "WIDTH", unit->shape->width);
   add_to_hook(support, HOOK_INITIALIZE, "initialize");
-  if (unit->shape->many_cells && has_subgroup_arithmetic(unit->device, TYPE_INT))
-    add_to_hook(support, HOOK_END_ROW, "end_row");
   if (g->makes_keys_late) {
     bind_function(support, "make_key", late_insertion(unit, g->resource));
     add_to_hook(support, HOOK_MERGE, "make_keys");
@@ -56,21 +54,27 @@ static Support *keys_support(const Gathering *g) {
   return support;
 }
 
-Function *through_cache(Gathering *g, Function *home, Function *next) {
-  Support *support = open_sink(g, "cached", next);
-  bind_function(support, "gather", through_slots(g, 0, support_function(keys_support(g), "key_in"), home));
-  // Then a hit has code of its own, with one branch.
+Function *through_cache(Gathering *g, Exits exits) {
+  Support *support = open_sink(g, "cached", exits.miss);
+  bind_function(support, "gather", through_slots(g, 0, support_function(keys_support(g), "key_in"), exits.home));
   bind_flag(support, "IS_QUICK", !g->is_exact && !g->resource->parameter->gatherable.slots_retry);
+  bind_flag(support, "NOTES_CLAIMS", exits.note_claim);
+  if (exits.note_claim)
+    bind_function(support, "note_claim", exits.note_claim);
   bind_exports(support, keys_support(g));
   return support_function(support, "take");
 }
 
 // Lanes that add 1 to one slot take one instruction, so counts need runs only where they miss.
+static Function *runs_and_cache(Gathering *g, Exits exits) {
+  if (!g->resource->parameter->gatherable.counts)
+    return through_runs(g, through_cache(g, exits));
+  exits.miss = g->defers_counts ? exits.miss : through_runs(g, exits.miss);
+  return through_cache(g, exits);
+}
+
 static Function *gather(Gathering *g) {
-  Function *home = home_sink(g);
-  if (g->resource->parameter->gatherable.counts)
-    return through_cache(g, home, through_runs(g, home));
-  return through_runs(g, through_cache(g, home, home));
+  return through_gate(g, runs_and_cache);
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {

@@ -4,8 +4,6 @@
 #include "compiler/ir/walk.h"
 #include "compiler/support/containers.h"
 
-#include <float.h>
-
 // Whether a strand's updates leave the kernel's own code.
 static bool is_diverted(const Unit *unit, const Resource *resource, const Strand *strand) {
   const ParameterShape *shape = shape_of(unit, resource);
@@ -57,21 +55,15 @@ static void list_scalars(Builder *b, Inst *value, InstList *scalars) {
     PUSH(b->unit->c, *scalars, value);
 }
 
-static Inst *is_smaller(Builder *b, Inst *value, uint32_t exponent) {
-  Inst *magnitude = build_with(b, OPERATOR_BIT_AND, build_bitcast(b, value, TYPE_UINT), INT32_MAX);
-  return build_with(b, OPERATOR_LESS, magnitude, (int64_t)(exponent + FLT_MAX_EXP - 1) << (FLT_MANT_DIG - 1));
-}
-
 // The host watches a live sum grow, so a term is added as written, and the ledger gets what that rounds away.
 // Only a term that could make the sum overflow waits there whole.
 static void add_visibly(Builder *b, const Gathering *g, Inst *key, Inst *term) {
-  build_call(b, g->first, INSTS(key, build_gathered(b, g, term, false)));
-  Builder small = build_if(b, is_smaller(b, term, FLT_MAX_EXP - FLT_MANT_DIG - 1));
+  b->unit->is_exact = true; // or the error would cancel
+  Inst *waiting = build_temporary(b, term);
+  Builder small = build_if(b, call_common(b, "rounding", "cannot_overflow", 1, &term));
   Inst *old = build_atomic(&small, FAMILY_ADD, build_strand_place(&small, g, key), term);
-  Builder finite = build_if(&small, is_smaller(&small, old, FLT_MAX_EXP));
-  build_call(&finite, g->first, INSTS(key, build_gathered(&finite, g, old, false)));
-  build_call(&finite, g->first,
-             INSTS(key, build_gathered(&finite, g, build_binary(&finite, OPERATOR_ADD, old, term), true)));
+  build_store(&small, waiting, call_common(&small, "rounding", "lost_in_sum", INSTS(old, term)));
+  build_call(b, g->first, INSTS(key, build_gathered(b, g, build_load(b, waiting), false)));
 }
 
 static void feed(Builder *b, const Gathering *g, Inst *key, Inst *operand, bool negates) {

@@ -50,9 +50,18 @@ static inline bool gathers_elements(const Parameter *parameter) {
          (!parameter->key_type || gatherable->is_complete);
 }
 
-// The sinks that strategies put before their own. Each passes on to `next`.
+// The ways out of a cache.
+typedef struct {
+  Function *home;       // the sink for what is merged as a workgroup ends
+  Function *miss;       // and for what is not gathered
+  Function *note_claim; // of no parameters, or NULL: a key has taken a slot, which has saved nothing yet
+} Exits;
+
+// The sinks that strategies put together. Each passes on to `next`, or ends in the strand's home.
+Function *through_gate(Gathering *g, Function *(*behind)(Gathering *g, Exits exits));
+Function *deferred(Gathering *g, Function *next);
 Function *through_runs(Gathering *g, Function *next);
-Function *through_cache(Gathering *g, Function *home, Function *next); // its slots are merged at `home`
+Function *through_cache(Gathering *g, Exits exits);
 
 // With `spare` more slots, which are never merged. `key_in` gives a slot's key, if that is not its number.
 Function *through_slots(Gathering *g, uint32_t spare, Function *key_in, Function *next);

@@ -28,7 +28,7 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
 
 static Function *gather(Gathering *g) {
   Function *home = home_sink(g);
-  Support *support = open_sink(g, "narrow", through_cache(g, home, home));
+  Support *support = open_sink(g, "narrow", through_cache(g, (Exits){home, home, NULL}));
   bind_function(support, "send_home", home);
   bind_variable(support, "elements", length_variable(g->unit, g->resource));
   bind_number(support, "BITS", g->shape->counter_bits);

@@ -24,13 +24,18 @@ Function *through_runs(Gathering *g, Function *next) {
     return next;
   Support *support = open_sink(g, "runs", next);
   bind_lanes(g, support);
+  bind_flag(support, "IS_GATED", g->is_gated);
   add_to_hook(support, HOOK_END_ROW, "end_row");
   add_to_hook(support, HOOK_FINISH_REGISTERS, "finish");
   return support_function(support, "take");
 }
 
+static Function *runs_alone(Gathering *g, Exits exits) {
+  return through_runs(g, exits.miss);
+}
+
 static Function *gather(Gathering *g) {
-  return through_runs(g, home_sink(g));
+  return through_gate(g, runs_alone);
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {

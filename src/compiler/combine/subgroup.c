@@ -12,7 +12,9 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   enum { LONGEST_ON_A_CPU = 4 };
   if (!parameter->used.exist || !can_join_lanes(room->device, TYPE_INT))
     return REASON_UNSUITED;
-  return room->device->is_cpu && length > LONGEST_ON_A_CPU ? REASON_UNSUITED : REASON_NONE;
+  if (room->device->is_cpu && length > LONGEST_ON_A_CPU)
+    return REASON_UNSUITED;
+  return room->fills_device || room->signature->own_iterations != 0 ? REASON_NONE : REASON_TOO_FEW_CELLS;
 }
 
 static uint32_t parting_site(Unit *unit, const Inst *use) {
@@ -39,6 +41,7 @@ static Inst *rewrite(Builder *b, Inst *use) {
   bind_function(support, "reduce", subgroup_function(unit, "", family, type));
   bind_function(support, "fetch", fetch_function(unit, use, type));
   bind_number(support, "ROUNDS", has_fixed_place(use) || unit->device->quirks.loop_cap > 0 ? 1 : MOST_ROUNDS);
+  bind_flag(support, "ADDS_ALIKE", family == FAMILY_ADD && (use->count == 1 || use->operands[1]->kind == OP_CONSTANT));
   bind_number(support, "SITE", parting_site(unit, use));
 
   Inst *fits, *element = build_key(b, use, false, &fits), *result = build_temporary(b, build_zero(b, type));

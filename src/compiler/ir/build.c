@@ -5,7 +5,7 @@
 #include <math.h>
 
 Builder builder_in_hook(Unit *unit, Hook hook) {
-  static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_row", "finish_registers", "merge",
+  static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_row", "end_step", "finish_registers", "merge",
                                                 "reserve",    "flush",   "report_dropped",   "settle"};
   if (!unit->hooks[hook])
     unit->hooks[hook] = new_function(unit, NAMES[hook], NULL);

@@ -234,7 +234,8 @@ struct Function {
 typedef enum {
   HOOK_INITIALIZE,
   HOOK_END_ROW, // after a few neighbouring cells, with all lanes together
-  HOOK_FINISH_REGISTERS,
+  HOOK_END_STEP,
+  HOOK_FINISH_REGISTERS, // another end of a step follows
   HOOK_MERGE,
   HOOK_RESERVE,
   HOOK_FLUSH,
@@ -274,6 +275,7 @@ typedef struct {
   LIST(Site) sites;
   Function *hooks[HOOK_COUNT];
   uint32_t steps_per_flush;
+  Function *step_combines; // if the frame is to ask before each step: see combine/gate.c
   LIST(Piece) pieces; // none unless the body pauses
   InstList kept;      // the variables that a cell keeps from one piece to the next
   Support *bindings;  // the names that all support code can use

@@ -374,7 +374,10 @@ void add_frame(Unit *unit) {
   bind_function(support, "read_arguments", read_arguments(&frame));
   bind_function(support, "first_checks", first_checks(&frame));
   bind_function(support, "run_cell", run_cell(&frame));
-  if (step_cells(shape) > 1)
+  bind_flag(support, "HAS_GATE", unit->step_combines);
+  if (unit->step_combines)
+    bind_function(support, "step_combines", unit->step_combines);
+  if (step_cells(shape) > 1 || unit->step_combines)
     bind_function(support, "run_step", run_step(&frame));
   bind_function(support, "length_by_number", length_by_number(&frame));
   bind_sites(&frame, has_loops);
