@@ -8,10 +8,15 @@ void take(K key, A value) {
 }
 
 void end_step() {
+  K key;
+  A held;
+  bool holds = false;
   [[dont_unroll]] for (uint i = 0u; i < waiting; i++) {
-    A value = values[i];
-    if (JOINS) for (; i + 1u < waiting && keys[i + 1u] == keys[i]; i++) value = join(value, values[i + 1u]);
-    pass(keys[i], value);
+    if (!holds) key = keys[i];
+    if (JOINS && holds) held = join(held, values[i]);
+    else held = values[i];
+    holds = JOINS && i + 1u < waiting && keys[i + 1u] == key;
+    if (!holds) pass(key, held);
   }
   waiting = 0u;
 }

@@ -233,6 +233,34 @@ describe("atomics in kernels", function()
     end)
   end
 
+  it("work on the fields of a shared struct, and of one that a helper is given", function()
+    local Stats = enki.struct("struct Stats { int n; float top; int64_t sum; };")
+    local totals = enki.GpuAtomicVec.new(Stats, 2)
+    enki
+      .kernel(
+        [=[
+      shared atomic Stats own[2];
+      void note(atomic Stats stats, int n, float top, int64_t sum) {
+        stats.n.fetch_add(n);
+        stats.top.fetch_max(top);
+        stats.sum.fetch_add(sum);
+      }
+      kernel tile(64) void f(atomic Stats totals[]) {
+        note(own[space.index & 1], 1, float(space.index), int64_t(space.index) << 32);
+        barrier();
+        int i = space.cell_index;
+        if (i < 2) note(totals[i], own[i].n.load(), own[i].top.load(), own[i].sum.load());
+      }
+    ]=],
+        { use = { Stats } }
+      )
+      :run(640, totals)
+    assert.same(
+      { { n = 320, top = 638, sum = 319 * 320 << 32 }, { n = 320, top = 639, sum = 320 * 320 << 32 } },
+      totals:to_table()
+    )
+  end)
+
   it("of 64 bits name what a device lacks to emulate them", function()
     support.raises("limit", function()
       require("spec.support.made_up").with_gpu({ int64_atomics = 0, fences = 0 }, function()

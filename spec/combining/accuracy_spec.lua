@@ -36,6 +36,8 @@ describe("a sum keeps to the accuracy bound", function()
       check(pair, DOUBLE, i)
     end
   end
+  -- With no bound on the updates, this has the largest ledger, which is compact on a device with no double.
+  check(sums.pair("a very long array", "long loops"), FLOAT, 0)
 end)
 
 describe("a long sum of one term keeps to the accuracy bound:", function()
@@ -107,17 +109,77 @@ describe("a long sum of one term keeps to the accuracy bound:", function()
   end)
 end)
 
-it("ten updates to a very long array need little memory, in a reproducible sum too", function()
+it("ten updates to a very long array need little memory, however the kernel makes them", function()
+  -- A CPU's device memory is the process's own. The short array has the kernels compiled before that is measured.
   local SCRIPT = [=[
-    local length = %d
-    enki.init({ memory_limit = 4 * length + (2 << 20) })
-    local bins = enki.GpuVec.new("float", length)
-    local SOURCE = "kernel void f(atomic float a[]) { a[space.index / 2 * (a.length() / 4 - 1)].fetch_add(1.5); }"
-    for _, options in ipairs({ {}, { reproducible = true } }) do
-      enki.kernel(SOURCE, options):run(10, bins)
-      print(bins[1], bins[2], bins[length - 3])
+    local ONCE = "kernel void f(uniform int n, atomic float a[]) { a[space.index % 2].fetch_add(1.5); }"
+    local LOOP = "kernel void f(uniform int n, atomic float a[]) { for (int i = 0; i < n; i++) a[i % 2].fetch_add(1.5); }"
+    local once = enki.kernel(ONCE)
+    local calls = {
+      { once, 10 },
+      { enki.kernel(ONCE, { reproducible = true }), 10 },
+      { enki.kernel(LOOP), 1 },
+    }
+    local function peak()
+      return tonumber(io.open("/proc/self/status"):read("a"):match("VmHWM:%s*(%d+)")) * 1024
     end
+    local short, long = enki.GpuVec.new("float", 1 << 16), enki.GpuVec.new("float", 1 << 26)
+    local before
+    for _, bins in ipairs({ short, long }) do
+      enki.wait()
+      before = peak()
+      for _, call in ipairs(calls) do
+        call[1]:run(call[2], 10, bins)
+        assert(call[1]:explain(call[2], 10, bins):find("hashed ledger"))
+      end
+      once:run(enki.GpuAtomic.new("int", 10), 10, long)
+    end
+    print(long[1], long[3], peak() - before < 32 << 20)
   ]=]
-  local output = child.output(child.run(SCRIPT:format(device.IS_FAST and 1 << 27 or 1 << 24)))
-  assert.equal("3.0\t0.0\t3.0\n6.0\t0.0\t6.0\n", output)
+  assert.equal("37.5\t0.0\ttrue\n", child.output(child.run(SCRIPT)))
+end)
+
+describe("calls in a flow that add to the same floats", function()
+  local scatter = enki.kernel([=[
+    kernel void scatter(uniform int first, uniform float x, atomic float sums[]) {
+      sums[(first + space.index) * 7 % sums.length()].fetch_add(x);
+    }
+  ]=])
+  local LENGTH = 1 << 20
+
+  it("keep every term, while their ledger fills and grows", function()
+    local sums_of_halves = vec("float", LENGTH)
+    enki.flow(function()
+      for call = 0, 1499 do
+        scatter:run(100, call * 50, 0.5, sums_of_halves)
+      end
+    end)
+    local expected = string.pack("f", 0.5) .. ("\0"):rep(24)
+    local twice = string.pack("f", 1) .. ("\0"):rep(24)
+    local wanted = expected:rep(50) .. twice:rep(1499 * 50) .. expected:rep(50)
+    assert.is_true(sums_of_halves:to_bytes() == wanted .. ("\0"):rep(4 * LENGTH - #wanted))
+  end)
+
+  it("keep program order with all that comes between them", function()
+    local a, b, copies = vec("float", LENGTH), vec("float", LENGTH), {}
+    enki.flow(function()
+      for turn = 1, 3 do
+        scatter:run(100, 0, 1, a)
+        scatter:run(100, 0, 2, a)
+        scatter:run(100, 0, 4, turn == 2 and a:slice(8, LENGTH) or b)
+        copies[turn] = a:slice(1, 8):clone()
+        scatter:run(100, 0, 8, a)
+        a:set(1, 100)
+      end
+    end)
+    assert.same({ 3, 3, 103, 18, 103, 29 }, {
+      copies[1][1],
+      copies[1][8],
+      copies[2][1],
+      copies[2][8],
+      copies[3][1],
+      copies[3][8],
+    })
+    assert.same({ 100, 37, 8 }, { a[1], a[8], b[1] })
+  end)
 end)

@@ -125,7 +125,8 @@ end)
 
 describe("a large map, whose new keys a workgroup counts together,", function()
   local CAPACITY, RUN = 100003, device.IS_FAST and 30 or 3
-  local count = enki.kernel("kernel void count(uniform int run, atomic uint m[int]) { m[space.index / run - 5].inc(); }")
+  local count =
+    enki.kernel("kernel void count(uniform int run, atomic uint m[int]) { m[space.index / run - 5].inc(); }")
 
   it("fills to its capacity, and then still finds its keys", function()
     local map = enki.GpuAtomicMap.new("int", "uint", CAPACITY)

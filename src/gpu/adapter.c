@@ -224,7 +224,7 @@ bool adapter_describe(VkPhysicalDevice handle, Adapter *adapter) {
   info->max_threads =
       (uint32_t)smaller(base.limits.maxComputeWorkGroupInvocations, base.limits.maxComputeWorkGroupSize[0]);
   info->shared_bytes = base.limits.maxComputeSharedMemorySize;
-  info->push_bytes = (uint32_t)smaller(base.limits.maxPushConstantsSize, 256);
+  info->push_bytes = (uint32_t)smaller(base.limits.maxPushConstantsSize, GPU_MAX_PUSH_BYTES);
   info->seconds_per_tick = 1e-9 * base.limits.timestampPeriod;
   if (!find_extensions(adapter) || !find_queue_family(adapter) ||
       !describe_features(adapter, v11.subgroupSupportedOperations))

@@ -7,6 +7,14 @@
 // adds 1.6 µs on NVIDIA, because an indirect dispatch reads its counts before any kernel starts.
 typedef enum { REACH_KERNELS, REACH_TRANSFERS, REACH_INDIRECT } Reach;
 
+// See gpu_put_off.
+typedef struct {
+  const GpuPipeline *pipeline; // NULL if there is none
+  uint32_t push_size, groups;
+  uint64_t bytes;
+  uint8_t push[GPU_MAX_PUSH_BYTES];
+} PutOff;
+
 struct Batch {
   Batch *next;              // among the spare, or the unconfirmed
   VkCommandBuffer commands; // the last of `parts`
@@ -20,6 +28,7 @@ struct Batch {
   bool is_damaged;    // a part could not be recorded
   bool is_quiet;      // no signal of the timeline marks its end, only `event`: see progress.c
   VkEvent event;      // made on first use
+  PutOff put_off;
   Timestamps timestamps;
   double submitted_at;
   uint32_t part_count, parts_submitted;

@@ -57,7 +57,7 @@ typedef struct {
   bool exceeds_allocation_limit;
 } GpuQuirks;
 
-enum { GPU_NAME_SIZE = 256, GPU_MAX_DEVICES = 32 };
+enum { GPU_NAME_SIZE = 256, GPU_MAX_DEVICES = 32, GPU_MAX_PUSH_BYTES = 256 };
 
 typedef struct {
   char name[GPU_NAME_SIZE];

@@ -3,6 +3,7 @@
 #include "gpu/batch.h"
 
 #include <math.h>
+#include <string.h>
 
 // What a GPU's memory moves in a second at least, for each thread that the GPU holds.
 static const double BYTES_PER_THREAD = 1e6;
@@ -60,8 +61,40 @@ static void record_barrier(Batch *batch, Reach reach, bool reaches_host) {
   batch->reach = reach;
 }
 
+static void record_put_off(Gpu *gpu) {
+  const PutOff *waiting = &gpu->stream.open->put_off;
+  const GpuPipeline *pipeline = waiting->pipeline;
+  if (!pipeline)
+    return;
+  gpu_withdraw(gpu);
+  gpu_record_barrier(gpu);
+  gpu_expect_transfer(gpu, waiting->bytes);
+  gpu_record_dispatch(gpu, pipeline, waiting->push, waiting->push_size, waiting->groups);
+  gpu_record_barrier(gpu);
+}
+
+void gpu_put_off(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size, uint32_t groups,
+                 uint64_t bytes) {
+  record_put_off(gpu);
+  PutOff *waiting = &gpu->stream.open->put_off;
+  waiting->pipeline = pipeline;
+  waiting->push_size = push_size;
+  waiting->groups = groups;
+  waiting->bytes = bytes;
+  memcpy(waiting->push, push, push_size);
+}
+
+bool gpu_has_put_off(const Gpu *gpu) {
+  return gpu->stream.open && gpu->stream.open->put_off.pipeline;
+}
+
+void gpu_withdraw(Gpu *gpu) {
+  gpu->stream.open->put_off.pipeline = NULL;
+}
+
 // Records any barrier that the next command needs. `needed` is the least reach that holds it back.
 static VkCommandBuffer start_command(Gpu *gpu, Reach needed) {
+  record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   if (batch->wants_barrier || needed > batch->reach)
     record_barrier(batch, needed == REACH_KERNELS && batch->has_transfers ? REACH_TRANSFERS : needed, false);
@@ -120,6 +153,7 @@ bool gpu_submit(Gpu *gpu, Error *error) {
   if (!batch)
     return true;
   if (!batch->ended) {
+    record_put_off(gpu);
     record_barrier(batch, REACH_TRANSFERS, true);
     progress_end_batch(gpu);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
@@ -160,8 +194,9 @@ static bool open_batch(Gpu *gpu, Error *error) {
 bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   Stream *stream = &gpu->stream;
   const Batch *open = stream->open;
-  bool full = open && (open->ended || open->command_count + commands > GPU_BATCH_COMMANDS ||
-                       open->timestamps.count + 2 > BATCH_TIMESTAMPS);
+  bool full =
+      open && (open->ended || open->command_count + gpu_has_put_off(gpu) + commands > GPU_BATCH_COMMANDS ||
+               open->timestamps.count + 2 > BATCH_TIMESTAMPS);
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 
@@ -186,6 +221,7 @@ void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
 }
 
 static void bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size) {
+  record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   if (batch->bound != pipeline)
     vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
@@ -207,6 +243,7 @@ void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 }
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {
+  record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   return timestamps_record(gpu, &batch->timestamps, batch->commands, ticks, error);
 }

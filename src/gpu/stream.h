@@ -51,6 +51,12 @@ void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size);
 // Runs at least `groups` workgroups, folded into rows of GPU_GROUPS_PER_ROW.
 void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          uint32_t groups);
+// The same, between two barriers, but only as the next command or timestamp comes or the batch ends. Until
+// then it can be withdrawn, to come after more work. `bytes` are what it moves.
+void gpu_put_off(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size, uint32_t groups,
+                 uint64_t bytes);
+bool gpu_has_put_off(const Gpu *gpu);
+void gpu_withdraw(Gpu *gpu);
 // `groups` holds the three counts when the command runs.
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups);

@@ -28,6 +28,7 @@ void later_shape(const Signature *signature, const Shape *first, Phase phase, Sh
     if (given->ledger == LEDGER_NONE || (phase != PHASE_SETTLE && given->ledger != LEDGER_PUSHES))
       continue;
     own->ledger = given->ledger;
+    own->is_compact = given->is_compact;
     own->sharing = given->sharing;
     if (given->ledger == LEDGER_PARTIALS) {
       own->strategy = STRATEGY_REGISTER;

@@ -56,9 +56,10 @@ typedef struct {
   uint8_t counter_bits;
   uint8_t strategy, used_strategy;
   uint8_t ledger, sharing;
-  bool exact;     // the array's length is its number of slots, so the bounds check can use a constant
-  bool aligned;   // its elements are several words each, and start at a multiple of 16 bytes
-  bool on_device; // a uniform comes from an atomic, or a length from a queue
+  bool is_compact; // its ledger has 8 bytes for each sum, though they gather exactly
+  bool exact;      // the array's length is its number of slots, so the bounds check can use a constant
+  bool aligned;    // its elements are several words each, and start at a multiple of 16 bytes
+  bool on_device;  // a uniform comes from an atomic, or a length from a queue
 } ParameterShape;
 
 // All that the generated code depends on. Sizes are in buckets, so that few shapes serve all calls.
@@ -75,6 +76,10 @@ typedef struct {
   uint16_t tile[3]; // of a workgroup's invocations; zeros if cells run in the order of their indices
   ParameterShape parameters[MAX_PARAMETERS];
 } Shape;
+
+static inline uint32_t entry_bytes(const Parameter *parameter, const ParameterShape *shape) {
+  return shape->is_compact ? parameter->gatherable.sums * 8 : parameter->gatherable.sum_bytes;
+}
 
 static inline uint32_t step_cells(const Shape *shape) {
   return (uint32_t)shape->width * shape->unroll;

@@ -12,16 +12,16 @@
 typedef struct {
   uint32_t strands;
   uint32_t slot_bytes, spare_bytes; // of shared memory: for each element, and once
-  uint32_t sum_bytes;               // of a ledger, for each element's sums of floats
+  uint32_t sums, sum_bytes;         // of floats, in each element, and what they take of a ledger
   bool is_fixed;                    // each strand is one place, as a scalar or a constant index is
   bool is_complete;                 // no use is left to run as written
   bool only_adds;
-  bool is_exact;                    // its sums of floats are kept as integers
-  bool is_guarded;                  // the kernel skips the updates that would change nothing
-  bool merges;                      // with the author's function
-  bool splits_updates;              // of a whole value, into those of its fields
-  bool counts;                      // it is one 32-bit integer, to which each use adds 1
-  bool slots_retry, sums_retry;     // updating a slot takes a loop; or an entry of its ledger does
+  bool is_exact;                // its sums of floats are kept as integers
+  bool is_guarded;              // the kernel skips the updates that would change nothing
+  bool merges;                  // with the author's function
+  bool splits_updates;          // of a whole value, into those of its fields
+  bool counts;                  // it is one 32-bit integer, to which each use adds 1
+  bool slots_retry, sums_retry; // updating a slot takes a loop; or an entry of its ledger does
 } Gatherable;
 
 // The integer operations whose results are used.

@@ -180,9 +180,7 @@ static bool check_overlaps(Call *call, Error *error) {
                     "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
                     "hint: pass a copy for one of them, made with :clone()",
                     call->signature->name, parameters[j].name, parameters[i].name);
-      Sharing sharing = accumulate_alike(&parameters[i], &parameters[j])
-                            ? SHARING_ALIKE
-                            : SHARING_OVERLAP;
+      Sharing sharing = accumulate_alike(&parameters[i], &parameters[j]) ? SHARING_ALIKE : SHARING_OVERLAP;
       call->sharing[i] = (uint8_t)larger(call->sharing[i], sharing);
       call->sharing[j] = (uint8_t)larger(call->sharing[j], sharing);
     }
@@ -226,6 +224,7 @@ static bool check_writable_arrays(const Call *call, Error *error) {
 }
 
 bool call_check(const GpuInfo *device, Call *call, Error *error) {
+  call->ledger_room = 0;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++)
     if (call->arguments[i] && !check_argument(call, i, error))
       return false;

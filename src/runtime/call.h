@@ -25,6 +25,8 @@ typedef struct {
   uint32_t cells; // the most there can be, when sized on the device
   uint8_t sharing[MAX_PARAMETERS];
 
+  uint64_t ledger_room; // updates that its ledgers are to have room for, if that is more than it makes
+
   _Alignas(8) uint8_t block[MAX_ARGUMENT_BYTES];
 } Call;
 

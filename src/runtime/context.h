@@ -11,6 +11,16 @@
 
 typedef struct Storage Storage;
 
+// Calls in a row whose sums share a ledger, which is settled once, after the last: see ledger.h.
+typedef struct {
+  const void *kernel, *target; // only to tell such calls from others
+  uint64_t updates, room;      // that they have made at most, and that the ledger was sized for
+  bool is_broken;              // that count has started again
+  const GpuPipeline *settling;
+  uint32_t size;
+  uint8_t arguments[GPU_MAX_PUSH_BYTES]; // that it reads
+} Streak;
+
 struct Context {
   // Settings, which take effect when the device opens.
   char wanted_device[GPU_NAME_SIZE]; // empty for the default
@@ -42,6 +52,7 @@ struct Context {
   Storage *ledger; // all zeros between calls, and kept for the next: see ledger.h
   uint64_t ledger_bytes;
   uint64_t ledger_used_bytes; // `used_bytes` when it was last needed
+  Streak streak;
   Builtins builtins;
 };
 

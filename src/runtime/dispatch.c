@@ -37,6 +37,7 @@ typedef struct {
   Storage *scratch[MOST_SCRATCH];
   Variant *variants[PHASE_COUNT]; // NULL for a phase that the call does not have
   Ledgers ledgers;
+  bool settles_later; // see ledger_may_wait
 } Recording;
 
 // It lives until the dispatch has run.
@@ -79,6 +80,9 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, cons
   Access access = {.storage = argument->storage, .range = resource_range(argument), .kind = ACCESS_WRITE};
   if (mode_only_reads(parameter->mode)) {
     access.kind = ACCESS_READ;
+  } else if (shape->ledger && recording->settles_later) {
+    access.kind = ACCESS_ACCUMULATE;
+    access.operation = (uint64_t)(uintptr_t)parameter;
   } else if (parameter->family && !shape->ledger && (!shape->sharing || !parameter->takes_locks)) {
     // A ledger is settled with plain stores, and a lock does not exclude an update that goes by halves.
     access.kind = ACCESS_ACCUMULATE;
@@ -228,7 +232,9 @@ static bool bind_ledgers(Recording *recording, const Plan *plan, const Parts *pa
   ledger->owned.references++; // the context may drop it meanwhile
   recording->scratch[recording->scratch_count++] = ledger;
   recording->accesses[recording->access_count++] =
-      (Access){.storage = ledger, .range = {0, ledger->size}, .kind = ACCESS_WRITE};
+      (Access){.storage = ledger,
+               .range = {0, ledger->size},
+               .kind = recording->settles_later ? ACCESS_ACCUMULATE : ACCESS_WRITE};
   return true;
 }
 
@@ -243,6 +249,12 @@ static void record_later_phases(Recording *recording, Origin *origin, ArgumentHe
                                 uint32_t push_size) {
   Context *context = recording->context;
   const Ledgers *ledgers = &recording->ledgers;
+  if (recording->settles_later) { // it cannot fault, and so needs no record of its own
+    header->origin &= (1 << ORIGIN_PART) - 1;
+    gpu_put_off(context->gpu, recording->variants[PHASE_SETTLE]->pipeline, header, push_size,
+                ledgers->groups[PHASE_SETTLE], ledgers->bytes);
+    return;
+  }
   for (Phase phase = PHASE_CELLS + 1; phase < PHASE_COUNT; phase++) {
     if (!recording->variants[phase])
       continue;
@@ -252,11 +264,10 @@ static void record_later_phases(Recording *recording, Origin *origin, ArgumentHe
     gpu_record_dispatch(context->gpu, recording->variants[phase]->pipeline, header, push_size,
                         ledgers->groups[phase]);
   }
-  if (ledgers->dirty_bytes > 0)
+  if (ledgers->dirty_bytes > 0) {
     hazard_order(context, recording->accesses, recording->access_count);
-  for (uint64_t done = 0; done < ledgers->dirty_bytes; done += GPU_LARGEST_TRANSFER)
-    gpu_record_fill(context->gpu, span_at(ledgers->span, done),
-                    smaller(ledgers->dirty_bytes - done, GPU_LARGEST_TRANSFER), 0);
+    gpu_record_fill(context->gpu, ledgers->span, ledgers->dirty_bytes, 0);
+  }
 }
 
 static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origin *origin) {
@@ -303,6 +314,9 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   if (signature->print_offset)
     context->prints.last_batch = kernel->owned.last_batch;
   uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
+  if (recording->settles_later &&
+      ledger_joins_streak(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
+    gpu_withdraw(context->gpu);
   record_parts(context, variant->pipeline, push, push_size, &parts, measured);
   if (plan->phases)
     record_later_phases(recording, origin, push, push_size);
@@ -339,6 +353,9 @@ bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origi
   recording.error = error;
   recording.access_count = recording.scratch_count = 0;
   recording.has_live = false;
+  recording.settles_later = ledger_may_wait(call, &plan);
+  if (recording.settles_later)
+    ledger_follow_streak(context, kernel, call, &plan);
   bool recorded = find_variants(&recording, kernel, &plan) && record(&recording, kernel, &plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);

@@ -11,6 +11,8 @@ enum {
   SMALL_BYTES = 65536,
   // So few workgroups take turns at a lock sooner than a second dispatch starts.
   FEW_GROUPS = 4,
+  // Past this, a sum that need not be exact gives up the quicker updates of an exact one.
+  LARGEST_EXACT_BYTES = 64 << 20,
   ALIGNMENT = 256,
   WORTH_A_WAIT = 256 << 20,
 };
@@ -34,7 +36,7 @@ static uint64_t dense_entries(const Parameter *parameter, const Resource *argume
 }
 
 static uint64_t hashed_entries(const Call *call, const Plan *plan) {
-  return (uint64_t)2 << log2_up(smaller(most_updates(call, plan), UINT32_MAX));
+  return (uint64_t)2 << log2_up(smaller(larger(most_updates(call, plan), call->ledger_room), UINT32_MAX));
 }
 
 static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
@@ -57,33 +59,19 @@ static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
              : LEDGER_DENSE;
 }
 
-void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
-  plan->phases = 0;
-  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
-    const Gatherable *gatherable = &call->signature->parameters[i].gatherable;
-    ParameterShape *shape = &plan->shape.parameters[i];
-    if (gatherable->sum_bytes > 0)
-      shape->ledger = sums_ledger(call, plan, i);
-    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER &&
-             !device->is_cpu && plan->groups > FEW_GROUPS)
-      shape->ledger = LEDGER_PARTIALS;
-    plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) |
-                    (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
-  }
-}
-
 // Gives its bytes, as the files of shaders/support lay them out.
 static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t groups,
                         LedgerArguments *ledger) {
   const Parameter *parameter = &call->signature->parameters[i];
   const Gatherable *gatherable = &parameter->gatherable;
-  switch (plan->shape.parameters[i].ledger) {
+  const ParameterShape *shape = &plan->shape.parameters[i];
+  switch (shape->ledger) {
   case LEDGER_DENSE:
     ledger->entries = (uint32_t)dense_entries(parameter, call->arguments[i]);
-    return (uint64_t)ledger->entries * gatherable->sum_bytes;
+    return (uint64_t)ledger->entries * entry_bytes(parameter, shape);
   case LEDGER_HASHED:
     ledger->entries = (uint32_t)hashed_entries(call, plan);
-    return ledger->entries * (gatherable->sum_bytes + sizeof(uint32_t));
+    return ledger->entries * (entry_bytes(parameter, shape) + sizeof(uint32_t));
   case LEDGER_PARTIALS:
     ledger->entries = groups;
     return (uint64_t)groups * gatherable->slot_bytes;
@@ -93,6 +81,93 @@ static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t
     return (uint64_t)ledger->entries * (2 * sizeof(uint32_t) + parameter->type->size) +
            ((uint64_t)ledger->cells + ledger->cells / SCANNED_CELLS + 2) * sizeof(uint32_t);
   }
+}
+
+static void choose_for_sums(const GpuInfo *device, const Call *call, Plan *plan, uint32_t i) {
+  ParameterShape *shape = &plan->shape.parameters[i];
+  shape->ledger = sums_ledger(call, plan, i);
+  shape->is_compact = false;
+  bool can_be_compact = call->signature->parameters[i].gatherable.is_exact &&
+                        !call->signature->is_reproducible &&
+                        (device->features[FEATURE_INT64_ATOMICS] || device->features[FEATURE_FENCES]);
+  shape->is_compact = shape->ledger && can_be_compact &&
+                      measure(call, plan, i, 0, &(LedgerArguments){0}) > LARGEST_EXACT_BYTES;
+}
+
+void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
+  plan->phases = 0;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Gatherable *gatherable = &call->signature->parameters[i].gatherable;
+    ParameterShape *shape = &plan->shape.parameters[i];
+    if (gatherable->sum_bytes > 0)
+      choose_for_sums(device, call, plan, i);
+    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER &&
+             !device->is_cpu && plan->groups > FEW_GROUPS)
+      shape->ledger = LEDGER_PARTIALS;
+    plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) |
+                    (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
+  }
+}
+
+// A reproducible sum is rounded after each call. Sums that others can see may not lag. And an earlier
+// call's keys must get a map's room first.
+bool ledger_may_wait(const Call *call, const Plan *plan) {
+  const Signature *signature = call->signature;
+  bool may_wait =
+      plan->phases && !signature->is_reproducible && signature->argument_bytes <= GPU_MAX_PUSH_BYTES;
+  for (uint32_t i = 0; may_wait && i < signature->parameter_count; i++) {
+    const ParameterShape *shape = &plan->shape.parameters[i];
+    may_wait = !shape->ledger ||
+               (shape->ledger != LEDGER_PARTIALS && !shape->sharing &&
+                signature->parameters[i].gatherable.is_complete && !signature->parameters[i].key_type);
+  }
+  return may_wait;
+}
+
+void ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan) {
+  enum { GROWTH = 16 };
+  Streak *streak = &context->streak;
+  uint32_t first = 0;
+  while (!plan->shape.parameters[first].ledger)
+    first++;
+  const Storage *target = call->arguments[first]->storage;
+  uint64_t own = smaller(most_updates(call, plan), UINT32_MAX);
+  if (!gpu_has_put_off(context->gpu) || streak->kernel != kernel || streak->target != target)
+    streak->room = 0;
+  if (streak->updates + own > streak->room) {
+    streak->room = smaller((uint64_t)1 << log2_up(larger(own, GROWTH * streak->room)), UINT32_MAX);
+    streak->updates = 0;
+    streak->is_broken = true;
+  }
+  streak->kernel = kernel;
+  streak->target = target;
+  streak->updates += own;
+  call->ledger_room = streak->room;
+  ledger_choose(context->device, call, plan);
+}
+
+bool ledger_joins_streak(Context *context, const Call *call, const Plan *plan, const GpuPipeline *settling) {
+  Streak *streak = &context->streak;
+  uint8_t arguments[GPU_MAX_PUSH_BYTES];
+  uint32_t size = 0;
+  bool is_hashed = false;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Parameter *parameter = &call->signature->parameters[i];
+    uint32_t own = plan->shape.parameters[i].ledger
+                       ? parameter->ledger_offset + (uint32_t)sizeof(LedgerArguments) - parameter->offset
+                       : 0;
+    memcpy(arguments + size, call->block + parameter->offset, own);
+    size += own;
+    is_hashed |= plan->shape.parameters[i].ledger == LEDGER_HASHED;
+  }
+  bool joins = gpu_has_put_off(context->gpu) && !(is_hashed && streak->is_broken) &&
+               streak->settling == settling && streak->size == size &&
+               memcmp(streak->arguments, arguments, size) == 0;
+  streak->is_broken = false;
+  streak->settling = settling;
+  streak->size = size;
+  memcpy(streak->arguments, arguments, size);
+  return joins;
 }
 
 bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shrunk, Error *error) {
@@ -114,10 +189,11 @@ bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shr
   return is_read;
 }
 
-// Each entry takes a few loads, one after another, so a GPU spreads them over all its invocations. Partials are the
-// exception, since each workgroup ends at the lock.
+// Each entry takes a few loads, one after another, so a GPU spreads them over all its invocations. Partials
+// are the exception, since each workgroup ends at the lock.
 static uint32_t settling_groups(const GpuInfo *device, LedgerKind kind, uint32_t entries) {
-  uint64_t spread = device->is_cpu || kind == LEDGER_PARTIALS ? 0 : smaller(entries, device->resident_threads);
+  uint64_t spread =
+      device->is_cpu || kind == LEDGER_PARTIALS ? 0 : smaller(entries, device->resident_threads);
   return (uint32_t)divide_up(larger(spread, divide_up(entries, SETTLED_EACH)), SETTLING_THREADS);
 }
 
@@ -154,8 +230,7 @@ bool ledger_bind(Context *context, Call *call, const Plan *plan, uint32_t groups
     all[i] = (LedgerArguments){.address = ledgers->bytes};
     ledgers->bytes += round_up(larger(measure(call, plan, i, groups, &all[i]), 1), ALIGNMENT);
     uint32_t *settling = &ledgers->groups[PHASE_SETTLE];
-    *settling =
-        (uint32_t)larger(*settling, settling_groups(context->device, kind, all[i].entries));
+    *settling = (uint32_t)larger(*settling, settling_groups(context->device, kind, all[i].entries));
     if (kind == LEDGER_PUSHES) {
       ledgers->groups[PHASE_SCAN_CHUNKS] = all[i].cells / SCANNED_CELLS;
       ledgers->dirty_bytes = ledgers->bytes;

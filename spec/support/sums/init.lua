@@ -26,6 +26,17 @@ function sums.pairs(containers, rounds)
   return found
 end
 
+function sums.pair(container_name, plan_name)
+  local function named(choices, name)
+    for _, choice in ipairs(choices) do
+      if choice.name == name then
+        return choice
+      end
+    end
+  end
+  return { container = named(sums.CONTAINERS, container_name), plan = named(PLANS, plan_name) }
+end
+
 -- The bytes of `block(element, 1 to 3)`, a list of strings, with the middle one repeated. The elements take
 -- turns, unless they are sorted.
 local function laid_out(count, repeats, is_sorted, block)

@@ -54,6 +54,7 @@ static bool measure_strand(Unit *unit, const Strand *strand, Gatherable *gathera
   enum { ALIGNMENT = 16 };
   gatherable->spare_bytes += ALIGNMENT;
   gatherable->only_adds &= strand->family == FAMILY_ADD;
+  gatherable->sums += needs_ledger(unit, strand);
   gatherable->sum_bytes += ledger_bytes(unit, strand);
   if (is_summed_exactly(unit, strand)) {
     gatherable->is_exact = true;

@@ -141,8 +141,9 @@ static void lay_out_arguments(Unit *unit) {
     offset += has_ledger ? sizeof(LedgerArguments) : 0;
     check_limit(unit->c, resource->at, LIMIT_ARGUMENT_BYTES, offset + ADDRESS + PRINT_BYTES);
     bool has_wide_keys = parameter->mode == MODE_MAP_ATOMIC && parameter->key_type->size == 8;
-    takes_locks |=
-        parameter->takes_locks || (lacks_wide && (has_wide_keys || parameter->mode == MODE_ARRAY_OUT));
+    takes_locks |= parameter->takes_locks ||
+                   (lacks_wide &&
+                    (has_wide_keys || parameter->gatherable.sums > 0 || parameter->mode == MODE_ARRAY_OUT));
   }
   signature->locks_offset = takes_locks ? offset : 0;
   offset += takes_locks ? ADDRESS : 0;

@@ -56,7 +56,8 @@ static Support *keys_support(const Gathering *g) {
 
 Function *through_cache(Gathering *g, Exits exits) {
   Support *support = open_sink(g, "cached", exits.miss);
-  bind_function(support, "gather", through_slots(g, 0, support_function(keys_support(g), "key_in"), exits.home));
+  bind_function(support, "gather",
+                through_slots(g, 0, support_function(keys_support(g), "key_in"), exits.home));
   bind_flag(support, "IS_QUICK", !g->is_exact && !g->resource->parameter->gatherable.slots_retry);
   bind_flag(support, "NOTES_CLAIMS", exits.note_claim);
   if (exits.note_claim)

@@ -16,10 +16,10 @@ typedef struct {
   const Type *key;
   bool makes_keys_late;
 
-  const Type *type; // of a gathered value
-  bool is_exact;    // it is a Scaled, and those cannot be joined
-  bool takes_bits;  // but the first sink takes a float's bits
-  bool is_gated;    // outside a step, it goes straight home
+  const Type *type;   // of a gathered value
+  bool is_exact;      // it is a Scaled, and those cannot be joined
+  bool takes_bits;    // but the first sink takes a float's bits
+  bool is_gated;      // outside a step, it goes straight home
   bool defers_counts; // and so joins their runs as a step ends
   const Constant *identity;
   Function *join, *is_identity;

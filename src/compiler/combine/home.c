@@ -11,7 +11,7 @@ static Support *ledger_support(const Gathering *g) {
     *made = open_support(g->unit, "ledger");
     bind_variable(*made, "ledger", ledger_of(g->unit, g->resource));
     bind_flag(*made, "IS_HASHED", g->shape->ledger == LEDGER_HASHED);
-    bind_number(*made, "ENTRY_BYTES", g->resource->parameter->gatherable.sum_bytes);
+    bind_number(*made, "ENTRY_BYTES", entry_bytes(g->resource->parameter, g->shape));
     bind_exports(*made, common_support(g->unit, "hash"));
   }
   return *made;
@@ -21,7 +21,8 @@ static Support *ledger_support(const Gathering *g) {
 static uint32_t bytes_before(const Gathering *g) {
   uint32_t bytes = 0;
   for (uint32_t i = 0; i < g->strand->number; i++)
-    bytes += ledger_bytes(g->unit, g->resource->strands.items[i]);
+    bytes += g->shape->is_compact ? 8 * needs_ledger(g->unit, g->resource->strands.items[i])
+                                  : ledger_bytes(g->unit, g->resource->strands.items[i]);
   return bytes;
 }
 
@@ -38,13 +39,29 @@ static void bind_exact_ledger(const Gathering *g, Support *support) {
   bind_casts(unit, support, scalar);
 }
 
+static void bind_compact_ledger(const Gathering *g, Support *support) {
+  Unit *unit = g->unit;
+  Function *add = new_function(unit, "add_at", NULL);
+  Builder b = builder_in(unit, add);
+  Inst *word = build_element(&b, memory_view(unit, TYPE_UINT64, MEMORY_PLAIN, false)->place,
+                             add_parameter(unit, add, TYPE_UINT64));
+  build_merge(&b, support_function(support, "with_term"), word, add_parameter(unit, add, g->type));
+  bind_function(support, "add_at", add);
+}
+
 static Support *open_sum(const Gathering *g) {
-  Support *support = open_sink(g, g->is_exact ? "exact_ledger" : "wide", NULL);
+  Support *support = open_sink(g,
+                               g->shape->is_compact ? "compact"
+                               : g->is_exact        ? "exact_ledger"
+                                                    : "wide",
+                               NULL);
   bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
-  bind_number(support, "ENTRY_BYTES", g->resource->parameter->gatherable.sum_bytes);
+  bind_number(support, "ENTRY_BYTES", entry_bytes(g->resource->parameter, g->shape));
   bind_number(support, "OFFSET", bytes_before(g));
   bind_function(support, "entry_for", support_function(ledger_support(g), "entry_for"));
-  if (g->is_exact)
+  if (g->shape->is_compact)
+    bind_compact_ledger(g, support);
+  else if (g->is_exact)
     bind_exact_ledger(g, support);
   return support;
 }

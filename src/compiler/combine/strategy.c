@@ -54,7 +54,10 @@ void explain_combining(const Parameter *parameter, const ParameterShape *shape, 
   if (is_split)
     add_words(line, "; ", "each field is updated by itself");
   if (shape->ledger == LEDGER_DENSE || shape->ledger == LEDGER_HASHED) {
-    add_words(line, "; ", gatherable->is_exact ? "summed exactly" : "summed as doubles");
+    add_words(line, "; ",
+              shape->is_compact      ? "summed in 64 bits"
+              : gatherable->is_exact ? "summed exactly"
+                                     : "summed as doubles");
     add_words(line, ", ", shape->ledger == LEDGER_HASHED ? "in a hashed ledger" : "in a ledger");
     add_words(line, " ", "that a second dispatch rounds");
   } else if (shape->ledger == LEDGER_PARTIALS) {

@@ -41,7 +41,8 @@ static Inst *rewrite(Builder *b, Inst *use) {
   bind_function(support, "reduce", subgroup_function(unit, "", family, type));
   bind_function(support, "fetch", fetch_function(unit, use, type));
   bind_number(support, "ROUNDS", has_fixed_place(use) || unit->device->quirks.loop_cap > 0 ? 1 : MOST_ROUNDS);
-  bind_flag(support, "ADDS_ALIKE", family == FAMILY_ADD && (use->count == 1 || use->operands[1]->kind == OP_CONSTANT));
+  bind_flag(support, "ADDS_ALIKE",
+            family == FAMILY_ADD && (use->count == 1 || use->operands[1]->kind == OP_CONSTANT));
   bind_number(support, "SITE", parting_site(unit, use));
 
   Inst *fits, *element = build_key(b, use, false, &fits), *result = build_temporary(b, build_zero(b, type));

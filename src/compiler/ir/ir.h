@@ -276,9 +276,9 @@ typedef struct {
   Function *hooks[HOOK_COUNT];
   uint32_t steps_per_flush;
   Function *step_combines; // if the frame is to ask before each step: see combine/gate.c
-  LIST(Piece) pieces; // none unless the body pauses
-  InstList kept;      // the variables that a cell keeps from one piece to the next
-  Support *bindings;  // the names that all support code can use
+  LIST(Piece) pieces;      // none unless the body pauses
+  InstList kept;           // the variables that a cell keeps from one piece to the next
+  Support *bindings;       // the names that all support code can use
   struct Lowering *lowering;
 } Unit;
 
