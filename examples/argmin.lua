@@ -1,5 +1,5 @@
 -- Finds the point nearest to a target. A distance and its index must change together, so they are one atomic
--- struct, and fetch_update applies a function of our own to it.
+-- struct, and merge applies a function of our own to it.
 --   lua5.4 examples/argmin.lua [POINTS]
 local enki = require("enki")
 
@@ -13,7 +13,7 @@ local find_nearest = enki.kernel(
     }
 
     kernel void find_nearest(in vec3 point, uniform vec3 target, atomic Best best) {
-      best.fetch_update(nearer, Best(distance(point, target), space.index));
+      best.merge(nearer, Best(distance(point, target), space.index));
     }
   ]=],
   { use = { Best } }

@@ -23,9 +23,6 @@ U take_rank(uint slot, U amount) {
   U taken;
   if (!is_ranked(amount)) {
     taken = fetch(slot, moved(U(0), amount));
-  } else if (REPLICAS == THREADS) {
-    taken = counts[at] & ~ASKED;
-    counts[at] = counts[at] + uint(amount) | ASKED;
   } else if (amount == U(0)) {
     taken = atomicOr(counts[at], ASKED) & ~ASKED;
   } else {
