@@ -73,7 +73,7 @@ static double sample(const Trial &trial) {
 static double median_seconds(const Trial &trial, const Job &job) {
   sample(trial);
   // As in lua/sampling.lua.
-  double warm_up = trial.warm_up == 0 && job.elements >= 1 << 26 ? 0.1 : trial.warm_up;
+  double warm_up = trial.warm_up == 0 && job.elements >= 1 << 24 ? 0.25 : trial.warm_up;
   for (double warm = now() + warm_up; now() < warm;)
     sample(trial);
   std::vector<double> times;

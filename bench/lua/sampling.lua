@@ -13,8 +13,8 @@ local enki = require("enki")
 local sampling = {}
 
 local MOST_SAMPLES = 15
--- Only a GPU gets so many elements. Its clock takes longer to rise than all their samples do.
-local LARGE, LARGE_WARM_UP = 1 << 22, 0.3
+-- For a GPU's inputs. Its clock falls while a kernel compiles, and takes longer to rise than all their samples do.
+local LARGE, LARGE_WARM_UP = 1 << 24, 0.25
 
 ---@type Meter
 local function device_seconds(run)

@@ -6,7 +6,7 @@ import sys
 import time
 
 MOST_SAMPLES = 15
-LARGE, LARGE_WARM_UP = 1 << 26, 0.1  # As in lua/sampling.lua.
+LARGE, LARGE_WARM_UP = 1 << 24, 0.25  # As in lua/sampling.lua.
 
 
 def measure(trial, job):

@@ -110,7 +110,7 @@ describe("a long sum of one term keeps to the accuracy bound:", function()
 end)
 
 it("ten updates to a very long array need little memory, however the kernel makes them", function()
-  -- A CPU's device memory is the process's own. The short array has the kernels compiled before that is measured.
+  -- A CPU's device memory is the process's own. A ledger for all of the long array would take 512 MiB.
   local SCRIPT = [=[
     local ONCE = "kernel void f(uniform int n, atomic float a[]) { a[space.index % 2].fetch_add(1.5); }"
     local LOOP = "kernel void f(uniform int n, atomic float a[]) { for (int i = 0; i < n; i++) a[i % 2].fetch_add(1.5); }"
@@ -120,23 +120,31 @@ it("ten updates to a very long array need little memory, however the kernel make
       { enki.kernel(ONCE, { reproducible = true }), 10 },
       { enki.kernel(LOOP), 1 },
     }
+    local by_data = enki.kernel([[
+      kernel void f(inout int n, atomic float a[], atomic int visits) {
+        for (int i = 0; i < n % 11; i++) a[i % 2].fetch_add(1.5);
+        n += 11;
+        visits.inc();
+      }
+    ]])
+    local counts, visits = enki.GpuVec.new("int", { 4, 0, 6 }), enki.GpuAtomic.new("int")
     local function peak()
       return tonumber(io.open("/proc/self/status"):read("a"):match("VmHWM:%s*(%d+)")) * 1024
     end
     local short, long = enki.GpuVec.new("float", 1 << 16), enki.GpuVec.new("float", 1 << 26)
-    local before
+    enki.wait()
+    local start = peak()
     for _, bins in ipairs({ short, long }) do
-      enki.wait()
-      before = peak()
       for _, call in ipairs(calls) do
         call[1]:run(call[2], 10, bins)
         assert(call[1]:explain(call[2], 10, bins):find("hashed ledger"))
       end
       once:run(enki.GpuAtomic.new("int", 10), 10, long)
+      by_data(counts, long, visits)
     end
-    print(long[1], long[3], peak() - before < 32 << 20)
+    print(long[1], long[3], counts[1], visits:get(), peak() - start < 256 << 20)
   ]=]
-  assert.equal("37.5\t0.0\ttrue\n", child.output(child.run(SCRIPT)))
+  assert.equal("52.5\t0.0\t26\t6\ttrue\n", child.output(child.run(SCRIPT)))
 end)
 
 describe("calls in a flow that add to the same floats", function()

@@ -6,6 +6,7 @@
 //   bare         with no optional feature
 //   proved       as if the host had proved every claim
 //   debug        as for run_debug
+//   rehearsal    as for counting its updates
 //   combined     by the first strategy that suits arrays of 256 elements
 //   emulate, fast_math, reproducible   the kernel options
 #include "no_device.h"
@@ -16,7 +17,7 @@
 
 typedef struct {
   const char *after;
-  bool signature, cpu, bare, proved, debug, combined, emulate, fast_math, reproducible;
+  bool signature, cpu, bare, proved, debug, rehearsal, combined, emulate, fast_math, reproducible;
 } Options;
 
 static bool read_option(Options *options, const char *word) {
@@ -28,6 +29,7 @@ static bool read_option(Options *options, const char *word) {
                {"cpu", &options->cpu},
                {"proved", &options->proved},
                {"debug", &options->debug},
+               {"rehearsal", &options->rehearsal},
                {"combined", &options->combined},
                {"emulate", &options->emulate},
                {"fast_math", &options->fast_math},
@@ -61,9 +63,10 @@ static void print_signature(const Signature *signature) {
 static Code *generate(const Program *program, const GpuInfo *device, const Options *options, Error *error) {
   const Signature *signature = program_signature(program, 0);
   Shape shape = shape_for(signature,
-                          options->debug      ? PLAN_DEBUG
-                          : options->combined ? PLAN_COMBINED
-                                              : PLAN_PLAIN,
+                          options->debug       ? PLAN_DEBUG
+                          : options->rehearsal ? PLAN_REHEARSAL
+                          : options->combined  ? PLAN_COMBINED
+                                               : PLAN_PLAIN,
                           1);
   shape.proved = options->proved ? UINT64_MAX : 0;
   if (options->combined)

@@ -49,6 +49,7 @@ static const struct {
     {"guards", guard_loops},
     {"strides", step_addresses},
     {"tests", join_tests},
+    {"rehearse", rehearse_updates},
     {"combine", combine_atomics},
     {"checks", write_checks},
     {"races", watch_races},

@@ -96,8 +96,7 @@
 #define SHARED_NUMBERS(X)                                                                                    \
   X(ORIGIN_PART, 10)                                                                                         \
   X(ORIGIN_LAST_PART, 20)                                                                                    \
-  X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) X(SETTLING_THREADS, 128) X(SETTLED_EACH, 4)                       \
-      X(SCANNED_CELLS, 4096)
+  X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) X(SETTLING_THREADS, 128) X(SETTLED_EACH, 4) X(SCANNED_CELLS, 4096)
 
 #define RECORD_ONE(record, type, name) type name;
 #define RECORD_MANY(record, type, name, count) type name[count];

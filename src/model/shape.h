@@ -3,7 +3,7 @@
 
 #include "model/signature.h"
 
-typedef enum { PLAN_PLAIN, PLAN_COMBINED, PLAN_DEBUG } PlanKind;
+typedef enum { PLAN_PLAIN, PLAN_COMBINED, PLAN_DEBUG, PLAN_REHEARSAL } PlanKind;
 
 // Each is a file of compiler/combine.
 typedef enum {

@@ -56,6 +56,7 @@ typedef struct {
   uint32_t locks_offset, print_offset; // in the argument block; 0 if not needed
 
   bool is_reproducible;
+  bool can_rehearse; // what a cell does follows from the call's inputs alone, however it is compiled
 
   bool tiled;             // it knows its tile, so each invocation runs one cell
   bool whole_tiles;       // cells outside the space run too

@@ -224,6 +224,7 @@ static bool check_writable_arrays(const Call *call, Error *error) {
 }
 
 bool call_check(const GpuInfo *device, Call *call, Error *error) {
+  call->counted_updates = UINT64_MAX;
   call->ledger_room = 0;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++)
     if (call->arguments[i] && !check_argument(call, i, error))

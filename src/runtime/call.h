@@ -10,7 +10,7 @@ typedef struct {
   int dimensions;
 } Space;
 
-typedef enum { RUN_SAFE, RUN_UNCHECKED, RUN_DEBUG } RunMode;
+typedef enum { RUN_SAFE, RUN_UNCHECKED, RUN_DEBUG, RUN_REHEARSAL } RunMode;
 
 typedef struct {
   const Signature *signature;
@@ -25,7 +25,8 @@ typedef struct {
   uint32_t cells; // the most there can be, when sized on the device
   uint8_t sharing[MAX_PARAMETERS];
 
-  uint64_t ledger_room; // updates that its ledgers are to have room for, if that is more than it makes
+  uint64_t counted_updates; // by a rehearsal; or UINT64_MAX
+  uint64_t ledger_room;     // updates that its ledgers are to have room for, if that is more than it makes
 
   _Alignas(8) uint8_t block[MAX_ARGUMENT_BYTES];
 } Call;

@@ -36,6 +36,7 @@ typedef struct {
   Access accesses[MAX_PARAMETERS + MOST_SCRATCH];
   Storage *scratch[MOST_SCRATCH];
   Variant *variants[PHASE_COUNT]; // NULL for a phase that the call does not have
+  Storage *count;                 // of a rehearsal
   Ledgers ledgers;
   bool settles_later; // see ledger_may_wait
 } Recording;
@@ -288,6 +289,11 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
       (call->mode == RUN_DEBUG && !bind_shadow(recording, plan, &header)) ||
       !bind_ledgers(recording, plan, &parts))
     return false;
+  if (recording->count) {
+    header.shadow = recording->count->block.span.address;
+    recording->accesses[recording->access_count++] =
+        (Access){.storage = recording->count, .range = {0, recording->count->size}, .kind = ACCESS_WRITE};
+  }
   Storage *measured = NULL;
   if (call->sized_by) {
     measured = measure_space(recording, plan, &parts);
@@ -339,25 +345,70 @@ static bool find_variants(Recording *recording, Kernel *kernel, const Plan *plan
   return true;
 }
 
-bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error) {
-  Plan plan;
-  plan_choose(context->device, call, &plan);
-  bool has_shrunk = false;
-  if (plan.phases && !ledger_shrink(context, call, &plan, &has_shrunk, error))
-    return false;
-  if (has_shrunk)
-    plan_choose(context->device, call, &plan);
+static bool record_plan(Context *context, Kernel *kernel, Call *call, Plan *plan, Origin *origin,
+                        Storage *count, Error *error) {
   Recording recording; // the arrays are large, and are filled as they are counted
   recording.context = context;
   recording.call = call;
   recording.error = error;
   recording.access_count = recording.scratch_count = 0;
   recording.has_live = false;
-  recording.settles_later = ledger_may_wait(call, &plan);
+  recording.count = count;
+  recording.settles_later = ledger_may_wait(call, plan);
   if (recording.settles_later)
-    ledger_follow_streak(context, kernel, call, &plan);
-  bool recorded = find_variants(&recording, kernel, &plan) && record(&recording, kernel, &plan, origin);
+    ledger_follow_streak(context, kernel, call, plan);
+  bool recorded = find_variants(&recording, kernel, plan) && record(&recording, kernel, plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);
   return recorded;
+}
+
+// Earlier faults are left for the program's own wait.
+static bool read_quietly(Context *context, Storage *storage, uint32_t size, uint64_t *value, Error *error) {
+  *value = 0;
+  context->quiet_depth++;
+  bool is_read = transfer_read(context, storage, 0, size, value, error);
+  context->quiet_depth--;
+  return is_read;
+}
+
+// If the size is negative or too large, no cell runs, and the kernel reports it.
+static bool read_size(Context *context, Call *call, Error *error) {
+  const Resource *source = call->sized_by;
+  uint64_t size;
+  if (!read_quietly(context, source->storage,
+                    source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error))
+    return false;
+  call->cells = (uint32_t)(size > call->cells ? 1 : larger(size, 1));
+  return true;
+}
+
+static bool rehearse(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error) {
+  RunMode mode = call->mode;
+  call->mode = RUN_REHEARSAL;
+  Plan plan;
+  plan_choose(context->device, call, &plan);
+  Storage *count = storage_scratch(context, MEMORY_DEVICE, sizeof call->counted_updates, error);
+  bool is_counted = count && transfer_zero(context, count, error) &&
+                    record_plan(context, kernel, call, &plan, origin, count, error) &&
+                    read_quietly(context, count, sizeof call->counted_updates, &call->counted_updates, error);
+  storage_release(context, count);
+  call->mode = mode;
+  return is_counted;
+}
+
+bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error) {
+  Plan plan;
+  plan_choose(context->device, call, &plan);
+  if (plan.phases && ledger_wants_size(context, call, &plan)) {
+    if (!read_size(context, call, error))
+      return false;
+    plan_choose(context->device, call, &plan);
+  }
+  if (plan.phases && ledger_wants_rehearsal(context, call, &plan)) {
+    if (!rehearse(context, kernel, call, origin, error))
+      return false;
+    plan_choose(context->device, call, &plan);
+  }
+  return record_plan(context, kernel, call, &plan, origin, NULL, error);
 }

@@ -14,7 +14,6 @@ enum {
   // Past this, a sum that need not be exact gives up the quicker updates of an exact one.
   LARGEST_EXACT_BYTES = 64 << 20,
   ALIGNMENT = 256,
-  WORTH_A_WAIT = 256 << 20,
 };
 
 // With those that whole tiles add.
@@ -28,7 +27,7 @@ static uint64_t running_cells(const Call *call) {
 
 // With no bound, this is more than any parameter has elements.
 static uint64_t most_updates(const Call *call, const Plan *plan) {
-  return smaller(running_cells(call), INT32_MAX) * plan->cell_updates;
+  return smaller(smaller(running_cells(call), INT32_MAX) * plan->cell_updates, call->counted_updates);
 }
 
 static uint64_t dense_entries(const Parameter *parameter, const Resource *argument) {
@@ -76,7 +75,7 @@ static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t
     ledger->entries = groups;
     return (uint64_t)groups * gatherable->slot_bytes;
   default:
-    ledger->entries = (uint32_t)smaller(call->arguments[i]->length, most_updates(call, plan));
+    ledger->entries = (uint32_t)smaller(call->arguments[i]->length, larger(most_updates(call, plan), 1));
     ledger->cells = (uint32_t)round_up(larger(running_cells(call), 1), SCANNED_CELLS);
     return (uint64_t)ledger->entries * (2 * sizeof(uint32_t) + parameter->type->size) +
            ((uint64_t)ledger->cells + ledger->cells / SCANNED_CELLS + 2) * sizeof(uint32_t);
@@ -96,7 +95,7 @@ static void choose_for_sums(const GpuInfo *device, const Call *call, Plan *plan,
 
 void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   plan->phases = 0;
-  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+  for (uint32_t i = 0; call->mode != RUN_REHEARSAL && i < call->signature->parameter_count; i++) {
     const Gatherable *gatherable = &call->signature->parameters[i].gatherable;
     ParameterShape *shape = &plan->shape.parameters[i];
     if (gatherable->sum_bytes > 0)
@@ -170,23 +169,31 @@ bool ledger_joins_streak(Context *context, const Call *call, const Plan *plan, c
   return joins;
 }
 
-bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shrunk, Error *error) {
-  const Resource *source = call->sized_by;
+// Their bytes, if they are so large that it is worth a wait to learn whether they need be; or else 0.
+static uint64_t excessive_bytes(const Context *context, const Call *call, const Plan *plan) {
   uint64_t bytes = 0;
-  for (uint32_t i = 0; source && i < call->signature->parameter_count; i++)
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    if (call->sharing[i] == SHARING_LIVE)
+      return 0;
     bytes +=
         plan->shape.parameters[i].ledger ? measure(call, plan, i, plan->groups, &(LedgerArguments){0}) : 0;
-  *has_shrunk = bytes > WORTH_A_WAIT && !source->live && !gpu_may_await_host(context->gpu);
-  if (!*has_shrunk)
-    return true;
-  uint64_t size = 0; // if it is negative or too large, no cell runs, and the kernel reports it
-  context->quiet_depth++;
-  bool is_read =
-      transfer_read(context, source->storage, 0,
-                    source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error);
-  context->quiet_depth--;
-  call->cells = (uint32_t)(size > call->cells ? 1 : larger(size, 1));
-  return is_read;
+  }
+  return bytes > (context->device->is_cpu ? 16 : 256) * MIB && !gpu_may_await_host(context->gpu) ? bytes : 0;
+}
+
+bool ledger_wants_size(const Context *context, const Call *call, const Plan *plan) {
+  return call->sized_by && !call->sized_by->live && excessive_bytes(context, call, plan) > 0;
+}
+
+bool ledger_wants_rehearsal(const Context *context, const Call *call, const Plan *plan) {
+  // With less for each cell, the cells' own work is in proportion to the ledger.
+  enum { BYTES_FOR_A_CELL = 512 };
+  if (plan->cell_updates < INT32_MAX || !call->signature->can_rehearse)
+    return false;
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++)
+    if (plan->shape.parameters[i].sharing == SHARING_OVERLAP)
+      return false;
+  return excessive_bytes(context, call, plan) > running_cells(call) * BYTES_FOR_A_CELL;
 }
 
 // Each entry takes a few loads, one after another, so a GPU spreads them over all its invocations. Partials

@@ -25,10 +25,11 @@ void ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan
 // streak is now this call's.
 bool ledger_joins_streak(Context *context, const Call *call, const Plan *plan, const GpuPipeline *settling);
 
-// A space that is sized on the device may be far smaller than it could be. If this one's ledgers would be
-// very large, it waits to read the size, lowers `call->cells`, and sets `*has_shrunk`: the call then needs a
-// new plan.
-bool ledger_shrink(Context *context, Call *call, const Plan *plan, bool *has_shrunk, Error *error);
+// A ledger is sized for the most updates that a call can make, which may be far more than it does. If that
+// makes it very large, these say what is worth a wait: reading the size of a space that is on the device, and
+// counting the updates in a rehearsal.
+bool ledger_wants_size(const Context *context, const Call *call, const Plan *plan);
+bool ledger_wants_rehearsal(const Context *context, const Call *call, const Plan *plan);
 
 typedef struct {
   GpuSpan span;

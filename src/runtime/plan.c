@@ -332,7 +332,10 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   Proof proof = prove_claims(signature->formula, call_input, call);
   shape->proved = proof.claims;
   plan->cell_updates = (uint32_t)smaller((uint64_t)signature->updates, (uint64_t)proof.updates);
-  shape->kind = call->mode == RUN_DEBUG ? PLAN_DEBUG : PLAN_PLAIN;
+  shape->kind = call->mode == RUN_DEBUG       ? PLAN_DEBUG
+                : call->mode == RUN_REHEARSAL ? PLAN_REHEARSAL
+                                              : PLAN_PLAIN;
+  bool is_plain = shape->kind == PLAN_PLAIN;
   shape->dimensions = (uint8_t)call->space.dimensions;
   shape->sized_on_device = call->sized_by != NULL;
   shape->same_lengths = call->same_lengths;
@@ -348,7 +351,7 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
     Sharing sharing = shape->parameters[i].sharing =
         mode_only_reads(mode) || mode_is_per_cell(mode) ? SHARING_NONE : call->sharing[i];
     plan->reasons[i] = sharing == SHARING_LIVE ? REASON_LIVE : sharing ? REASON_OVERLAPS : REASON_NONE;
-    if (mode == MODE_APPEND)
+    if (mode == MODE_APPEND && call->mode != RUN_REHEARSAL)
       try_strategy(STRATEGY_SEQUENCE, NULL, &signature->parameters[i], 0, &shape->parameters[i]);
   }
   if (signature->tiled) {
@@ -358,10 +361,10 @@ void plan_choose(const GpuInfo *device, const Call *call, Plan *plan) {
   }
   plan->group_cells = signature->tiled ? call->tile[0] : shape->threads;
   plan->max_groups = MAX_LENGTH;
-  if (!signature->obstacle && call->mode != RUN_DEBUG)
+  if (!signature->obstacle && is_plain)
     plan_combined(device, call, plan);
 
-  if (!signature->tiled && call->mode != RUN_DEBUG)
+  if (!signature->tiled && is_plain)
     choose_tile(device, call, plan);
 
   const uint32_t *size = call->space.size;

@@ -56,6 +56,16 @@ static void study_atomic(Unit *unit, Resource *resource) {
                            !parameter->takes_locks;
 }
 
+// An atomic that is only loaded does not change.
+static bool is_read_back(const Resource *resource) {
+  bool reads = resource->contains, writes = false;
+  for (uint32_t i = 0; i < resource->uses.count; i++) {
+    reads |= resource->uses.items[i]->uses > 0;
+    writes |= resource->uses.items[i]->op != ATOMIC_LOAD;
+  }
+  return resource->parameter->mode == MODE_ARRAY_OUT || (reads && writes);
+}
+
 static const char *kernel_obstacle(Unit *unit) {
   if (unit->options->as_written)
     return "the kernel was compiled with combine = false";
@@ -142,8 +152,7 @@ static void lay_out_arguments(Unit *unit) {
     check_limit(unit->c, resource->at, LIMIT_ARGUMENT_BYTES, offset + ADDRESS + PRINT_BYTES);
     bool has_wide_keys = parameter->mode == MODE_MAP_ATOMIC && parameter->key_type->size == 8;
     takes_locks |= parameter->takes_locks ||
-                   (lacks_wide &&
-                    (has_wide_keys || parameter->gatherable.sums > 0 || parameter->mode == MODE_ARRAY_OUT));
+                   (lacks_wide && (has_wide_keys || has_ledger || parameter->mode == MODE_ARRAY_OUT));
   }
   signature->locks_offset = takes_locks ? offset : 0;
   offset += takes_locks ? ADDRESS : 0;
@@ -184,6 +193,7 @@ void study_resources(Unit *unit) {
   Signature *signature = unit->signature;
   Extent *extent = &unit->extent;
   signature->obstacle = kernel_obstacle(unit);
+  signature->can_rehearse = !signature->whole_tiles && !unit->options->fast_math;
   for (uint32_t i = 0; i < unit->resources.count; i++) {
     Resource *resource = unit->resources.items[i];
     Parameter *parameter = resource->parameter;
@@ -196,6 +206,7 @@ void study_resources(Unit *unit) {
           first_use(unit->body->body, resource->received->variable) == FIRST_OVERWRITES;
     if (resource->cell_copy) // it is loaded in a loop
       extent->iterations = extent->own_iterations = INFINITY;
+    signature->can_rehearse &= !is_read_back(resource);
     parameter->shadow_bytes = shadow_bytes(parameter->type);
   }
   study_shared(unit);

@@ -51,7 +51,8 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   const GpuInfo *device = room->device;
   uint64_t slots = parameter->used.is_fixed ? 1 : (uint64_t)1 << log2_up(length),
            bytes = slots * parameter->used.rank_bytes;
-  // Heavy cells would wait for each other at the barriers, and seldom meet at the atomic. A CPU's barriers cost more than its atomics.
+  // Heavy cells would wait for each other at the barriers, and seldom meet at the atomic. A CPU's barriers
+  // cost more than its atomics.
   if (bytes == 0 || device->is_cpu || (room->fills_device && step_cells(whole) == 1))
     return REASON_UNSUITED;
   if (!room->fills_device)
@@ -63,8 +64,7 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
       2 * slots > cells * smaller(2 * MERGING_THREADS, device->max_threads))
     return REASON_TOO_LARGE;
   // A GPU's driver joins a subgroup's adds to one slot, and neighbours then get neighbouring results.
-  uint64_t replicas = slots == 1   ? 1
-                                     : smaller(MOST_REPLICAS, REPLICATED_SLOTS / slots);
+  uint64_t replicas = slots == 1 ? 1 : smaller(MOST_REPLICAS, REPLICATED_SLOTS / slots);
   replicas = (uint64_t)1 << log2_down(smaller(replicas, (room->shared_left - PADDING) / bytes));
   take_shared(room, bytes * replicas + PADDING);
   shape->rank_slots = (Slots){(uint16_t)slots, (uint16_t)replicas};

@@ -161,7 +161,7 @@ static void run_body(Builder *b, const Frame *frame, Function *body, Inst **held
 static void store_cells(Builder *b, const Frame *frame, Inst *index, uint32_t width, Inst **held) {
   for (uint32_t i = 0; i < frame->count; i++) {
     const Resource *resource = b->unit->resources.items[i];
-    if (resource->parameter->mode == MODE_CELL_OUT) {
+    if (resource->parameter->mode == MODE_CELL_OUT && b->unit->shape->kind != PLAN_REHEARSAL) {
       Inst *elements = elements_at(b, resource, index, width);
       build_store(b, elements, build_load(b, held[i]));
     }
@@ -305,7 +305,7 @@ static void bind_sites(const Frame *frame, bool has_loops) {
                                    NULL));
   bind_number(frame->support, "CANARY_SITE", canary);
   bind_number(frame->support, "SIZE_SITE", size);
-  bind_flag(frame->support, "CAN_FAULT", unit->sites.count > 0);
+  bind_flag(frame->support, "CAN_FAULT", unit->sites.count > 0 && unit->shape->kind != PLAN_REHEARSAL);
 }
 
 static Inst *build_fact(Builder *b, const Inst *inst) {

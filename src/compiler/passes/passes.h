@@ -17,6 +17,7 @@ void version_loops(Unit *unit);
 void guard_loops(Unit *unit);
 void step_addresses(Unit *unit);
 void join_tests(Unit *unit);
+void rehearse_updates(Unit *unit);
 void write_checks(Unit *unit);
 void watch_races(Unit *unit);
 void define_integers(Unit *unit);
