@@ -14,6 +14,7 @@ local sampling = {}
 
 local MOST_SAMPLES = 15
 -- For a GPU's inputs. Its clock falls while a kernel compiles, and takes longer to rise than all their samples do.
+-- Trials that take turns share whatever clock there is.
 local LARGE, LARGE_WARM_UP = 1 << 24, 0.25
 
 ---@type Meter
@@ -85,7 +86,8 @@ function sampling.measure(trials, jobs)
   local values, spent, medians, results, deviations = {}, {}, {}, {}, {}
   for i, trial in ipairs(trials) do
     sample(trial, 1)
-    local warm = enki.clock() + (trial.warm_up or jobs[i].elements >= LARGE and LARGE_WARM_UP or 0)
+    local warm = enki.clock()
+      + (trial.warm_up or #trials == 1 and jobs[i].elements >= LARGE and LARGE_WARM_UP or 0)
     while enki.clock() < warm do
       sample(trial, 1)
     end

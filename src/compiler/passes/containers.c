@@ -14,14 +14,16 @@ static Inst *update_in_map(Builder *b, Inst *atomic, Inst *entry) {
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   (void)data;
   Inst *first = first_operand(inst);
-  Resource *resource = first && first->kind == OP_VARIABLE ? first->variable->resource : NULL;
+  if (!first || !is_place(first) || !root_of(first))
+    return inst;
+  Resource *resource = root_of(first)->resource;
   switch (inst->kind) {
   case OP_PUSH:
     call_support(b, queue_support(b->unit, resource), "push", 1, &inst->operands[1]);
     return NULL;
   case OP_CONTAINS:
     return build_binary(b, OPERATOR_LESS_EQUAL, build_search(b, resource, inst->operands[1]),
-                        root_of(first)->resource->length);
+                        resource->length);
   case OP_KEY:
     return is_read_only(first->variable)
                ? build_value_in(b, resource, build_search(b, resource, inst->operands[1]))

@@ -9,7 +9,7 @@
 
 // One operation on one value.
 typedef struct {
-  Resource *resource; // NULL in enki's own memory
+  Resource *resource;
   const Type *type;
   AtomicOperation op; // one that does not negate, and has its operand
   Function *update;
@@ -18,18 +18,14 @@ typedef struct {
   Inst *at; // an address, or the index of a word in shared memory
 } Operation;
 
-static bool is_shared(const Resource *resource) {
-  return resource && is_shared_atomic(resource);
-}
-
 // The type of the words that hold a value. Shared memory has only one; a buffer can be viewed as any.
 static const Type *word_type(const Unit *unit, const Resource *resource, const Type *type) {
-  if (is_shared(resource))
+  if (is_shared_atomic(resource))
     type = resource->parameter->whole_value ? resource->parameter->type
                                             : type_component(resource->parameter->type);
-  if (is_shared(resource) && resource->keeps_floats)
+  if (is_shared_atomic(resource) && resource->keeps_floats)
     return type;
-  if (type->size != 4 && (type->size != 8 || !has_wide_atomics(unit, is_shared(resource))))
+  if (type->size != 4 && (type->size != 8 || !has_wide_atomics(unit, is_shared_atomic(resource))))
     return TYPE_UINT;
   return type_is_integer(type) ? type : type_integer(NUMBER_UNSIGNED, type->size);
 }
@@ -43,7 +39,7 @@ static Variable *add_shared(Unit *unit, const char *name, const Type *word, uint
 
 static Variable *words_of(Unit *unit, Resource *resource, const Type *type) {
   const Type *word = word_type(unit, resource, type);
-  if (!is_shared(resource))
+  if (!is_shared_atomic(resource))
     return memory_view(unit, word, MEMORY_PLAIN, false);
   if (!resource->words)
     resource->words = add_shared(unit, resource->parameter->name, word,
@@ -53,11 +49,11 @@ static Variable *words_of(Unit *unit, Resource *resource, const Type *type) {
 
 // How far apart two values of a type are, in the units of a position.
 static uint32_t stride_of(const Unit *unit, const Resource *resource, const Type *type) {
-  return is_shared(resource) ? type->size / word_type(unit, resource, type)->size : type->size;
+  return is_shared_atomic(resource) ? type->size / word_type(unit, resource, type)->size : type->size;
 }
 
 static Inst *position_of(Builder *b, const Resource *resource, Inst *place) {
-  if (!is_shared(resource))
+  if (!is_shared_atomic(resource))
     return build_address(b, place);
   // The same as its offset in bytes over the size of a word, which a driver would not see through.
   if (place->kind == OP_VARIABLE)
@@ -120,22 +116,22 @@ static Function *step_function(Unit *unit, const Operation *o, const Type *bits,
 }
 
 static void bind_locks(Unit *unit, Support *support, Resource *resource) {
-  bool has_many = is_shared(resource) && resource->is_slots && resource->memory->type->count > 1;
+  bool has_many = is_shared_atomic(resource) && resource->is_slots && resource->memory->type->count > 1;
   uint32_t locks_log2 = has_many ? SLOT_LOCKS_LOG2 : SHARED_LOCKS_LOG2;
-  if (is_shared(resource) && !resource->locks)
+  if (is_shared_atomic(resource) && !resource->locks)
     resource->locks = add_shared(unit, "locks", TYPE_UINT, 1 << locks_log2, true);
   bind_variable(support, "locks",
-                is_shared(resource) ? resource->locks : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
+                is_shared_atomic(resource) ? resource->locks
+                                           : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
   bind_variable(support, "first_lock", argument_at(unit, unit->signature->locks_offset, TYPE_UINT64));
-  bind_flag(support, "IS_SHARED", is_shared(resource));
+  bind_flag(support, "IS_SHARED", is_shared_atomic(resource));
   bind_number(support, "SHARED_LOCKS_LOG2", locks_log2);
-  const char *what =
-      resource ? format(unit->c, "an element of '%s'", resource->parameter->name) : "a 64-bit word";
-  const char *text = format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on %s", what);
-  const char *hint = has_wide_atomics(unit, is_shared(resource)) ? "values of 8 bytes or fewer need no lock"
-                                                                 : "values of 4 bytes need no lock";
-  bind_number(support, "SITE",
-              site_of(unit, new_fault(unit, ERROR_LIMIT, resource ? resource->at : unit->at, text, hint)));
+  const char *text = format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on an element of '%s'",
+                            resource->parameter->name);
+  const char *hint = has_wide_atomics(unit, is_shared_atomic(resource))
+                         ? "values of 8 bytes or fewer need no lock"
+                         : "values of 4 bytes need no lock";
+  bind_number(support, "SITE", site_of(unit, new_fault(unit, ERROR_LIMIT, resource->at, text, hint)));
 }
 
 static bool needs_lock(const Unit *unit, const Operation *o) {
@@ -146,7 +142,7 @@ static Function *retrying_function(Unit *unit, const Operation *o) {
   // A heavier update is not worth repeating in the text.
   enum { HEAVIEST_REPEATED = 40 };
   Resource *resource = o->resource;
-  Function **made = (Function **)made_once(unit, "retry %u %p %d %u", resource ? resource->memory->id : 0,
+  Function **made = (Function **)made_once(unit, "retry %u %p %d %u", resource->memory->id,
                                            (const void *)o->type, o->op, o->update ? o->update->id : 0);
   if (*made)
     return *made;
@@ -160,7 +156,7 @@ static Function *retrying_function(Unit *unit, const Operation *o) {
   bind_type(support, "Operands", operands);
   bind_variable(support, "words", words);
   bind_function(support, "next_bits", step_function(unit, o, bits, operands));
-  bind_flag(support, "COOPERATES", unit->device->quirks.reconverges && !(resource && resource->is_slots));
+  bind_flag(support, "COOPERATES", unit->device->quirks.reconverges && !resource->is_slots);
   bool is_light =
       !o->update || (o->update->extent.weight <= HEAVIEST_REPEATED && o->update->extent.iterations == 0);
   bind_flag(support, "REPEATS", has_budget && is_light && unit->extent.iterations > 0);
@@ -192,7 +188,7 @@ static Inst *per_component(Builder *b, const Operation *o) {
 // Whether nothing can see that a 64-bit integer is updated in two steps.
 static bool goes_by_halves(const Unit *unit, const Operation *o) {
   const Resource *resource = o->resource;
-  return resource && resource->family && family_goes_by_halves(resource->family, o->type) &&
+  return resource->family && family_goes_by_halves(resource->family, o->type) &&
          shape_of(unit, resource)->sharing == SHARING_NONE;
 }
 
@@ -227,7 +223,7 @@ static Inst *perform(Builder *b, const Operation *o) {
   if (o->type->number != NUMBER_FLOAT || !ATOMIC_INFO[o->op].family ||
       word_type(unit, resource, o->type) == o->type)
     return native(b, o, words_of(unit, resource, o->type));
-  if (is_shared(resource) || (o->op == ATOMIC_ADD && !has_native_add(unit, o->type, false)))
+  if (is_shared_atomic(resource) || (o->op == ATOMIC_ADD && !has_native_add(unit, o->type, false)))
     return retrying(b, o);
   if (o->op == ATOMIC_ADD)
     return native(b, o, memory_view(unit, o->type, MEMORY_PLAIN, false));
@@ -249,7 +245,7 @@ static Inst *emulate(Builder *b, Inst *inst, Resource *resource) {
     amount = family_operand(b, inst);
     o = (Operation){resource, o.type, family_operation(info->family), NULL, 1, &amount, o.at};
   }
-  Among among = is_shared(resource) ? AMONG_TILE : AMONG_DEVICE;
+  Among among = is_shared_atomic(resource) ? AMONG_TILE : AMONG_DEVICE;
   if (inst->ordering & ORDER_RELEASE)
     build_synchronize(b, AMONG_NONE, among);
   Inst *old = perform(b, &o);
@@ -298,8 +294,7 @@ static Inst *split_synchronize(Builder *b, Inst *inst) {
   return inst->waits || inst->orders ? inst : NULL;
 }
 
-static Inst *rewrite(Builder *b, Inst *inst, void *data) {
-  (void)data;
+static Inst *rewrite(Builder *b, Inst *inst, void *own_memory) {
   if (inst->kind == OP_SYNCHRONIZE)
     return split_synchronize(b, inst);
   bool is_access = inst->kind == OP_ATOMIC || inst->kind == OP_LOAD || inst->kind == OP_STORE;
@@ -307,10 +302,14 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   if (!root)
     return inst;
   if (inst->kind == OP_ATOMIC && (root->resource || root->storage == STORAGE_MEMORY))
-    return emulate(b, inst, root->resource);
+    return emulate(b, inst, root->resource ? root->resource : own_memory);
   return root->resource && root->resource->is_slots ? access_slot(b, inst, root->resource) : inst;
 }
 
 void emulate_atomics(Unit *unit) {
-  rewrite_functions(unit, all_functions(unit), rewrite, NULL);
+  // It stands for all that support code updates by address: ledgers, a map's keys, and run_debug's records.
+  Parameter parameter = {.name = "enki's records"};
+  Resource own_memory = {
+      .parameter = &parameter, .at = unit->at, .memory = memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false)};
+  rewrite_functions(unit, all_functions(unit), rewrite, &own_memory);
 }
