@@ -18,6 +18,7 @@ uint find_entry(uint element) {
   // A loop would spend the driver's budget of iterations.
   if (HAS_BUDGET) [[unroll]] for (uint i = 0u; i < 4u; i++) if (!is_found) is_found = claims(entry = entry + STRIDE & last, element);
   if (!is_found) for (uint left = last; left > 0u && !is_found; left--) is_found = claims(entry = entry + STRIDE & last, element);
+  fault_unless(is_found, SITE);
   return entry;
 }
 

@@ -1,7 +1,7 @@
 // What each workgroup has merged waits in a ledger, so that workgroups do not queue for one lock.
 
 uint64_t address_of(uint entry) {
-  return ledger.address + (uint64_t(entry) * STRANDS + STRAND) * A_size;
+  return ledger.address + uint64_t(entry) * ENTRY_BYTES + OFFSET;
 }
 
 void take(uint key, A value) {

@@ -32,7 +32,8 @@ W update(At at, Operands operands) {
   bool done = false;
   // A loop would spend the driver's budget of iterations, and one lane gets through in each try.
   if (REPEATS) [[unroll]] for (uint i = 0u; i < SUBGROUP_SIZE; i++) if (!done) done = try_alone(at, operands);
-  if (!REPEATS || !done) {
+  // On such a driver a workgroup is one thread, so in shared memory those tries are enough.
+  if (!REPEATS || !IS_SHARED && !done) {
     for (bool is_contended = false; !done; is_contended = true) {
       if (COOPERATES && is_contended && subgroupAllEqual(unpackUint2x32(at))) done = try_together(at, operands);
       else done = try_alone(at, operands);

@@ -6,7 +6,7 @@ local list = support.list
 local device = enki.device()
 
 describe("shared memory", function()
-  it("starts zeroed in every tile of every run", function()
+  it("starts zeroed in every tile of every run #float64", function()
     local dirty = enki.kernel([=[
       struct Mixed { uint8_t small; vec3 v; double d; };
       shared int plain[3][50];

@@ -24,7 +24,7 @@ static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
   case STEP_COUNTER:
     return interval_counted(step->type, a, step->op, b, step->test, c);
   case STEP_TURNS:
-    return at_most(((double)a.high - (double)a.low + 2) * (double)b.high);
+    return at_most((a.high < a.low ? 1 : (double)((uint64_t)a.high - (uint64_t)a.low) + 2) * (double)b.high);
   case STEP_TOTAL:
     return at_most((double)a.high + (double)b.high);
   default:

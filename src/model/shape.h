@@ -77,8 +77,14 @@ typedef struct {
   ParameterShape parameters[MAX_PARAMETERS];
 } Shape;
 
+enum { COMPACT_SUM_BYTES = 8 };
+
+// Of a ledger of sums or partials, without its keys.
 static inline uint32_t entry_bytes(const Parameter *parameter, const ParameterShape *shape) {
-  return shape->is_compact ? parameter->gatherable.sums * 8 : parameter->gatherable.sum_bytes;
+  const Gatherable *gatherable = &parameter->gatherable;
+  if (shape->ledger == LEDGER_PARTIALS)
+    return gatherable->partial_bytes;
+  return shape->is_compact ? gatherable->sums * COMPACT_SUM_BYTES : gatherable->sum_bytes;
 }
 
 static inline uint32_t step_cells(const Shape *shape) {

@@ -13,12 +13,12 @@ typedef struct {
   uint32_t strands;
   uint32_t slot_bytes, spare_bytes; // of shared memory: for each element, and once
   uint32_t sums, sum_bytes;         // of floats, in each element, and what they take of a ledger
+  uint32_t partial_bytes;           // of a ledger, for what is merged with the author's function
   bool is_fixed;                    // each strand is one place, as a scalar or a constant index is
   bool is_complete;                 // no use is left to run as written
   bool only_adds;
   bool is_exact;                // its sums of floats are kept as integers
   bool is_guarded;              // the kernel skips the updates that would change nothing
-  bool merges;                  // with the author's function
   bool splits_updates;          // of a whole value, into those of its fields
   bool counts;                  // it is one 32-bit integer, to which each use adds 1
   bool slots_retry, sums_retry; // updating a slot takes a loop; or an entry of its ledger does

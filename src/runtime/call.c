@@ -196,9 +196,8 @@ static bool check_sharing(const GpuInfo *device, const Call *call, Error *error)
     if (!sharing || (!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND))
       continue;
     // The host does not take the lock, and would see one half of an update.
-    if (call->arguments[i]->live && parameter->type->size == 8 && !parameter->per_component &&
-        !device->features[FEATURE_INT64_ATOMICS])
-      return FAIL(error, ERROR_LIMIT, "%s: '%s' is live and of 8 bytes, which needs %s, and %s lacks that",
+    if (call->arguments[i]->live && parameter->takes_locks)
+      return FAIL(error, ERROR_LIMIT, "%s: '%s' is live and of 8 bytes, so it needs %s, which %s lacks",
                   signature->name, parameter->name, FEATURE_NAMES[FEATURE_INT64_ATOMICS], device->name);
     if (signature->is_reproducible && (parameter->ledger_offset || !parameter->family))
       return FAIL(error, ERROR_ARGUMENT,

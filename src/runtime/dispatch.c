@@ -38,7 +38,7 @@ typedef struct {
   Variant *variants[PHASE_COUNT]; // NULL for a phase that the call does not have
   Storage *count;                 // of a rehearsal
   Ledgers ledgers;
-  bool settles_later; // see ledger_may_wait
+  bool settles_later; // see ledger_follow_streak
 } Recording;
 
 // It lives until the dispatch has run.
@@ -84,8 +84,10 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, cons
   } else if (shape->ledger && recording->settles_later) {
     access.kind = ACCESS_ACCUMULATE;
     access.operation = (uint64_t)(uintptr_t)parameter;
-  } else if (parameter->family && !shape->ledger && (!shape->sharing || !parameter->takes_locks)) {
-    // A ledger is settled with plain stores, and a lock does not exclude an update that goes by halves.
+  } else if (parameter->family && parameter->gatherable.sums == 0 && !shape->ledger &&
+             (!shape->sharing || !parameter->takes_locks)) {
+    // A sum's bound needs its old value, a ledger is settled with plain stores, and a lock does not exclude
+    // an update that goes by halves.
     access.kind = ACCESS_ACCUMULATE;
     access.operation = (uint64_t)(uintptr_t)parameter->type << 4 | parameter->family;
   }
@@ -354,9 +356,7 @@ static bool record_plan(Context *context, Kernel *kernel, Call *call, Plan *plan
   recording.access_count = recording.scratch_count = 0;
   recording.has_live = false;
   recording.count = count;
-  recording.settles_later = ledger_may_wait(call, plan);
-  if (recording.settles_later)
-    ledger_follow_streak(context, kernel, call, plan);
+  recording.settles_later = ledger_follow_streak(context, kernel, call, plan);
   bool recorded = find_variants(&recording, kernel, plan) && record(&recording, kernel, plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);

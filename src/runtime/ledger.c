@@ -45,7 +45,7 @@ static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
   if (shape->sharing == SHARING_OVERLAP || (shape->sharing && parameter->gatherable.splits_updates))
     return LEDGER_NONE;
   // Then there is only one rounding anyway.
-  if (!parameter->gatherable.is_exact &&
+  if (!parameter->gatherable.is_exact && call->ledger_room == 0 &&
       (shape->strategy == STRATEGY_DIRECT
            ? most_updates(call, plan) <= 1
            : merges_wide_sums(parameter, shape) && plan->groups == 1 && call->cells <= plan->group_cells))
@@ -62,7 +62,6 @@ static LedgerKind sums_ledger(const Call *call, const Plan *plan, uint32_t i) {
 static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t groups,
                         LedgerArguments *ledger) {
   const Parameter *parameter = &call->signature->parameters[i];
-  const Gatherable *gatherable = &parameter->gatherable;
   const ParameterShape *shape = &plan->shape.parameters[i];
   switch (shape->ledger) {
   case LEDGER_DENSE:
@@ -73,7 +72,7 @@ static uint64_t measure(const Call *call, const Plan *plan, uint32_t i, uint32_t
     return ledger->entries * (entry_bytes(parameter, shape) + sizeof(uint32_t));
   case LEDGER_PARTIALS:
     ledger->entries = groups;
-    return (uint64_t)groups * gatherable->slot_bytes;
+    return (uint64_t)groups * entry_bytes(parameter, shape);
   default:
     ledger->entries = (uint32_t)smaller(call->arguments[i]->length, larger(most_updates(call, plan), 1));
     ledger->cells = (uint32_t)round_up(larger(running_cells(call), 1), SCANNED_CELLS);
@@ -100,49 +99,59 @@ void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan) {
     ParameterShape *shape = &plan->shape.parameters[i];
     if (gatherable->sum_bytes > 0)
       choose_for_sums(device, call, plan, i);
-    else if (gatherable->merges && gatherable->is_complete && shape->strategy == STRATEGY_REGISTER &&
-             !device->is_cpu && plan->groups > FEW_GROUPS)
+    else if (gatherable->partial_bytes > 0 && gatherable->is_complete &&
+             shape->strategy == STRATEGY_REGISTER && !device->is_cpu && plan->groups > FEW_GROUPS)
       shape->ledger = LEDGER_PARTIALS;
     plan->phases |= (shape->ledger ? 1 << PHASE_SETTLE : 0) |
                     (shape->ledger == LEDGER_PUSHES ? 1 << PHASE_SCAN_CHUNKS | 1 << PHASE_SCAN_TOTALS : 0);
   }
 }
 
-// A reproducible sum is rounded after each call. Sums that others can see may not lag. And an earlier
-// call's keys must get a map's room first.
-bool ledger_may_wait(const Call *call, const Plan *plan) {
+// A reproducible sum is rounded after each call. Sums that others can see may not lag. And an earlier call's
+// keys must get a map's room first. Gives the storage of the first sums, or NULL.
+static const Storage *sums_that_may_wait(const Call *call, const Plan *plan) {
   const Signature *signature = call->signature;
-  bool may_wait =
-      plan->phases && !signature->is_reproducible && signature->argument_bytes <= GPU_MAX_PUSH_BYTES;
-  for (uint32_t i = 0; may_wait && i < signature->parameter_count; i++) {
-    const ParameterShape *shape = &plan->shape.parameters[i];
-    may_wait = !shape->ledger ||
-               (shape->ledger != LEDGER_PARTIALS && !shape->sharing &&
-                signature->parameters[i].gatherable.is_complete && !signature->parameters[i].key_type);
+  const Storage *first = NULL;
+  if (signature->is_reproducible || signature->argument_bytes > GPU_MAX_PUSH_BYTES ||
+      call->mode == RUN_REHEARSAL)
+    return NULL;
+  for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    const Parameter *parameter = &signature->parameters[i];
+    if (!parameter->ledger_offset)
+      continue;
+    if (parameter->gatherable.partial_bytes > 0 || plan->shape.parameters[i].sharing ||
+        !parameter->gatherable.is_complete || parameter->key_type)
+      return NULL;
+    first = first ? first : call->arguments[i]->storage;
   }
-  return may_wait;
+  return first;
 }
 
-void ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan) {
+bool ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan) {
   enum { GROWTH = 16 };
   Streak *streak = &context->streak;
-  uint32_t first = 0;
-  while (!plan->shape.parameters[first].ledger)
-    first++;
-  const Storage *target = call->arguments[first]->storage;
+  const Storage *target = sums_that_may_wait(call, plan);
+  if (!target)
+    return false;
+  bool is_alike = streak->kernel == kernel && streak->target == target,
+       is_open = is_alike && gpu_has_put_off(context->gpu);
+  // Calls that need no ledger still need a barrier each, which a streak would save.
+  bool repeats = is_alike && context->flow_depth > 0 && target->history.epoch == context->epoch;
+  streak->kernel = kernel;
+  streak->target = target;
+  if (!plan->phases && !is_open && !repeats)
+    return false;
   uint64_t own = smaller(most_updates(call, plan), UINT32_MAX);
-  if (!gpu_has_put_off(context->gpu) || streak->kernel != kernel || streak->target != target)
-    streak->room = 0;
+  streak->room = is_open ? streak->room : 0;
   if (streak->updates + own > streak->room) {
     streak->room = smaller((uint64_t)1 << log2_up(larger(own, GROWTH * streak->room)), UINT32_MAX);
     streak->updates = 0;
     streak->is_broken = true;
   }
-  streak->kernel = kernel;
-  streak->target = target;
   streak->updates += own;
-  call->ledger_room = streak->room;
+  call->ledger_room = larger(streak->room, 1);
   ledger_choose(context->device, call, plan);
+  return true;
 }
 
 bool ledger_joins_streak(Context *context, const Call *call, const Plan *plan, const GpuPipeline *settling) {

@@ -13,13 +13,10 @@ static inline bool merges_wide_sums(const Parameter *parameter, const ParameterS
 // Completes a plan with its ledgers and its phases.
 void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan);
 
-// Whether a call's ledgers may stay unsettled while the same kernel runs again on the same sums. A streak of
-// such calls has no barriers, and settles once.
-bool ledger_may_wait(const Call *call, const Plan *plan);
-
-// If the call may continue a streak, gives it the same room, or more if that is full, and chooses its ledgers
-// again.
-void ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan);
+// Gives whether a call's ledgers may stay unsettled while the same kernel runs again on the same sums. A
+// streak of such calls has no barriers, and settles once. If so, it chooses them again, with the streak's
+// room, or more if that is full.
+bool ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan);
 
 // Once a call is bound: whether the settling that has been put off is the same as its own. Either way the
 // streak is now this call's.

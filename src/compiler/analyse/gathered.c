@@ -2,6 +2,8 @@
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/strands.h"
 
+#include "base/numbers.h"
+
 const Type *gathered_type(Unit *unit, const Strand *strand) {
   if (strand->merge)
     return or_no_memory(unit->c,
@@ -31,6 +33,10 @@ uint32_t ledger_bytes(const Unit *unit, const Strand *strand) {
   if (!is_summed_exactly(unit, strand))
     return needs_ledger(unit, strand) ? sizeof(double) : 0;
   return exact_words(strand->type) * (unit->options->reproducible && has_wide_atomics(unit, false) ? 8 : 4);
+}
+
+uint32_t partial_bytes(Unit *unit, const Strand *strand) {
+  return strand->merge ? (uint32_t)round_up(gathered_type(unit, strand)->size, sizeof(uint64_t)) : 0;
 }
 
 // Whether the next cell's index is likely to differ because its position does.
@@ -63,7 +69,7 @@ static bool measure_strand(Unit *unit, const Strand *strand, Gatherable *gathera
   }
   uint32_t size = gathered_type(unit, strand)->size;
   gatherable->slot_bytes += size;
-  gatherable->merges |= strand->merge != NULL;
+  gatherable->partial_bytes += partial_bytes(unit, strand);
   gatherable->slots_retry |= strand->merge || size > 4;
   return size > 8 ||
          (size == 8 && !has_wide_atomics(unit, true) && !family_goes_by_halves(strand->family, strand->type));
@@ -74,7 +80,8 @@ void measure_gathering(Unit *unit, Resource *resource) {
   Gatherable *gatherable = &parameter->gatherable;
   gatherable->strands = resource->strands.count;
   gatherable->counts = parameter->type->size == 4 && gatherable->strands == 1 && gatherable->is_complete;
-  gatherable->only_adds = gatherable->is_complete && !gatherable->splits_updates;
+  gatherable->only_adds = (gatherable->is_complete && !gatherable->splits_updates) ||
+                          (resource->uses.count == 0 && !resource->contains);
   bool takes_locks = false;
   for (uint32_t i = 0; i < resource->strands.count; i++)
     if (measure_strand(unit, resource->strands.items[i], gatherable)) {

@@ -145,7 +145,7 @@ static void lay_out_arguments(Unit *unit) {
     offset += parameter->mode == MODE_UNIFORM ? larger(ADDRESS, round_up(parameter->type->size, 4))
                                               : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4);
     bool has_ledger =
-        parameter->gatherable.sum_bytes > 0 || parameter->gatherable.merges ||
+        parameter->gatherable.sum_bytes > 0 || parameter->gatherable.partial_bytes > 0 ||
         (parameter->mode == MODE_APPEND && signature->is_reproducible && resource->uses.count > 0);
     parameter->ledger_offset = has_ledger ? offset : 0;
     offset += has_ledger ? sizeof(LedgerArguments) : 0;

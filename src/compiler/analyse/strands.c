@@ -5,6 +5,7 @@
 
 // Each strand has code and registers of its own.
 enum { MOST_STRANDS = 64, LARGEST_MERGED = 128 };
+_Static_assert(TYPE_MAX_ATOMIC_SIZE / 4 <= MOST_STRANDS, "one element never has too many");
 
 // What sets indices apart: their remainders by a modulus; their values; or nothing.
 enum { BY_VALUE = 0, ALL_ALIKE = 1 };
@@ -55,11 +56,15 @@ static int64_t modulus_of(const Inst *index, int64_t *remainder) {
   return ALL_ALIKE;
 }
 
+static int64_t greatest_divisor(int64_t a, int64_t b) {
+  return b == 0 ? a : greatest_divisor(b, a % b);
+}
+
 static int64_t common_modulus(const Resource *resource) {
   int64_t common = BY_VALUE, remainder;
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     int64_t own = modulus_of(index_of(resource->uses.items[i]), &remainder);
-    common = common == BY_VALUE ? own : own == BY_VALUE || own == common ? common : ALL_ALIKE;
+    common = greatest_divisor(common, own);
   }
   return common;
 }
@@ -93,6 +98,12 @@ static const char *own_obstacle(Spinner *s, const Inst *use, bool commutes) {
 
 static void add_use(Spinner *s, Strand *strand, const Inst *use, Family family, Function *merge) {
   static const char *const NAMES[] = {"merge", "add", "min", "max", "and", "or", "xor"};
+  const Inst *first = strand->first_use ? strand->first_use : use;
+  bool stores_alike = use->op == ATOMIC_STORE && use->operands[1]->kind == OP_CONSTANT &&
+                      use->operands[1] == first->operands[first->count - 1];
+  strand->is_steady =
+      (first == use || strand->is_steady) && use->op == first->op && (use->op == ATOMIC_LOAD || stores_alike);
+  strand->first_use = first;
   if (strand->obstacle || use->is_guard) // the update that it guards has the same strand
     return;
   strand->obstacle = own_obstacle(s, use, family || merge);
@@ -184,6 +195,9 @@ static void study_parameter(Unit *unit, Resource *resource) {
   Gatherable *gatherable = &parameter->gatherable;
   Spinner s = best_spinning(unit, resource, can_split(unit, resource));
   const Strand *obstructed = first_obstructed(&s);
+  for (uint32_t i = s.strands.count; i-- > 0;)
+    if (s.strands.items[i]->obstacle && !s.strands.items[i]->is_steady)
+      resource->unsteady = s.strands.items[i];
   if (obstructed) {
     resource->obstructed = obstructed;
     if (parameter->whole_value)

@@ -14,7 +14,8 @@ struct Strand {
   Family family;
   Function *merge; // in place of a family
 
-  const Inst *in_the_way;
+  const Inst *first_use, *in_the_way;
+  bool is_steady; // it is only loaded, or only stored with one constant
   const char *obstacle;
 };
 
@@ -57,6 +58,9 @@ bool needs_ledger(const Unit *unit, const Strand *strand);
 
 // Of each entry; 0 if it needs no ledger.
 uint32_t ledger_bytes(const Unit *unit, const Strand *strand);
+
+// The same for a ledger of partials; 0 if it does not merge.
+uint32_t partial_bytes(Unit *unit, const Strand *strand);
 
 // The words of an exact sum: one for each 32 bits of the type's range and of room for 2^40 terms, and one of
 // flags.

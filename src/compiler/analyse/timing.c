@@ -8,36 +8,47 @@ static _Noreturn void refuse(Unit *unit, const Resource *resource, const Inst *u
        reason);
 }
 
-// Only loads; or only stores, of one constant.
-static bool is_settled(const Resource *resource) {
-  const Inst *first = resource->uses.items[0];
-  for (uint32_t i = 0; i < resource->uses.count; i++) {
-    const Inst *use = resource->uses.items[i];
-    bool stores_alike = use->op == ATOMIC_STORE && use->operands[1]->kind == OP_CONSTANT &&
-                        use->operands[1] == first->operands[first->count - 1];
-    if (use->op != first->op || (use->op != ATOMIC_LOAD && !stores_alike))
-      return false;
-  }
-  return true;
+// A shared atomic between two barriers may take loads, or stores, or one family. `met` has a bit for each of
+// those that may have come since the last.
+enum { MET_LOAD = 1 << (FAMILY_XOR + 1), MET_STORE = MET_LOAD << 1 };
+
+static unsigned meet(Unit *unit, const Resource *resource, const Inst *use, unsigned met) {
+  Compilation *c = unit->c;
+  const AtomicInfo *info = &ATOMIC_INFO[use->op];
+  unsigned own = use->op == ATOMIC_LOAD ? MET_LOAD : use->op == ATOMIC_STORE ? MET_STORE : 1U << info->family;
+  if (own == 1 << FAMILY_NONE)
+    refuse(unit, resource, use, format(c, "%s does not commute", info->name));
+  if (met & ~own)
+    refuse(unit, resource, use, format(c, "no barrier keeps %s apart from its other operations", info->name));
+  if (info->family && use->uses > 0)
+    refuse(unit, resource, use, format(c, "the result of %s is used", info->name));
+  if (info->family == FAMILY_ADD && use->type->number == NUMBER_FLOAT)
+    refuse(unit, resource, use, format(c, "%s rounds each time in shared memory", info->name));
+  return own;
 }
 
-// Its loads and stores are like those of any shared memory: barriers keep them from racing.
-static void study_shared(Unit *unit, const Resource *resource) {
-  Compilation *c = unit->c;
-  Family common = FAMILY_NONE;
-  for (uint32_t i = 0; i < resource->uses.count; i++) {
-    const Inst *use = resource->uses.items[i];
-    const AtomicInfo *info = &ATOMIC_INFO[use->op];
-    if (unit->has_barriers && (use->op == ATOMIC_LOAD || use->op == ATOMIC_STORE))
-      continue;
-    if (!info->family || (common && info->family != common))
-      refuse(unit, resource, use, format(c, "%s does not commute with its other operations", info->name));
-    if (use->uses > 0)
-      refuse(unit, resource, use, format(c, "the result of %s is used", info->name));
-    if (info->family == FAMILY_ADD && use->type->number == NUMBER_FLOAT)
-      refuse(unit, resource, use, format(c, "%s rounds each time in shared memory", info->name));
-    common = info->family;
+static unsigned study_shared(Unit *unit, const Resource *resource, const Block *block, unsigned met) {
+  for (const Inst *inst = block->first; inst; inst = inst->next) {
+    if (is_tile_barrier(inst))
+      met = 0;
+    else if (inst->kind == OP_ATOMIC && root_of(inst->operands[0])->resource == resource)
+      met = meet(unit, resource, inst, met);
+    else if (inst->kind == OP_CALL)
+      met = study_shared(unit, resource, inst->function->body, met);
+    unsigned before = met;
+    for (int i = 0; i < count_blocks(inst); i++)
+      met |= study_shared(unit, resource, inst->inner[i], before);
+    if (inst->kind == OP_LOOP && met != before) // one turn follows another
+      met |= study_shared(unit, resource, inst->inner[0], met);
   }
+  return met;
+}
+
+static bool makes_keys(const Resource *map) {
+  for (uint32_t i = 0; i < map->uses.count; i++)
+    if (map->uses.items[i]->op != ATOMIC_LOAD)
+      return true;
+  return false;
 }
 
 void study_timing(Unit *unit) {
@@ -45,14 +56,11 @@ void study_timing(Unit *unit) {
     const Resource *resource = unit->resources.items[i];
     if (!mode_is_atomic(resource->parameter->mode) || resource->uses.count == 0)
       continue;
-    bool makes_keys = !is_settled(resource) || resource->uses.items[0]->op == ATOMIC_STORE;
-    if (resource->contains && makes_keys)
+    if (resource->contains && makes_keys(resource))
       refuse(unit, resource, resource->contains, "contains may come before or after a key is made");
-    if (is_settled(resource))
-      continue;
     if (is_shared_atomic(resource))
-      study_shared(unit, resource);
-    else if (resource->obstructed)
-      refuse(unit, resource, resource->obstructed->in_the_way, resource->obstructed->obstacle);
+      study_shared(unit, resource, unit->body->body, 0);
+    else if (resource->unsteady)
+      refuse(unit, resource, resource->unsteady->in_the_way, resource->unsteady->obstacle);
   }
 }

@@ -4,6 +4,8 @@
 #include "compiler/ir/walk.h"
 #include "compiler/support/containers.h"
 
+#include <math.h>
+
 // Whether a strand's updates leave the kernel's own code.
 static bool is_diverted(const Unit *unit, const Resource *resource, const Strand *strand) {
   const ParameterShape *shape = shape_of(unit, resource);
@@ -66,6 +68,16 @@ static void add_visibly(Builder *b, const Gathering *g, Inst *key, Inst *term) {
   build_call(b, g->first, INSTS(key, build_gathered(b, g, build_load(b, waiting), false)));
 }
 
+// A function that leaves the least or the greatest of floats alone gives back its infinity, which would
+// replace a NaN.
+static Inst *nan_if_unchanged(Builder *b, const Strand *strand, Inst *operand) {
+  if (strand->type->number != NUMBER_FLOAT || strand->family == FAMILY_ADD)
+    return operand;
+  Inst *is_unchanged =
+      build_binary(b, OPERATOR_EQUAL, operand, build_identity(b, strand->family, strand->type));
+  return build_select(b, is_unchanged, build_real(b, strand->type, NAN), operand);
+}
+
 static void feed(Builder *b, const Gathering *g, Inst *key, Inst *operand, bool negates) {
   if (g->first && g->shape->sharing != SHARING_LIVE) {
     build_call(b, g->first, INSTS(key, build_gathered(b, g, operand, negates)));
@@ -93,6 +105,9 @@ static Inst *gather_use(Builder *b, Inst *use, const Gathering *strands) {
     PUSH(b->unit->c, operands, whole);
   else
     list_scalars(b, whole, &operands);
+  for (uint32_t i = 0; update->is_split && i < update->count; i++)
+    if (update->strands[i])
+      operands.items[i] = nan_if_unchanged(b, update->strands[i], operands.items[i]);
   key = strands->resource->parameter->gatherable.is_fixed ? build_uint(b, 0) : key;
   bool has_spare = shape->strategy == STRATEGY_BINS;
   key = has_spare ? build_select(b, fits, key, build_uint(b, shape->slots.count)) : key;
@@ -125,7 +140,8 @@ static void settle(Unit *unit, Resource *resource, const Gathering *strands) {
   if (ledger == LEDGER_PUSHES)
     settle_pushes(unit, resource);
   for (uint32_t i = 0; ledger == LEDGER_PARTIALS && i < resource->strands.count; i++)
-    settle_partials(&strands[i]);
+    if (strands[i].strand->merge)
+      settle_partials(&strands[i]);
   if (ledger == LEDGER_DENSE || ledger == LEDGER_HASHED)
     settle_sums(unit, strands, resource->strands.count);
 }

@@ -71,7 +71,6 @@ Support *open_sink(const Gathering *g, const char *file, Function *next) {
   Support *support = open_support(g->unit, file);
   bind_type(support, "K", g->key);
   bind_type(support, "A", g->type);
-  bind_number(support, "STRANDS", g->resource->strands.count);
   if (next)
     bind_function(support, "pass", next);
   if (g->is_exact) {

@@ -28,7 +28,7 @@ typedef struct {
 
 Gathering start_gathering(Unit *unit, Resource *resource, const Strand *strand);
 
-// Binds K, A, STRANDS, and `next` as `pass` unless it is NULL. For an exact sum also Scaled, W, WORDS and
+// Binds K and A, and `next` as `pass` unless it is NULL. For an exact sum also Scaled, W, WORDS and
 // what exact.glsl declares; for any other, IDENTITY, join and is_identity.
 Support *open_sink(const Gathering *g, const char *file, Function *next);
 

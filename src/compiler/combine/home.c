@@ -5,25 +5,41 @@
 #include "compiler/support/memory.h"
 #include "compiler/support/order.h"
 
+// A strand's share of each entry of this call's ledger.
+static uint32_t entry_bytes_of(const Gathering *g, const Strand *strand) {
+  if (g->shape->ledger == LEDGER_PARTIALS)
+    return partial_bytes(g->unit, strand);
+  if (g->shape->ledger == LEDGER_NONE || !needs_ledger(g->unit, strand))
+    return 0;
+  return g->shape->is_compact ? COMPACT_SUM_BYTES : ledger_bytes(g->unit, strand);
+}
+
+// Binds ledger, ENTRY_BYTES, and the strand's OFFSET within an entry.
+static void bind_ledger(const Gathering *g, Support *support) {
+  uint32_t offset = 0;
+  for (uint32_t i = 0; i < g->strand->number; i++)
+    offset += entry_bytes_of(g, g->resource->strands.items[i]);
+  bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
+  bind_number(support, "ENTRY_BYTES", entry_bytes(g->resource->parameter, g->shape));
+  bind_number(support, "OFFSET", offset);
+}
+
 static Support *ledger_support(const Gathering *g) {
   Support **made = (Support **)made_once(g->unit, "ledger %u", g->resource->number);
   if (!*made) {
     *made = open_support(g->unit, "ledger");
-    bind_variable(*made, "ledger", ledger_of(g->unit, g->resource));
+    bind_ledger(g, *made);
     bind_flag(*made, "IS_HASHED", g->shape->ledger == LEDGER_HASHED);
-    bind_number(*made, "ENTRY_BYTES", entry_bytes(g->resource->parameter, g->shape));
+    const char *text =
+        format(g->unit->c, INTERNAL_FAILURE ": the ledger of '%s' is full", g->resource->parameter->name);
+    if (g->shape->ledger == LEDGER_HASHED && g->unit->shape->phase == PHASE_CELLS)
+      bind_number(*made, "SITE",
+                  site_of(g->unit, new_fault(g->unit, ERROR_LIMIT, g->resource->at, text, NULL)));
+    else
+      bind_number(*made, "SITE", 0);
     bind_exports(*made, common_support(g->unit, "hash"));
   }
   return *made;
-}
-
-// Of an entry, those that come before this strand's.
-static uint32_t bytes_before(const Gathering *g) {
-  uint32_t bytes = 0;
-  for (uint32_t i = 0; i < g->strand->number; i++)
-    bytes += g->shape->is_compact ? 8 * needs_ledger(g->unit, g->resource->strands.items[i])
-                                  : ledger_bytes(g->unit, g->resource->strands.items[i]);
-  return bytes;
 }
 
 static void bind_exact_ledger(const Gathering *g, Support *support) {
@@ -55,9 +71,7 @@ static Support *open_sum(const Gathering *g) {
                                : g->is_exact        ? "exact_ledger"
                                                     : "wide",
                                NULL);
-  bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
-  bind_number(support, "ENTRY_BYTES", entry_bytes(g->resource->parameter, g->shape));
-  bind_number(support, "OFFSET", bytes_before(g));
+  bind_ledger(g, support);
   bind_function(support, "entry_for", support_function(ledger_support(g), "entry_for"));
   if (g->shape->is_compact)
     bind_compact_ledger(g, support);
@@ -68,18 +82,15 @@ static Support *open_sum(const Gathering *g) {
 
 static Support *open_partials(const Gathering *g) {
   Support *support = open_sink(g, "partials", NULL);
-  bind_variable(support, "ledger", ledger_of(g->unit, g->resource));
-  bind_number(support, "STRAND", g->strand->number);
+  bind_ledger(g, support);
   bind_function(support, "update", direct_sink(g));
   return support;
 }
 
 static Function *element_sink(const Gathering *g) {
-  if (g->unit->shape->phase != PHASE_CELLS || g->shape->ledger == LEDGER_NONE)
+  if (g->unit->shape->phase != PHASE_CELLS || entry_bytes_of(g, g->strand) == 0)
     return direct_sink(g);
-  if (g->strand->merge)
-    return support_function(open_partials(g), "take");
-  return needs_ledger(g->unit, g->strand) ? support_function(open_sum(g), "take") : direct_sink(g);
+  return support_function(g->strand->merge ? open_partials(g) : open_sum(g), "take");
 }
 
 Function *home_sink(const Gathering *g) {

@@ -27,7 +27,8 @@ static Function *gather(Gathering *g) {
   g->takes_bits = g->is_exact;
   if (g->is_exact) {
     enum { MOST_IN_A_ROW = 256 };
-    bool are_long = g->unit->extent.updates * g->unit->shape->width > MOST_IN_A_ROW;
+    bool are_long = g->unit->extent.updates * step_cells(g->unit->shape) >
+                    MOST_IN_A_ROW; // a pause puts the ends of rows off
     bind_flag(support, "ROWS_ARE_LONG", are_long);
     if (!are_long)
       add_to_hook(support, HOOK_END_ROW, "end_row");

@@ -119,6 +119,7 @@ struct Resource {
   Family family;            // that of all its uses, if they have one and no result is used
   LIST(Strand *) strands;   // those that can be gathered
   const Strand *obstructed; // the first that cannot
+  const Strand *unsteady;   // and the first of those whose value depends on timing
   const Inst *contains;     // one that asks it for a key
   Support *support;         // that of its map or its queue
 

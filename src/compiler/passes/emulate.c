@@ -124,7 +124,6 @@ static void bind_locks(Unit *unit, Support *support, Resource *resource) {
                 is_shared_atomic(resource) ? resource->locks
                                            : memory_view(unit, TYPE_UINT, MEMORY_PLAIN, false));
   bind_variable(support, "first_lock", argument_at(unit, unit->signature->locks_offset, TYPE_UINT64));
-  bind_flag(support, "IS_SHARED", is_shared_atomic(resource));
   bind_number(support, "SHARED_LOCKS_LOG2", locks_log2);
   const char *text = format(unit->c, "cell " SHOW_CELL " gave up waiting for the lock on an element of '%s'",
                             resource->parameter->name);
@@ -155,6 +154,7 @@ static Function *retrying_function(Unit *unit, const Operation *o) {
   bind_type(support, "At", o->at->type);
   bind_type(support, "Operands", operands);
   bind_variable(support, "words", words);
+  bind_flag(support, "IS_SHARED", is_shared_atomic(resource));
   bind_function(support, "next_bits", step_function(unit, o, bits, operands));
   bind_flag(support, "COOPERATES", unit->device->quirks.reconverges && !resource->is_slots);
   bool is_light =

@@ -5,8 +5,9 @@
 
 enum { DEEPEST = 8 };
 
+// A check that leads nowhere is not one that the guard has made too.
 static bool reads_only(const Inst *inst) {
-  return is_pure(inst) || is_place(inst) || inst->kind == OP_CHECK ||
+  return is_pure(inst) || is_place(inst) || (inst->kind == OP_CHECK && inst->uses > 0) ||
          (inst->kind == OP_LOAD && is_read_only(root_of(inst->operands[0])));
 }
 
