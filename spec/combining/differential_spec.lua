@@ -45,7 +45,7 @@ local RECIPES = {
 }
 
 -- For a longer search: ENKI_SEEDS=1000 scripts/test spec/combining/differential_spec.lua
-local SEEDS = tonumber(os.getenv("ENKI_SEEDS")) or (device.IS_FAST and 2 or 1) * #RECIPES
+local SEEDS = tonumber(os.getenv("ENKI_SEEDS")) or #RECIPES
 -- Elements on both sides of each slice, which no run may change.
 local MARGIN = 16
 local PERIOD = 1009

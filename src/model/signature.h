@@ -11,6 +11,7 @@
 // zeros if nothing can.
 typedef struct {
   uint32_t strands;
+  uint32_t feeds;                   // places in the text that update one
   uint32_t slot_bytes, spare_bytes; // of shared memory: for each element, and once
   uint32_t sums, sum_bytes;         // of floats, in each element, and what they take of a ledger
   uint32_t partial_bytes;           // of a ledger, for what is merged with the author's function

@@ -16,8 +16,10 @@ enum {
   // A CPU gains nothing from more, and its driver takes longer to compile each copy of the body.
   CPU_BYTES_AT_ONCE = 16,
   MOST_CELLS_AT_ONCE = 32,
-  // Probing a map, summing exactly or scattering takes much code for each cell, and gains little from more.
+  // A scatter gains little from more cells in a step.
   SCATTERING_CELLS = 8,
+  // A driver takes 10 to 20 ms to compile each of these: see code_units.
+  MOST_CODE_UNITS = 32,
   // One workgroup sums this many light cells sooner than a second dispatch could settle a ledger.
   LONE_GROUP_CELLS = 2048,
   // Several workgroups for each place that the device has even out their finishing times. Light cells on a
@@ -92,13 +94,6 @@ static bool weighs_at_most(const Signature *signature, int64_t iterations) {
          signature->own_iterations <= iterations;
 }
 
-static bool has_long_updates(const Signature *signature) {
-  for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (signature->parameters[i].key_type || signature->parameters[i].gatherable.is_exact)
-      return true;
-  return false;
-}
-
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
@@ -108,7 +103,7 @@ static void choose_steps(Planner *planner) {
     shape->width = aligned ? (uint8_t)signature->width : 1;
     uint64_t cells = smaller((planner->device->is_cpu ? CPU_BYTES_AT_ONCE : BYTES_IN_FLIGHT) /
                                  (bytes_per_cell ? bytes_per_cell : 4),
-                             has_long_updates(signature) ? SCATTERING_CELLS : MOST_CELLS_AT_ONCE);
+                             MOST_CELLS_AT_ONCE);
     shape->unroll = (uint8_t)(1 << log2_down(cells / shape->width));
   }
   if (step_limit(planner) < FEWEST_STEPS)
@@ -153,6 +148,29 @@ static void choose_strategies(Planner *planner) {
     offer(planner, BY_PRIORITY[i]);
   for (uint32_t i = 0; i < signature->parameter_count; i++)
     replicate_slots(&planner->room, &signature->parameters[i], &planner->plan->shape.parameters[i]);
+}
+
+// How much code a parameter's updates put in each cell of a step.
+static uint64_t code_units(const Parameter *parameter, const ParameterShape *shape) {
+  const Gatherable *gatherable = &parameter->gatherable;
+  if (parameter->key_type || gatherable->is_exact)
+    return 4 * larger(gatherable->feeds, 1);
+  bool is_short = shape->strategy == STRATEGY_DIRECT || shape->strategy == STRATEGY_REGISTER ||
+                  (shape->strategy == STRATEGY_BINS && !gatherable->slots_retry);
+  return is_short ? 0 : 2 * (uint64_t)gatherable->feeds;
+}
+
+static void limit_code(const Planner *planner) {
+  const Signature *signature = planner->call->signature;
+  Shape *shape = &planner->plan->shape;
+  uint64_t units = 0;
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    units += code_units(&signature->parameters[i], &shape->parameters[i]);
+  uint32_t most = 1U << log2_down(larger(2, MOST_CODE_UNITS / larger(units, 1)));
+  if (step_cells(shape) <= most)
+    return;
+  shape->width = shape->width <= most ? shape->width : 1;
+  shape->unroll = (uint8_t)(most / shape->width);
 }
 
 // Neighbouring lanes then update neighbouring elements, which a GPU does together.
@@ -254,6 +272,7 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
   if (!signature->tiled)
     choose_steps(&planner);
   choose_strategies(&planner);
+  limit_code(&planner);
   keep_neighbours_together(&planner);
   if (planner.combines || step_cells(shape) > 1) {
     shape->kind = PLAN_COMBINED;

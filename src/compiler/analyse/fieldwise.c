@@ -96,7 +96,7 @@ static Dependence trace_scalar(Tracer *t, const Inst *inst, uint32_t i) {
   if (a.kind == FORM_FREE && b.kind == FORM_FREE)
     return a;
   // Two terms would be rounded together before they were added.
-  if (inst->type->number == NUMBER_FLOAT && (a.family == FAMILY_ADD || b.family == FAMILY_ADD))
+  if (operands[0]->type->number == NUMBER_FLOAT && (a.family == FAMILY_ADD || b.family == FAMILY_ADD))
     return OTHER;
   bool swaps = a.kind == FORM_FREE && !is_binary(inst, OPERATOR_SUBTRACT);
   return joined(swaps ? b : a, family_of(inst), swaps ? a : b);

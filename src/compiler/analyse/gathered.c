@@ -96,6 +96,7 @@ void measure_gathering(Unit *unit, Resource *resource) {
       gatherable->sum_bytes > 0 && !gatherable->is_exact && !has_native_add(unit, TYPE_DOUBLE, false);
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     Inst *use = resource->uses.items[i], *element = without_fields(use->operands[0]);
+    gatherable->feeds += use->update ? use->update->count : 0;
     gatherable->counts &= adds_one(use);
     use->gives_result = has_used_result(use);
     parameter->used.exist |= use->gives_result;

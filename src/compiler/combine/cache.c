@@ -2,7 +2,7 @@
 #include "compiler/combine/combiner.h"
 #include "compiler/support/containers.h"
 
-enum { FEWEST_SLOTS = 64, MOST_SLOTS = 8192 };
+enum { FEWEST_SLOTS = 64, MOST_SLOTS = 8192, MOST_HEAVY_SLOTS = 1024 };
 
 bool plan_cache_slots(Room *room, const Parameter *parameter, uint64_t most, ParameterShape *shape) {
   const Gatherable *gatherable = &parameter->gatherable;
@@ -30,6 +30,8 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   if (!pays)
     return REASON_TOO_FEW_CELLS;
   uint64_t most = smaller((uint64_t)2 << log2_up(length), (uint64_t)1 << log2_down(affordable_slots(room)));
+  // Heavy cells run in several waves of workgroups, each of which fills and merges its own cache.
+  most = step_cells(room->shape) == 1 ? smaller(most, MOST_HEAVY_SLOTS) : most;
   if (!plan_cache_slots(room, parameter, larger(most, FEWEST_SLOTS), shape))
     return REASON_TOO_LARGE;
   room->merges = true;

@@ -30,8 +30,9 @@ static Function *identity_test(Unit *unit, const Constant *identity) {
 Gathering start_gathering(Unit *unit, Resource *resource, const Strand *strand) {
   Gathering g = {.unit = unit, .resource = resource, .strand = strand, .shape = shape_of(unit, resource)};
   const Type *key = resource->parameter->key_type;
-  g.makes_keys_late =
-      key && g.shape->strategy != STRATEGY_DIRECT && (key->size == 4 || has_wide_atomics(unit, true));
+  // Each strand would have several copies of the code that makes a key.
+  g.makes_keys_late = key && resource->strands.count == 1 && g.shape->strategy != STRATEGY_DIRECT &&
+                      (key->size == 4 || has_wide_atomics(unit, true));
   g.key = g.makes_keys_late ? type_integer(NUMBER_UNSIGNED, key->size) : TYPE_UINT;
   g.is_exact = is_summed_exactly(unit, strand);
   g.type = gathered_type(unit, strand);
