@@ -11,7 +11,7 @@
 
 typedef struct Storage Storage;
 
-// Calls in a row whose sums share a ledger, which is settled once, after the last: see ledger.h.
+// See streak.h.
 typedef struct {
   const void *kernel, *target; // only to tell such calls from others
   uint64_t updates, room;      // that they have made at most, and that the ledger was sized for

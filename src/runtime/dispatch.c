@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "runtime/ledger.h"
+#include "runtime/streak.h"
 #include "runtime/transfer.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ typedef struct {
   Variant *variants[PHASE_COUNT]; // NULL for a phase that the call does not have
   Storage *count;                 // of a rehearsal
   Ledgers ledgers;
-  bool settles_later; // see ledger_follow_streak
+  bool settles_later; // see streak_follow
 } Recording;
 
 // It lives until the dispatch has run.
@@ -323,7 +324,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
     context->prints.last_batch = kernel->owned.last_batch;
   uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
   if (recording->settles_later &&
-      ledger_joins_streak(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
+      streak_joins(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
     gpu_withdraw(context->gpu);
   record_parts(context, variant->pipeline, push, push_size, &parts, measured);
   if (plan->phases)
@@ -356,7 +357,7 @@ static bool record_plan(Context *context, Kernel *kernel, Call *call, Plan *plan
   recording.access_count = recording.scratch_count = 0;
   recording.has_live = false;
   recording.count = count;
-  recording.settles_later = ledger_follow_streak(context, kernel, call, plan);
+  recording.settles_later = streak_follow(context, kernel, call, plan);
   bool recorded = find_variants(&recording, kernel, plan) && record(&recording, kernel, plan, origin);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);

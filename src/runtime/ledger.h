@@ -13,14 +13,8 @@ static inline bool merges_wide_sums(const Parameter *parameter, const ParameterS
 // Completes a plan with its ledgers and its phases.
 void ledger_choose(const GpuInfo *device, const Call *call, Plan *plan);
 
-// Gives whether a call's ledgers may stay unsettled while the same kernel runs again on the same sums. A
-// streak of such calls has no barriers, and settles once. If so, it chooses them again, with the streak's
-// room, or more if that is full.
-bool ledger_follow_streak(Context *context, const void *kernel, Call *call, Plan *plan);
-
-// Once a call is bound: whether the settling that has been put off is the same as its own. Either way the
-// streak is now this call's.
-bool ledger_joins_streak(Context *context, const Call *call, const Plan *plan, const GpuPipeline *settling);
+// Of the whole call. With no bound, this is more than any parameter has elements.
+uint64_t most_updates(const Call *call, const Plan *plan);
 
 // A ledger is sized for the most updates that a call can make, which may be far more than it does. If that
 // makes it very large, these say what is worth a wait: reading the size of a space that is on the device, and
