@@ -17,12 +17,12 @@ typedef struct {
   uint32_t partial_bytes;           // of a ledger, for what is merged with the author's function
   bool is_fixed;                    // each strand is one place, as a scalar or a constant index is
   bool is_complete;                 // no use is left to run as written
-  bool only_adds;
-  bool is_exact;                // its sums of floats are kept as integers
-  bool is_guarded;              // the kernel skips the updates that would change nothing
-  bool splits_updates;          // of a whole value, into those of its fields
-  bool counts;                  // it is one 32-bit integer, to which each use adds 1
-  bool slots_retry, sums_retry; // updating a slot takes a loop; or an entry of its ledger does
+  bool only_adds;                   // or it is never used
+  bool is_exact;                    // its sums of floats are kept as integers
+  bool is_guarded;                  // the kernel skips the updates that would change nothing
+  bool splits_updates;              // of a whole value, into those of its fields
+  bool counts;                      // it is one 32-bit integer, to which each use adds 1
+  bool slots_retry, sums_retry;     // updating a slot takes a loop; or an entry of its ledger does
 } Gatherable;
 
 // The integer operations whose results are used.

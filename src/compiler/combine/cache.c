@@ -81,9 +81,7 @@ static Function *gather(Gathering *g) {
 }
 
 static void explain(const ParameterShape *shape, char *words, size_t size) {
-  snprintf(words, size,
-           "its hot elements are combined in a cache of %u slots, which stands aside while it misses",
-           shape->slots.count);
+  snprintf(words, size, "its hot elements are combined in a cache of %u slots", shape->slots.count);
 }
 
 const Combiner CACHE_COMBINER = {"cache", plan, .gather = gather, .explain = explain};
