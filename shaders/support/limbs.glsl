@@ -21,8 +21,9 @@ void add(At first, Scaled term) {
     bool is_whole = L_size == 8u && uint64_t((term.amount >> 62u - shift) + 1) <= 1ul;
     int64_t left = add_to(first, limb, is_whole ? term.amount << shift : low_part(term));
     left += is_whole ? int64_t(0) : high_part(term);
-    // A loop would spend a driver's budget of iterations.
-    [[unroll]] for (uint i = 0u; i < (HAS_BUDGET ? 3u : L_size == 8u ? 0u : 1u); i++) left = add_to(first, ++limb, left);
-    if (left != 0) while (left != 0) left = add_to(first, ++limb, left);
+    // Even a loop that is skipped would spend a driver's budget of iterations, which a kernel that loops needs.
+    const bool SPARES_LOOP = HAS_BUDGET && CELLS_LOOP && W_size == 4u;
+    [[unroll]] for (uint i = 0u; i < (SPARES_LOOP ? LIMBS - 1u : HAS_BUDGET ? 3u : L_size == 8u ? 0u : 1u); i++) left = add_to(first, ++limb, left);
+    if (!SPARES_LOOP) if (left != 0) while (left != 0) left = add_to(first, ++limb, left);
   }
 }

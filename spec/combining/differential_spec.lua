@@ -46,6 +46,8 @@ local RECIPES = {
 
 -- For a longer search: ENKI_SEEDS=1000 scripts/test spec/combining/differential_spec.lua
 local SEEDS = tonumber(os.getenv("ENKI_SEEDS")) or #RECIPES
+-- A pose compiles slowly, so each takes every other recipe. Either half has a pose on Mesa 22 and one on Mesa 26.
+local STRIDE = device.POSE and not os.getenv("ENKI_SEEDS") and 2 or 1
 -- Elements on both sides of each slice, which no run may change.
 local MARGIN = 16
 local PERIOD = 1009
@@ -254,7 +256,7 @@ local function compare(kernel, cells, comparison)
 end
 
 describe("a generated kernel gives the same results combined, as written and in Lua:", function()
-  for seed = variant * #RECIPES + 1, variant * #RECIPES + SEEDS do
+  for seed = variant * #RECIPES + 1 + variant % STRIDE, variant * #RECIPES + SEEDS, STRIDE do
     local recipe = RECIPES[(seed - 1) % #RECIPES + 1]
     it(("seed %d, with %s"):format(seed, recipe[1] or "queues"), function()
       math.randomseed(seed)

@@ -89,8 +89,8 @@ describe("a sum of floats", function()
       .kernel(
         "kernel void f(uniform int n, atomic float a[]) { for (int i = 0; i < n; i++) a[i % 3].fetch_add(1.0); }"
       )
-      :run(1, enki.device().float64 and 60000 or 15000, bins)
-    assert.equal(enki.device().float64 and 20000 or 5000, bins[3])
+      :run(1, 60000, bins)
+    assert.equal(20000, bins[3])
   end)
 
   it("in a flow starts from what the call before has left", function()

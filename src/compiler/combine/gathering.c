@@ -86,6 +86,7 @@ Support *open_sink(const Gathering *g, const char *file, Function *next) {
 
 void bind_limbs(const Gathering *g, Support *support, Variable *words, Function *stride) {
   Support *limbs = open_sink(g, "limbs", NULL);
+  bind_flag(limbs, "CELLS_LOOP", g->unit->extent.own_iterations > 0);
   for (int i = 0; i < 2; i++) {
     Support *own = i ? support : limbs;
     bind_type(own, "L", words->type->element);
