@@ -38,6 +38,8 @@ describe("a sum keeps to the accuracy bound", function()
   end
   -- With no bound on the updates, this has the largest ledger, which is compact on a device with no double.
   check(sums.pair("a very long array", "long loops"), FLOAT, 0)
+  -- Idle subgroups pass through loops that read the ledger at one address, which Mesa 26 can lose.
+  check(sums.pair("a live scalar", "a loop of known length"), FLOAT, 0)
 end)
 
 describe("a long sum of one term keeps to the accuracy bound:", function()

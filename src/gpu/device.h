@@ -41,6 +41,7 @@ typedef struct {
   uint32_t nesting_cap;
   bool fences_are_barriers;
   bool unmasked_loads;
+  bool loses_uniform_addresses;
   bool slow_constant_tables;
   bool mistypes_atomic_operands;
   bool loses_last_turn;

@@ -35,6 +35,9 @@ static GpuQuirks lavapipe_quirks(long release) {
       // A load at a uniform address can run although no lane reaches it, so even a skipped index must be
       // valid.
       .unmasked_loads = true,
+      // The address of such a load can be null, if it passed through a loop that no lane ran. Mesa 26 has
+      // this, and 22 does not.
+      .loses_uniform_addresses = release > 22,
       // An integer atomic on a buffer, given the bits of a computed float, runs as a float one: it then does
       // nothing, or aborts the process.
       .mistypes_atomic_operands = is_old,

@@ -46,8 +46,21 @@ static void add_exit(Unit *unit, Inst *loop) {
         INSTS(build_with(&first, OPERATOR_EQUAL, opaque(&first, build_uint(&first, 0)), 0)));
 }
 
+// The same place, at an address that seems to differ between lanes, so that only active ones read it.
+static Inst *for_each_lane(Builder *b, const Inst *place) {
+  Variable *lane = new_variable(b->unit, STORAGE_INPUT, "gl_SubgroupInvocationID", TYPE_UINT);
+  Inst *zero = build_binary(b, OPERATOR_BIT_AND, build_load(b, lane->place), opaque(b, build_uint(b, 0)));
+  Inst *address = build_binary(b, OPERATOR_ADD, place->operands[0], build_convert(b, zero, TYPE_UINT64));
+  Inst *own = build(b, OP_POINTER, place->type, INSTS(address));
+  own->use = place->use;
+  return own;
+}
+
 static Inst *mend_atomic(Builder *b, Inst *inst) {
   const Unit *unit = b->unit;
+  if (unit->device->quirks.loses_uniform_addresses && inst->op == ATOMIC_LOAD &&
+      inst->operands[0]->kind == OP_POINTER)
+    inst->operands[0] = for_each_lane(b, inst->operands[0]);
   Inst *place = inst->operands[0];
   if (!type_is_integer(place->type))
     return inst;
