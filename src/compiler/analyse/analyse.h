@@ -34,6 +34,9 @@ void study_access(Unit *unit);
 // features that it needs, can be read from its source.
 void gather_uses(Unit *unit);
 
+// Whether an atomic has any use but a load.
+bool is_ever_changed(const Resource *resource);
+
 // Refuses a reproducible kernel whose results would depend on timing.
 void study_timing(Unit *unit);
 

@@ -67,12 +67,11 @@ static bool measure_strand(Unit *unit, const Strand *strand, Gatherable *gathera
     gatherable->slot_bytes += exact_words(strand->type) * (uint32_t)sizeof(int32_t);
     return false;
   }
-  uint32_t size = gathered_type(unit, strand)->size;
-  gatherable->slot_bytes += size;
+  const Type *type = gathered_type(unit, strand);
+  gatherable->slot_bytes += type->size;
   gatherable->partial_bytes += partial_bytes(unit, strand);
-  gatherable->slots_retry |= strand->merge || size > 4;
-  return size > 8 ||
-         (size == 8 && !has_wide_atomics(unit, true) && !family_goes_by_halves(strand->family, strand->type));
+  gatherable->slots_retry |= strand->merge || type->size > 4;
+  return exceeds_atomic_word(unit, type, true) && !family_goes_by_halves(strand->family, strand->type);
 }
 
 void measure_gathering(Unit *unit, Resource *resource) {

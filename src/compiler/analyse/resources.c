@@ -31,8 +31,7 @@ void gather_uses(Unit *unit) {
 // How it runs as written.
 static void study_atomic(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
-  bool is_shared = is_shared_atomic(resource), lacks_wide = !has_wide_atomics(unit, is_shared);
-  bool swaps = false;
+  bool is_shared = is_shared_atomic(resource), swaps = false;
   resource->family = resource->uses.count > 0 ? ATOMIC_INFO[resource->uses.items[0]->op].family : FAMILY_NONE;
   for (uint32_t i = 0; i < resource->uses.count; i++) {
     const Inst *use = resource->uses.items[i];
@@ -41,7 +40,7 @@ static void study_atomic(Unit *unit, Resource *resource) {
     bool is_emulated = word->number == NUMBER_FLOAT && family &&
                        !(family == FAMILY_ADD && has_native_add(unit, word, is_shared));
     parameter->retries |= is_emulated || use->function;
-    parameter->takes_locks |= word->size > 8 || (word->size == 8 && lacks_wide);
+    parameter->takes_locks |= exceeds_atomic_word(unit, word, is_shared);
     swaps |= use->op == ATOMIC_COMPARE_EXCHANGE;
     if (family != resource->family || use->uses > 0)
       resource->family = FAMILY_NONE;
@@ -56,14 +55,18 @@ static void study_atomic(Unit *unit, Resource *resource) {
                            !parameter->takes_locks;
 }
 
-// An atomic that is only loaded does not change.
+bool is_ever_changed(const Resource *resource) {
+  for (uint32_t i = 0; i < resource->uses.count; i++)
+    if (resource->uses.items[i]->op != ATOMIC_LOAD)
+      return true;
+  return false;
+}
+
 static bool is_read_back(const Resource *resource) {
-  bool reads = resource->contains, writes = false;
-  for (uint32_t i = 0; i < resource->uses.count; i++) {
+  bool reads = resource->contains;
+  for (uint32_t i = 0; i < resource->uses.count; i++)
     reads |= resource->uses.items[i]->uses > 0;
-    writes |= resource->uses.items[i]->op != ATOMIC_LOAD;
-  }
-  return resource->parameter->mode == MODE_ARRAY_OUT || (reads && writes);
+  return resource->parameter->mode == MODE_ARRAY_OUT || (reads && is_ever_changed(resource));
 }
 
 static const char *kernel_obstacle(Unit *unit) {

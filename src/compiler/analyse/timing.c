@@ -44,19 +44,12 @@ static unsigned study_shared(Unit *unit, const Resource *resource, const Block *
   return met;
 }
 
-static bool makes_keys(const Resource *map) {
-  for (uint32_t i = 0; i < map->uses.count; i++)
-    if (map->uses.items[i]->op != ATOMIC_LOAD)
-      return true;
-  return false;
-}
-
 void study_timing(Unit *unit) {
   for (uint32_t i = 0; unit->options->reproducible && i < unit->resources.count; i++) {
     const Resource *resource = unit->resources.items[i];
     if (!mode_is_atomic(resource->parameter->mode) || resource->uses.count == 0)
       continue;
-    if (resource->contains && makes_keys(resource))
+    if (resource->contains && is_ever_changed(resource))
       refuse(unit, resource, resource->contains, "contains may come before or after a key is made");
     if (is_shared_atomic(resource))
       study_shared(unit, resource, unit->body->body, 0);

@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-// Whether a strand's updates leave the kernel's own code.
-static bool is_diverted(const Unit *unit, const Resource *resource, const Strand *strand) {
-  const ParameterShape *shape = shape_of(unit, resource);
-  return shape->strategy != STRATEGY_DIRECT || (shape->ledger != LEDGER_NONE && needs_ledger(unit, strand));
-}
-
 static Gathering *start_strands(Unit *unit, Resource *resource) {
   Gathering *strands = NEW_ARRAY(unit->c, Gathering, resource->strands.count);
   for (uint32_t i = 0; i < resource->strands.count; i++) {
@@ -19,7 +13,8 @@ static Gathering *start_strands(Unit *unit, Resource *resource) {
     *g = start_gathering(unit, resource, resource->strands.items[i]);
     if (g->shape->strategy != STRATEGY_DIRECT)
       g->first = combiner_of(g->shape->strategy)->gather(g);
-    else if (unit->shape->phase == PHASE_CELLS && is_diverted(unit, resource, g->strand))
+    else if (unit->shape->phase == PHASE_CELLS && g->shape->ledger != LEDGER_NONE &&
+             needs_ledger(unit, g->strand))
       g->first = home_sink(g);
   }
   if (resource->parameter->key_type)
@@ -40,13 +35,12 @@ static Inst *build_identities(Builder *b, const Type *type, Strand *const **next
 
 // What a use joins to the old value, unless it negates.
 static Inst *build_operand(Builder *b, const Inst *use) {
-  const Type *type = use->operands[0]->type;
   if (!use->update->is_split)
-    return use->count > 1 ? use->operands[1] : build_integer(b, type, 1);
+    return written_operand(b, use);
   Strand *const *next = use->update->strands;
   Inst **arguments = memcpy((void *)NEW_ARRAY(b->unit->c, Inst *, use->count), (void *)use->operands,
                             use->count * sizeof(Inst *));
-  arguments[0] = build_identities(b, type, &next);
+  arguments[0] = build_identities(b, use->operands[0]->type, &next);
   return build_call(b, use->function, use->count, arguments);
 }
 

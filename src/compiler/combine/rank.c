@@ -103,7 +103,7 @@ static Inst *rewrite(Builder *b, Inst *use) {
   if (!use->can_rank)
     return SUBGROUP_COMBINER.rewrite(b, use);
   const Type *word = type_integer(NUMBER_UNSIGNED, use->type->size);
-  Inst *amount = use->count > 1 ? use->operands[1] : build_integer(b, use->type, 1);
+  Inst *amount = written_operand(b, use);
   bool is_negative = amount->kind == OP_CONSTANT && amount->constant->number.integer < 0;
   amount = build_convert(b, is_negative ? build_unary(b, OPERATOR_NEGATE, amount) : amount, word);
   Support *support = open_ranks(b->unit, use, word, ATOMIC_INFO[use->op].negates != is_negative);

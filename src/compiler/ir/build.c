@@ -192,8 +192,12 @@ Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **c
   return body;
 }
 
+Inst *written_operand(Builder *b, const Inst *atomic) {
+  return atomic->count > 1 ? atomic->operands[1] : build_integer(b, atomic->operands[0]->type, 1);
+}
+
 Inst *family_operand(Builder *b, const Inst *atomic) {
-  Inst *operand = atomic->count > 1 ? atomic->operands[1] : build_integer(b, atomic->operands[0]->type, 1);
+  Inst *operand = written_operand(b, atomic);
   return ATOMIC_INFO[atomic->op].negates ? build_unary(b, OPERATOR_NEGATE, operand) : operand;
 }
 

@@ -101,6 +101,9 @@ Builder build_if(Builder *b, Inst *condition);
 // Gives a builder for the body of a loop whose `*counter`, a uint, runs from `start` to before `end`.
 Builder build_for(Builder *b, Inst *start, uint32_t end, uint32_t step, Inst **counter);
 
+// The operand of an ATOMIC, which is 1 for inc and dec.
+Inst *written_operand(Builder *b, const Inst *atomic);
+
 // What an ATOMIC of a family joins to the old value, as that family's own operation would take it.
 Inst *family_operand(Builder *b, const Inst *atomic);
 

@@ -413,6 +413,11 @@ static inline bool has_wide_atomics(const Unit *unit, bool is_shared) {
   return unit->device->features[is_shared ? FEATURE_SHARED_INT64_ATOMICS : FEATURE_INT64_ATOMICS];
 }
 
+// Whether no atomic instruction covers a value of this type, likewise.
+static inline bool exceeds_atomic_word(const Unit *unit, const Type *type, bool is_shared) {
+  return type->size > (has_wide_atomics(unit, is_shared) ? 8 : 4);
+}
+
 // Whether adding to a float scalar is one instruction, likewise.
 bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared);
 

@@ -25,7 +25,7 @@ static const Type *word_type(const Unit *unit, const Resource *resource, const T
                                             : type_component(resource->parameter->type);
   if (is_shared_atomic(resource) && resource->keeps_floats)
     return type;
-  if (type->size != 4 && (type->size != 8 || !has_wide_atomics(unit, is_shared_atomic(resource))))
+  if (exceeds_atomic_word(unit, type, is_shared_atomic(resource)))
     return TYPE_UINT;
   return type_is_integer(type) ? type : type_integer(NUMBER_UNSIGNED, type->size);
 }
