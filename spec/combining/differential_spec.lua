@@ -106,11 +106,7 @@ end
 
 -- The entries' values in the order of their keys, and those keys as text.
 local function by_key(entries)
-  local keys = {}
-  for key in pairs(entries) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
+  local keys = support.sorted_keys(entries)
   return support.list(#keys, function(i)
     return entries[keys[i]]
   end), table.concat(keys, " ")

@@ -2,19 +2,16 @@
 local classes = require("enki.core").classes
 local definitions = require("spec.support.definitions")
 local enki = require("enki")
+local sorted_keys = require("spec.support").sorted_keys
 
 local function sorted(...)
-  local all, names = {}, {}
+  local all = {}
   for _, set in ipairs({ ... }) do
     for name in pairs(set) do
       all[name] = true
     end
   end
-  for name in pairs(all) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
+  return sorted_keys(all)
 end
 
 local function add(sets, owner, name)

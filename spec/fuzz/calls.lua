@@ -2,6 +2,7 @@
 local World = require("spec.fuzz.model")
 local device = require("spec.support.device")
 local enki = require("enki")
+local sorted_keys = require("spec.support").sorted_keys
 
 local stir, blend, reverse, total, highest, flip, rank, histogram, collect, drain, tally, look_up, stray =
   enki.kernel([=[
@@ -336,16 +337,7 @@ function OTHERS.collect_garbage()
   collectgarbage("step")
 end
 
-local function sorted_names(calls)
-  local names = {}
-  for name in pairs(calls) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
-
-local WORK_NAMES, OTHER_NAMES = sorted_names(WORK), sorted_names(OTHERS)
+local WORK_NAMES, OTHER_NAMES = sorted_keys(WORK), sorted_keys(OTHERS)
 
 function step(world)
   if #world.trace < STEPS then

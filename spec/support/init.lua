@@ -22,6 +22,15 @@ function support.list(count, make)
   return list
 end
 
+function support.sorted_keys(entries)
+  local keys = {}
+  for key in pairs(entries) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
+end
+
 function support.quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
