@@ -61,9 +61,13 @@ end)
 
 describe("merge has no result:", function()
   refuses({
-    { "y = n.merge(product, 3u);", "", "n.merge(product, 3u);" },
-    { "y = g[0].merge(joined, x).n;", "", "g[0].merge(joined, x);" },
-    { "if (n.merge(product, 3u) > 0u) y = 1u;", "", "if (n.fetch_update(product, 3u) > 0u) y = 1u;" },
+    { "y = n.merge(product, 3u);", "gives no value", "n.merge(product, 3u);" },
+    { "y = g[0].merge(joined, x).n;", "gives no value", "g[0].merge(joined, x);" },
+    {
+      "if (n.merge(product, 3u) > 0u) y = 1u;",
+      "gives no value",
+      "if (n.fetch_update(product, 3u) > 0u) y = 1u;",
+    },
   })
 end)
 
@@ -76,7 +80,7 @@ describe("merge needs a function from two values of its type to a third:", funct
     { "n.merge(same, 3u);", "same", RIGHT },
     { "n.merge(nothing, 3u);", "nothing", RIGHT },
     { "one.merge(counted, x);", "counted", RIGHT },
-    { "one.merge(counted, 3u);", "", "one.fetch_update(counted, 3u);", RIGHT },
+    { "one.merge(counted, 3u);", "Group", "one.fetch_update(counted, 3u);", RIGHT },
     { "n.merge(product, x);", "Group", RIGHT },
     { "n.merge(product);", "merge", RIGHT },
   })

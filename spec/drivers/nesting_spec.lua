@@ -12,7 +12,6 @@ local FLAT = { ["switch cases that break"] = true, ["chain of &&"] = true }
 local MOST =
   { ["loops that return"] = 12, ["nested calls"] = 60, ["nested loops"] = 60, ["nested switches"] = 60 }
 
--- run_debug needs 64-bit atomics to watch a writable array.
 local NEEDS = { ["an emulated add"] = " #float64" }
 
 describe("the deepest kernel that compiles is right:", function()
