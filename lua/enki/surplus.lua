@@ -4,17 +4,19 @@ local core = require("enki.core")
 local errors = require("enki.errors")
 
 -- The most arguments of each function, not counting the object of a method. A name stands for every function
--- so called, unless one is listed with its owner. A kernel counts its own.
+-- so called, unless one is listed with its owner. A kernel counts its own, and so does `sort`.
 local MOST = {}
 for most, names in pairs({
   [0] = [[device devices memory clock enki.wait free type to_table to_bytes to_vec clone clear capacity mark sum
-    min max argmin argmax scan GpuAtomic:get GpuAtomic:load inc dec]],
-  [1] = [[init flow wait gpu_x get fill view count filter sort save plot push GpuAtomic:set GpuQueue:write store
-    exchange fetch_add fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load]],
-  [2] = "kernel load struct new from_bytes gpu_xy set write slice map progress compare_exchange",
-  [3] = "enki.GpuAtomic.new gpu_xyz tile histogram show",
-  [4] = "enki.GpuAtomicMap.new save_image",
-  [false] = "run run_unchecked run_debug explain glsl",
+    min max mean std argmin argmax scan unique edges keys values GpuAtomic:get GpuAtomic:load inc dec]],
+  [1] = [[init flow wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
+    fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load range quantile top argsort take
+    group resize append reserve]],
+  [2] = [[kernel load struct new from from_bytes gpu_xy set write slice count filter bincount progress
+    compare_exchange]],
+  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show",
+  [4] = "enki.GpuAtomicMap.new histogram save_image",
+  [false] = "run run_unchecked run_debug explain glsl sort",
 }) do
   for name in names:gmatch("%S+") do
     MOST[name] = most
@@ -35,7 +37,6 @@ local HINTS = {
   to_bytes = FIRST_SLICE,
   fill = FIRST_SLICE,
   slice = "a slice has no step",
-  sort = "to move several vecs, sort a :clone() of the keys with each",
   push = "queue:write(table) gives a queue many items",
 }
 

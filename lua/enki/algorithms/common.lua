@@ -2,9 +2,14 @@
 local check = require("enki.check")
 local core = require("enki.core")
 local errors = require("enki.errors")
+local memoize = require("enki.memoize")
 local types = require("enki.types")
 
 local common = {}
+
+--- The open device, with what only enki's own Lua needs. It must not be changed.
+---@type fun(): table<string, any>
+common.device = memoize(core.target)
 
 --- The element type of a vec that must hold numbers.
 ---@param vec any
@@ -48,7 +53,7 @@ end
 --- The tile of the kernels that work by subgroup: its lanes in a subgroup, and its subgroups.
 ---@return integer, integer
 function common.tile()
-  local device = core.device()
+  local device = common.device()
   -- The sort takes the most shared memory: 26 KiB for the full tile, and under 16 KiB for half of it.
   local is_roomy = device.max_tile_cells >= 256 and device.shared_memory >= 32768
   local lanes = device.subgroup_size
