@@ -7,6 +7,7 @@ local enki = require("enki")
 local host_trials = require("bench.lua.host_trials")
 local kernel_trials = require("bench.lua.kernel_trials")
 local loop_trials = require("bench.lua.loop_trials")
+local method_trials = require("bench.lua.method_trials")
 local oracle = require("bench.lua.oracle")
 local plain_trials = require("bench.lua.plain_trials")
 local sampling = require("bench.lua.sampling")
@@ -25,6 +26,7 @@ local function perform(jobs)
   local trials = {}
   for i, job in ipairs(jobs) do
     local prepare = job.runner == "lua" and plain_trials[job.work]
+      or job.case:find("^methods/") and method_trials[job.work]
       or atomic_work.trial
       or kernel_trials[job.work]
       or loop_trials.trials[job.work]

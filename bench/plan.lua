@@ -9,12 +9,14 @@ local tsv = require("bench.lib.tsv")
 
 local SMALLEST_SWEEP, SWEEP_FACTOR, LARGEST_BATCH = 1 << 10, 8, 256
 local HOST_BUDGET = 0.5
+local SAMPLES, METHOD_SAMPLES = 15, 201
 local FLOAT_ROUNDOFF = 2 ^ -24
 local PREFIXES = {
   sweep = "sweep/",
   loops = "loops/",
   common_atomics = "atomics/common/",
   field_atomics = "atomics/fields/",
+  methods = "methods/",
 }
 
 local flags, patterns = {}, {}
@@ -37,8 +39,7 @@ local profile = cases.profiles[profile_name]
 ---@type Job[]
 local jobs = {}
 local any_selected = false
--- Shares of bandwidth need the copy, whatever was asked for.
-local is_wanted = { ["copy/uniform"] = true }
+local is_wanted = {}
 
 ---@param name string
 ---@return boolean
@@ -51,14 +52,17 @@ local function is_selected(name)
   return #patterns == 0
 end
 
----@param peer string
+---A method has no oracle: a peer's result stands for one.
+---@param runner string
 ---@param group string
 ---@return boolean
-local function takes_part(peer, group)
-  if flags["--no-peers"] and peer ~= "uncombined" then
+local function takes_part(runner, group)
+  if runner == "enki" or runner == "oracle" then
+    return runner == "enki" or group ~= "methods"
+  elseif flags["--no-peers"] and runner ~= "uncombined" then
     return false
   end
-  return profile.peers[peer] or group == "sweep" or (group == "host" and peer == "lua")
+  return profile.peers[runner] or group == "sweep" or (group == "host" and runner == "lua")
 end
 
 ---Floats added one at a time to one word can lose a rounding with each, so that is all they are held to.
@@ -75,7 +79,7 @@ local function tolerance_for(spec, runner, elements)
   return spec.tolerance or 0
 end
 
----@alias Group "throughput"|"loops"|"common_atomics"|"field_atomics"|"host"|"sweep"
+---@alias Group "throughput"|"loops"|"common_atomics"|"field_atomics"|"host"|"methods"|"sweep"
 
 ---@param spec CaseSpec
 ---@param group Group
@@ -84,12 +88,24 @@ end
 ---@return string
 local function name_of(spec, group, distribution, elements)
   local name = (PREFIXES[group] or "") .. spec.work .. (spec.bins and "_" .. spec.bins or "")
-  if group == "sweep" then
+  if group == "sweep" or group == "methods" then
     return ("%s/%s/%s"):format(name, distribution, format.size(elements))
   elseif group == "throughput" or group == "common_atomics" then
     return name .. "/" .. distribution
   end
   return name
+end
+
+---@param spec MethodSpec
+---@param runner string
+---@param elements integer
+---@return number?
+local function method_limit(spec, runner, elements)
+  local sizes = profile.method_sizes
+  if not on_gpu then
+    return elements > sizes[1] and spec.cpu_limits and spec.cpu_limits[runner] or nil
+  end
+  return elements == sizes[#sizes] and spec.large_limits and spec.large_limits[runner] or spec.limits[runner]
 end
 
 ---@param spec CaseSpec
@@ -106,11 +122,13 @@ local function add_case(spec, group, distribution, elements)
 
   if is_selected(name) then
     any_selected, is_wanted[name], is_wanted[baseline or name] = true, true, true
+    -- Shares of bandwidth need the copy.
+    is_wanted["copy/uniform"] = is_wanted["copy/uniform"] or group ~= "methods"
   end
 
-  for i, runner in ipairs({ "oracle", "enki", table.unpack(spec.peers) }) do
-    if i <= 2 or takes_part(runner, group) then
-      jobs[#jobs + 1] = {
+  for _, runner in ipairs({ "oracle", "enki", table.unpack(spec.peers) }) do
+    if takes_part(runner, group) then
+      local job = {
         case = name,
         runner = runner,
         work = spec.work,
@@ -126,7 +144,13 @@ local function add_case(spec, group, distribution, elements)
         limit = spec.limits and spec.limits[runner],
         aim = spec.aims and spec.aims[runner],
         baseline = runner == "enki" and baseline or nil,
+        samples = SAMPLES,
       }
+      if group == "methods" then
+        job.limit = method_limit(spec --[[@as MethodSpec]], runner, elements)
+        job.budget, job.warm_up, job.samples = profile.method_budget, profile.method_budget, METHOD_SAMPLES
+      end
+      jobs[#jobs + 1] = job
     end
   end
 end
@@ -137,6 +161,8 @@ end
 local function sizes_for(spec, group)
   if spec.cells then
     return { spec.cells[profile_name] }
+  elseif group == "methods" and not spec.elements then
+    return profile.method_sizes
   elseif group ~= "sweep" then
     return { spec.elements or math.floor(profile.elements * (spec.scale or 1)) }
   end
@@ -153,6 +179,7 @@ for _, group in ipairs({
   "common_atomics",
   "field_atomics",
   "host",
+  "methods",
   not flags["--no-sweep"] and "sweep" or nil,
 }) do
   for _, spec in ipairs(cases[group]) do

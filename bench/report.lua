@@ -4,14 +4,15 @@ package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
 
 local cases = require("bench.lib.cases")
 local format = require("bench.lib.format")
+local methods = require("bench.lib.methods")
 local tsv = require("bench.lib.tsv")
 local verdicts = require("bench.lib.verdicts")
 
 local jobs, device = tsv.read(arg[1])
 local all_cases = verdicts.by_case(jobs, (tsv.read(arg[2])))
-local main_cases, sweep_cases, named = {}, {}, {}
+local main_cases, sweep_cases, method_cases, named = {}, {}, {}, {}
 for _, case in ipairs(all_cases) do
-  table.insert(case.is_sweep and sweep_cases or main_cases, case)
+  table.insert(case.is_sweep and sweep_cases or case.is_method and method_cases or main_cases, case)
   named[case.name] = case
 end
 
@@ -95,11 +96,31 @@ local function print_times()
 end
 
 ---@param case Case
+---@param row Verdict A peer's, or enki's if it has a baseline.
+---@return number? ratio What the row's limit applies to.
+local function limited_ratio(case, row)
+  return verdicts.time_over(case.by.enki, row.baseline and named[row.baseline].by.enki or row)
+end
+
+---@param ratios (number|false)[]
+---@return number? mean Unless one is missing.
+local function geometric_mean(ratios)
+  local logarithm = 0
+  for _, ratio in ipairs(ratios) do
+    if not ratio then
+      return nil
+    end
+    logarithm = logarithm + math.log(ratio) / #ratios
+  end
+  return math.exp(logarithm)
+end
+
+---@param case Case
 ---@param row Verdict One with a limit.
 ---@return string[]
 local function target_cells(case, row)
   if row.baseline then
-    local ratio = verdicts.time_over(row, named[row.baseline].by.enki)
+    local ratio = limited_ratio(case, row)
     return { case.name, row.baseline, ratio_text(ratio), ratio_text(row.limit), score(ratio, row.limit) }
   elseif row.runner == "enki" then
     return {
@@ -110,14 +131,14 @@ local function target_cells(case, row)
       score(row.value, row.limit),
     }
   end
-  local ratio = verdicts.ratio(case, row.runner)
+  local ratio = limited_ratio(case, row)
   local allowed = ratio_text(row.limit) .. (row.aim and (" (aim: %s)"):format(ratio_text(row.aim)) or "")
   return { case.name, format.titles[row.runner], ratio_text(ratio), allowed, score(ratio, row.limit) }
 end
 
 ---@return string[]? cells Unless the plan leaves out one of the mean's cases.
 local function loops_mean_cells()
-  local mean, by_work, product = cases.loops_mean, {}, 1
+  local mean, by_work, ratios = cases.loops_mean, {}, {}
   for _, case in ipairs(main_cases) do
     by_work[case.by.enki.work] = case.by[mean.peer] and case
   end
@@ -125,13 +146,12 @@ local function loops_mean_cells()
     if not by_work[work] then
       return nil
     end
-    local ratio = verdicts.ratio(by_work[work], mean.peer)
-    product = product and ratio and product * ratio
+    ratios[#ratios + 1] = verdicts.ratio(by_work[work], mean.peer) or false
   end
   if #mean.works == 0 then
     return nil
   end
-  local ratio = product and product ^ (1 / #mean.works)
+  local ratio = geometric_mean(ratios)
   return {
     "geometric mean of " .. table.concat(mean.works, ", "),
     format.titles[mean.peer],
@@ -156,6 +176,62 @@ local function print_targets()
     header,
     rows
   )
+end
+
+---@param case Case
+---@return Verdict? row The one whose limit enki is nearest to, or furthest beyond.
+---@return number? ratio
+local function tightest_target(case)
+  local tightest, its_ratio, its_share = nil, nil, -1
+  for _, row in ipairs(case.rows) do
+    local ratio = row.limit and limited_ratio(case, row)
+    local share = row.limit and (ratio and ratio / row.limit or math.huge)
+    if share and share > its_share then
+      tightest, its_ratio, its_share = row, ratio, share
+    end
+  end
+  return tightest, its_ratio
+end
+
+---@param case Case
+---@return string[]
+local function method_cells(case)
+  local ours, best = case.by.enki, verdicts.best_peer(case)
+  local target, ratio = tightest_target(case)
+  local allowed = target and ratio_text(target.limit) or ""
+  if target and target ~= best then
+    local against = target.baseline and named[target.baseline].by.enki.work or format.titles[target.runner]
+    allowed = ("%s %s (%s)"):format(allowed, against, ratio_text(ratio))
+  end
+  return {
+    case.name:match("/(.-)/"),
+    format.size(ours.elements),
+    ours.distribution,
+    value_text(ours),
+    best and format.titles[best.runner] .. " " .. value_text(best) or "",
+    best and ratio_text(verdicts.time_over(ours, best)) or "",
+    allowed,
+    target and score(ratio, target.limit) or "",
+  }
+end
+
+local function print_methods()
+  local rows, ratios = {}, {}
+  for i, case in ipairs(method_cases) do
+    rows[i] = method_cells(case)
+    if case.by.cupy and methods.mean.works[case.by.enki.work] then
+      ratios[#ratios + 1] = verdicts.time_over(case.by.enki, verdicts.best_peer(case)) or false
+    end
+  end
+  if #ratios > 0 then
+    local mean, limit = geometric_mean(ratios), methods.mean.limit
+    local title = ("geometric mean of %d"):format(#ratios)
+    rows[#rows + 1] = { title, "", "", "", "", ratio_text(mean), ratio_text(limit), score(mean, limit) }
+  end
+  local header = { "Case", "Size", "Data", "enki", "Best peer", "Ratio", "Most allowed", "Target" }
+  local note =
+    "Medians on the host's clock. A target that is not against the best peer has its own ratio in brackets."
+  print_table("Methods", note, header, rows)
 end
 
 local function print_accuracy()
@@ -232,7 +308,7 @@ end
 
 ---@return boolean all_right
 local function print_checks()
-  local problems, right, unchecked = {}, 0, 0
+  local problems, right, unchecked, alone = {}, 0, 0, 0
   for _, case in ipairs(all_cases) do
     for _, row in ipairs(case.rows) do
       if row.problem then
@@ -241,6 +317,8 @@ local function print_checks()
         right = right + 1
       elseif row.deviation then
         unchecked = unchecked + 1
+      elseif #case.rows == 1 then
+        alone = alone + 1
       end
     end
   end
@@ -253,6 +331,9 @@ local function print_checks()
       )
     )
   end
+  if alone > 0 then
+    print(("%d results of methods not checked: that needs the peers."):format(alone))
+  end
   if #problems > 0 then
     print("\n" .. table.concat(problems, "\n"))
   end
@@ -262,6 +343,7 @@ end
 print("# enki on " .. device)
 print_times()
 print_targets()
+print_methods()
 print_accuracy()
 print_sweep()
 os.exit(print_checks())

@@ -1,5 +1,6 @@
 --- What is measured, against whom, and the targets.
 local loop_kernels = require("bench.lua.loop_kernels")
+local methods = require("bench.lib.methods")
 
 ---@class CaseSpec
 ---@field work string
@@ -25,6 +26,8 @@ local loop_kernels = require("bench.lua.loop_kernels")
 ---@field batch_elements integer Small sweep cases repeat until they have covered about this many.
 ---@field budget number
 ---@field peers table<string, boolean>
+---@field method_sizes integer[] In ascending order.
+---@field method_budget number Also their warm-up.
 
 local cases = {}
 
@@ -35,12 +38,16 @@ cases.profiles = {
     batch_elements = 1 << 25,
     budget = 0.1,
     peers = { cub = true, cuda = true, cupy = true, torch = true },
+    method_sizes = { 1 << 12, 1 << 20, 1 << 26 },
+    method_budget = 0.025,
   },
   cpu = {
     elements = 1 << 22,
     batch_elements = 1 << 20,
     budget = 0.8,
-    peers = { uncombined = true, lua = true },
+    peers = { uncombined = true, lua = true, numpy = true },
+    method_sizes = { 1 << 12, 1 << 18, 1 << 22 },
+    method_budget = 0.2,
   },
 }
 
@@ -284,6 +291,8 @@ cases.host = {
     gpu_only = true,
   },
 }
+
+cases.methods = methods.specs
 
 ---Each runs at every size and on every distribution, with and without combining.
 ---@type CaseSpec[]

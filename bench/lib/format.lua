@@ -2,7 +2,7 @@
 local format = {}
 
 ---In the order of the report's columns.
-format.runners = { "enki", "cub", "cuda", "cupy", "torch", "uncombined", "lua" }
+format.runners = { "enki", "cub", "cuda", "cupy", "torch", "numpy", "uncombined", "lua" }
 
 format.titles = {
   enki = "enki",
@@ -10,6 +10,7 @@ format.titles = {
   cuda = "CUDA as written",
   cupy = "CuPy",
   torch = "PyTorch",
+  numpy = "NumPy",
   uncombined = "combine = false",
   lua = "plain Lua",
   oracle = "the oracle",

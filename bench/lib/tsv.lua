@@ -17,6 +17,8 @@
 ---@field limit? number On a peer, the most that enki may take as a multiple of it; on enki, in `unit`.
 ---@field aim? number A stricter `limit` that is hoped for.
 ---@field baseline? string Another case. enki's `limit` is then a multiple of its own time there.
+---@field warm_up? number Seconds of runs before the first sample, if not the runner's usual.
+---@field samples integer The most to take.
 
 ---@class Measurement: Job
 ---@field value? number The median, in `unit`.
@@ -27,7 +29,7 @@
 local tsv = {}
 
 local JOB_COLUMNS =
-  "case runner work distribution elements bins steps batch budget unit traffic tolerance limit aim baseline"
+  "case runner work distribution elements bins steps batch budget unit traffic tolerance limit aim baseline warm_up samples"
 local COLUMNS = {}
 for name in (JOB_COLUMNS .. " value result error deviation"):gmatch("%S+") do
   COLUMNS[#COLUMNS + 1] = name

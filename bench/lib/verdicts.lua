@@ -1,4 +1,4 @@
---- Groups measurements by case, and checks each result against the oracle's.
+--- Groups measurements by case, and checks each result against the oracle's, or for a method against a peer's.
 
 ---@class Verdict: Measurement
 ---@field problem? string Why the measurement is not to be used. Its `value` is then nil.
@@ -8,6 +8,7 @@
 ---@field name string
 ---@field is_sweep boolean
 ---@field is_loop boolean
+---@field is_method boolean
 ---@field rows Verdict[]
 ---@field by table<string, Verdict> The same rows, by runner.
 
@@ -46,12 +47,13 @@ function verdicts.is_checkable(row)
 end
 
 ---@param row Verdict
----@param oracle? Verdict
+---@param case Case
 ---@return string? problem
-local function judge(row, oracle)
+local function judge(row, case)
+  local oracle = case.by.oracle or case.by.cupy or case.by.numpy
   if row.error or not row.result then
     return row.error or "gave no result"
-  elseif row == oracle then
+  elseif row == oracle or case.is_method and not oracle then
     return nil
   elseif not (oracle and oracle.result) then
     return "has nothing to be checked against"
@@ -81,6 +83,7 @@ function verdicts.by_case(jobs, measurements)
         name = job.case,
         is_sweep = job.case:find("^sweep/") ~= nil,
         is_loop = job.case:find("^loops/") ~= nil,
+        is_method = job.case:find("^methods/") ~= nil,
         rows = {},
         by = {},
       }
@@ -92,7 +95,7 @@ function verdicts.by_case(jobs, measurements)
 
   for _, case in ipairs(cases) do
     for _, row in ipairs(case.rows) do
-      row.problem = judge(row, case.by.oracle)
+      row.problem = judge(row, case)
       row.value = not row.problem and row.value or nil
     end
   end
@@ -111,6 +114,18 @@ end
 ---@return number? ratio enki's time over the peer's, if both are good.
 function verdicts.ratio(case, peer)
   return verdicts.time_over(case.by.enki, case.by[peer])
+end
+
+---@param case Case
+---@return Verdict? peer The quickest whose result is good.
+function verdicts.best_peer(case)
+  local best
+  for _, row in ipairs(case.rows) do
+    if row.runner ~= "enki" and row.value and (not best or row.value < best.value) then
+      best = row
+    end
+  end
+  return best
 end
 
 return verdicts

@@ -93,6 +93,19 @@ function trials.axpy(job)
   return trial
 end
 
+function trials.sort_floats(job)
+  local unsorted, keys = inputs.floats(job), {}
+  local trial = sampling.host_trial(function()
+    table.sort(keys)
+  end, function()
+    return { #keys, inputs.ordered_result(keys)[1] }
+  end)
+  function trial.reset()
+    table.move(unsorted, 1, #unsorted, 1, keys)
+  end
+  return trial
+end
+
 -- A table's way in and its way out are both measured against one copy.
 function trials.table_in(job)
   return over_floats(job, function(values)

@@ -12,7 +12,6 @@ local enki = require("enki")
 
 local sampling = {}
 
-local MOST_SAMPLES = 15
 -- For a GPU's inputs. Its clock falls while a kernel compiles, and takes longer to rise than all their samples do.
 -- Trials that take turns share whatever clock there is.
 local LARGE, LARGE_WARM_UP = 1 << 24, 0.25
@@ -87,13 +86,18 @@ function sampling.measure(trials, jobs)
   for i, trial in ipairs(trials) do
     sample(trial, 1)
     local warm = enki.clock()
-      + (trial.warm_up or #trials == 1 and jobs[i].elements >= LARGE and LARGE_WARM_UP or 0)
+      + (
+        trial.warm_up
+        or jobs[i].warm_up
+        or #trials == 1 and jobs[i].elements >= LARGE and LARGE_WARM_UP
+        or 0
+      )
     while enki.clock() < warm do
       sample(trial, 1)
     end
     values[i], spent[i] = {}, 0
   end
-  for _ = 1, MOST_SAMPLES do
+  for _ = 1, jobs[1].samples do
     for i, trial in ipairs(trials) do
       if #values[i] == 0 or spent[i] < jobs[i].budget then
         local start = enki.clock()

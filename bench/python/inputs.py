@@ -1,7 +1,8 @@
-"""The inputs and digests as CuPy arrays. lua/inputs.glsl explains them."""
+"""The inputs and digests as CuPy or NumPy arrays. lua/inputs.glsl explains them."""
 
-import cupy as cp
 from numpy import float32, int32, int64, uint8, uint32, uint64
+
+from arrays import xp
 
 PROBE_COUNT = 128
 
@@ -13,16 +14,16 @@ def scramble(h):
 
 
 def indices(count):
-    return cp.arange(count, dtype=uint32)
+    return xp.arange(count, dtype=uint32)
 
 
 def words(job):
     if job.distribution == "equal":
-        return cp.full(job.elements, uint32(0xC0000000), dtype=uint32)
+        return xp.full(job.elements, uint32(0xC0000000), dtype=uint32)
     h = scramble(indices(job.elements))
     if job.distribution == "uniform":
         return h
-    octave = cp.left_shift(uint32(1), (h >> uint32(20)) % uint32(20))
+    octave = xp.left_shift(uint32(1), (h >> uint32(20)) % uint32(20))
     return (octave | (h & (octave - uint32(1)))) * uint32(0x9E3779B1)
 
 
@@ -42,8 +43,21 @@ def byte_values(job, dtype=uint8):
     return (words(job) >> uint32(24)).astype(dtype)
 
 
+def words_below(job, bound):
+    return (words(job).astype(uint64) * uint64(bound) >> uint64(32)).astype(int32)
+
+
 def bin_indices(job):
-    return (words(job).astype(uint64) * uint64(job.bins) >> uint64(32)).astype(int32)
+    return words_below(job, job.bins)
+
+
+def places(job):
+    return words_below(job, job.elements)
+
+
+def wide_keys(job):
+    high = words(job)
+    return (high.astype(uint64) << uint64(32) | scramble(high).astype(uint64)).view(int64)
 
 
 def keys(job):

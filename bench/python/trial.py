@@ -1,27 +1,33 @@
-"""What the CuPy and PyTorch trials share."""
+"""What the CuPy, NumPy and PyTorch trials share."""
 
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Callable
 
-import cupy as cp
+from arrays import synchronize
 
 
 @dataclass
 class Job:
     """lib/tsv.lua describes the fields."""
 
+    case: str
     work: str
     distribution: str
     elements: int
     bins: int
     steps: int
     budget: float
+    warm_up: float | None
+    samples: int
 
     @classmethod
     def parse(cls, line):
-        _, _, work, distribution, elements, bins, steps, _, budget, *_ = line.split("\t")
-        return cls(work, distribution, int(elements), int(bins), int(steps), float(budget))
+        case, _, work, distribution, elements, bins, steps, _, budget, *_, warm_up, samples = line.split("\t")
+        sizes = int(elements), int(bins), int(steps)
+        sampling = float(budget), float(warm_up) if warm_up else None, int(samples)
+        return cls(case, work, distribution, *sizes, *sampling)
 
 
 @dataclass
@@ -33,11 +39,21 @@ class Trial:
     def sample(self):
         """Returns the wall seconds of one run on an idle device, and what the run returned."""
         self.reset()
-        cp.cuda.runtime.deviceSynchronize()
+        synchronize()
         start = time.perf_counter()
         product = self.run()
-        cp.cuda.runtime.deviceSynchronize()
+        if not isinstance(product, (int, float)):  # Reading a number back has already waited.
+            synchronize()
         return time.perf_counter() - start, product
+
+
+def over(make_input, call, summarise):
+    """The work that calls `call` on one input."""
+
+    def prepare(job):
+        return Trial(partial(call, make_input(job)), summarise)
+
+    return prepare
 
 
 def scalar_result(scalar):
