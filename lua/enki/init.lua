@@ -8,6 +8,7 @@ local explain = require("enki.explain")
 local files = require("enki.files")
 local guard_against_mistakes = require("enki.mistakes")
 local kernel = require("enki.kernel")
+local maps = require("enki.algorithms.maps")
 local refuse_surplus = require("enki.surplus")
 
 core.connect(kernel.HOME, describe.value)
@@ -57,6 +58,12 @@ classes.Flow.metatable.__tostring = function(flow)
   return describe.with_fault(show_flow(flow))
 end
 classes.Flow.methods.progress = require("enki.pictures.progress")
+
+classes.GpuVec.constructors.random = require("enki.algorithms.random")
+classes.GpuAtomicMap.constructors.from = maps.from
+for name, method in pairs(maps.methods) do
+  classes.GpuAtomicMap.methods[name] = method
+end
 
 local output = {
   save = files.save,

@@ -21,6 +21,15 @@ local EDGES = {
   uint64_t = { 0, -1, 1, math.mininteger, math.maxinteger, 0xffffffff, 1 << 32, -(1 << 32) },
 }
 
+local function zipped(entries)
+  local keys, values, pairs_of = entries:keys():to_table(), entries:values():to_table(), {}
+  assert.same({ #entries, #entries }, { #keys, #values })
+  for i, key in ipairs(keys) do
+    pairs_of[key] = values[i]
+  end
+  return pairs_of
+end
+
 for name, edges in pairs(EDGES) do
   describe("a GpuAtomicMap with " .. name .. " keys" .. device.tags(name), function()
     local count, look_up, peek
@@ -69,6 +78,56 @@ for name, edges in pairs(EDGES) do
       assert.same({ 0, {} }, { #counts, counts:to_table() })
       count(keys:slice(2, 2), counts)
       assert.same({ [edges[2]] = 41 }, counts:to_table())
+    end)
+
+    it("is set from Lua, where kernels find it, until it is full", function()
+      load_kernels()
+      local counts, seen, expected = map(name, "uint", #edges, 40), vec("ivec2", #edges), {}
+      for i, key in ipairs(edges) do
+        counts:set(key, 0)
+        counts:set(key, i)
+        expected[key] = i + 1
+      end
+      count(vec(name, edges), counts)
+      raises("overflow", function()
+        counts:set(99, 1)
+      end, "reserve", checks.here(-1))
+      count(vec(name, { 99 }), counts)
+      raises("overflow", enki.wait, "counts")
+      look_up(vec(name, edges), counts, seen)
+      assert.same({ 1, #edges + 1 }, seen:get(#edges))
+      assert.same({ #edges, expected }, { #counts, counts:to_table() })
+    end)
+
+    it("comes from vecs, where a key's last value wins, and goes back to them", function()
+      math.randomseed(#name)
+      local keys, values, expected = { table.unpack(edges) }, {}, {}
+      for i = 1, 5000 do
+        keys[i] = keys[i] or i % 3 == 0 and keys[math.random(i - 1)] or math.random(0, 3000)
+        values[i] = math.random(0, 1 << 30)
+        expected[keys[i]] = values[i]
+      end
+      local made = enki.GpuAtomicMap.from(vec(name, keys), vec("uint", values))
+      assert.same({ name, "uint" }, { made:type() })
+      checks.same_entries(expected, made:to_table())
+      checks.same_entries(expected, zipped(made))
+      assert.same({ name, "uint" }, { made:keys():type(), made:values():type() })
+    end)
+
+    it("grows, and keeps its entries and its initial value", function()
+      load_kernels()
+      local counts, expected = map(name, "uint", #edges, 40), { [99] = 41 }
+      count(vec(name, edges), counts)
+      assert.equal(counts, counts:reserve(#edges + 1))
+      assert.equal(2 * #edges, counts:capacity())
+      count(vec(name, { 99, edges[2] }), counts)
+      for i, key in ipairs(edges) do
+        expected[key] = i == 2 and 42 or 41
+      end
+      assert.same({ #edges + 1, expected }, { #counts, counts:to_table() })
+      counts:clear()
+      count(vec(name, { 7 }), counts)
+      assert.same({ [7] = 41 }, counts:to_table())
     end)
 
     it("overflows on one key too many, and keeps the others", function()
@@ -129,6 +188,86 @@ describe("a GpuAtomicMap", function()
       :run(100, lowest, sums)
     assert.same({ [0] = -1, 0, 1 }, lowest:to_table())
     assert.same({ [0] = { 50, 2450, 100 }, [-1] = { 50, 2500, 100 } }, sums:to_table())
+  end)
+
+  it("moves values of any type bit for bit, with no feature of the device", function()
+    local Wide = enki.struct("struct Wide { double weight; int counts[5]; };")
+    for type, values in pairs({
+      double = { 5e-324, -math.huge, 0.1 },
+      bool = { true, false, true },
+      vec3 = { { 1, 2, 3 }, { 4, 5, 6 }, { 7, 8, 2 ^ -149 } },
+      [Wide] = support.list(3, function(i)
+        return { weight = i / 3, counts = { i, 2, 3, 4, -i } }
+      end),
+    }) do
+      local made = enki.GpuAtomicMap.from(vec("int", { -1, 4 }), vec(type, { values[1], values[2] }))
+      made:reserve(100):set(9, values[3])
+      assert.same({ [-1] = values[1], [4] = values[2], [9] = values[3] }, zipped(made))
+    end
+  end)
+
+  it("comes from vecs of narrow integers, which it widens, and from empty ones", function()
+    local made = enki.GpuAtomicMap.from(vec("int8_t", { -1, 5 }), vec("uint16_t", { 65535, 1 }))
+    assert.same({ { "int", "uint" }, { [-1] = 65535, [5] = 1 } }, { { made:type() }, made:to_table() })
+    local empty = enki.GpuAtomicMap.from(vec("int", 0), vec("uint", 0))
+    assert.same({ 0, {} }, { empty:capacity(), zipped(empty) })
+    spread:run(3, 1, empty:reserve(1))
+    assert.same({ [0] = 3 }, zipped(empty))
+  end)
+
+  it("never shrinks, grows seldom, and has room for every key that an overflow left", function()
+    local counts, growths = map("int", "uint", 0), 0
+    for key = 1, 100 do
+      local before = counts:capacity()
+      counts:reserve(key):set(key, key)
+      growths = growths + (counts:capacity() > before and 1 or 0)
+    end
+    assert.same({ 8, 128 }, { growths, counts:reserve(0):capacity() })
+    assert.same(support.list(100, math.abs), counts:to_table())
+
+    local crowded = map("int", "uint", 1)
+    spread:run(MANY, MANY, crowded)
+    raises("overflow", enki.wait)
+    local kept = crowded:to_table()
+    assert.same(kept, zipped(crowded:reserve(2)))
+    assert.is_true(crowded:capacity() >= #crowded)
+  end)
+
+  it("stays whole if there is no memory to grow", function()
+    local result = support.run_script([[
+      local enki = require("enki")
+      enki.init({ memory_limit = 1 << 20 })
+      local map = enki.GpuAtomicMap.new("int", "dvec4", 4)
+      map:set(3, { 1, 2, 3, 4 })
+      local used = enki.memory().used
+      for _, capacity in ipairs({ 30000, 1 << 20 }) do
+        print((select(2, pcall(map.reserve, map, capacity)):match("enki%[%a+%]")))
+      end
+      print(map:capacity(), #map, map:get(3)[4], enki.memory().used - used)
+    ]])
+    assert.equal("enki[memory]\nenki[memory]\n4\t1\t4.0\t0\n", result.out, result.err)
+  end)
+
+  it("names what is wrong with a call", function()
+    local from, ints, counts = enki.GpuAtomicMap.from, vec("int", 2), map("int", "uint", 4)
+    for _, case in ipairs({
+      { "argument", "2 keys and 3 values", from, ints, vec("int", 3) },
+      { "argument", "the keys must be a vec, not a table", from, { 1, 2 }, ints },
+      { "argument", "the values must be a vec, not nil", from, ints },
+      { "argument", "integers, not float", from, vec("float", 2), ints },
+      { "argument", "u8vec4", from, ints, vec("u8vec4", 2) },
+      { "argument", "the value", counts.set, counts, 1 },
+      { "argument", "the key", counts.set, counts, 1.5, 1 },
+      { "argument", "the capacity", counts.reserve, counts, -1 },
+      { "limit", "2^29", counts.reserve, counts, 1 << 30 },
+      { "argument", "'keys' must be called on a GpuAtomicMap", counts.keys },
+      { "argument", "'reserve' must be called on a GpuAtomicMap", counts.reserve, 5 },
+    }) do
+      raises(case[1], function()
+        case[3](table.unpack(case, 4))
+      end, case[2])
+    end
+    assert.same({ 4, {} }, { counts:capacity(), counts:to_table() })
   end)
 
   it("refuses keys of the wrong type", function()

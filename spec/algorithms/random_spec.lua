@@ -1,0 +1,124 @@
+local device = require("spec.support.device")
+local enki = require("enki")
+local support = require("spec.support")
+
+local random, raises = enki.GpuVec.random, support.raises
+
+-- Random123's tests/kat_vectors: the counter, the key, and the block.
+local KNOWN_ANSWERS = {
+  "00000000 00000000 00000000 00000000 00000000 00000000 6627e8d5 e169c58d bc57ac4c 9b00dbd8",
+  "ffffffff ffffffff ffffffff ffffffff ffffffff ffffffff 408f276d 41c83b0e a20bc7c6 6d5451fd",
+  "243f6a88 85a308d3 13198a2e 03707344 a4093822 299f31d0 d16cfe09 94fdcceb 5001e420 24126ea1",
+}
+
+local function philox(a, b, c, d, seed)
+  for turn = 0, 9 do
+    local first, second = a * 0xD2511F53, c * 0xCD9E8D57
+    a = (second >> 32 ~ b ~ seed + turn * 0x9E3779B9) & 0xffffffff
+    c = (first >> 32 ~ d ~ (seed >> 32) + turn * 0xBB67AE85) & 0xffffffff
+    b, d = second & 0xffffffff, first & 0xffffffff
+  end
+  return { a, b, c, d }
+end
+
+local function word(seed, stream, position)
+  return philox(position // 4, 0, stream, 0, seed)[position % 4 + 1]
+end
+
+local function long_word(seed, stream, position)
+  return word(seed, stream, 2 * position) | word(seed, stream, 2 * position + 1) << 32
+end
+
+local function narrow(format)
+  return function(...)
+    return (format:unpack(("<I4"):pack(word(...))))
+  end
+end
+
+local function float(...)
+  return (word(...) >> 8) / 2 ^ 24
+end
+
+local function double(...)
+  return (long_word(...) >> 11) / 2 ^ 53
+end
+
+local function bool(...)
+  return word(...) >> 31 == 1
+end
+
+describe("the generator", function()
+  it("gives Random123's known answers, and doubles at both ends of their range", function()
+    local block, unit = enki.kernel(support.read_file("shaders/library/random.glsl") .. [=[
+      kernel void block(uniform uvec2 key, inout uvec4 words) { words = philox(words, key); }
+      kernel void unit(inout uint64_t bits) { bits = unit_double_bits(bits); }
+    ]=])
+    for _, line in ipairs(KNOWN_ANSWERS) do
+      local n = {}
+      for digits in line:gmatch("%x+") do
+        n[#n + 1] = tonumber(digits, 16)
+      end
+      local words, expected = enki.GpuVec.new("uvec4", { { table.unpack(n, 1, 4) } }), { table.unpack(n, 7) }
+      block({ n[5], n[6] }, words)
+      assert.same(expected, words:get(1))
+      assert.same(expected, philox(n[1], n[2], n[3], n[4], n[5] | n[6] << 32))
+    end
+    local bits = enki.GpuVec.new("uint64_t", { 0, 2047, 2048, 3 << 42, 1 << 63, -1 })
+    unit(bits)
+    assert.same({ 0, 0, 2 ^ -53, 3 * 2 ^ -22, 0.5, 1 - 2 ^ -53 }, bits:view("double"):to_table())
+  end)
+end)
+
+describe("GpuVec.random", function()
+  for _, case in ipairs({
+    { "float", float },
+    { "double", double },
+    { "uint", word },
+    { "int8_t", narrow("<i1") },
+    { "int64_t", long_word },
+    { "bool", bool },
+    { "vec3", float, 3 },
+    { "u16vec2", narrow("<I2"), 2 },
+    { "ivec4", narrow("<i4"), 4 },
+    { "dvec3", double, 3 },
+    { "u64vec4", long_word, 4 },
+  }) do
+    local name, component, count = table.unpack(case)
+    it("makes element i of " .. name .. " from the first words of stream i", function()
+      local seed, length = -0x123456789abcdef * #name, name == "float" and device.MANY or 301
+      local drawn = random(name, length, seed)
+      assert.same({ name, length }, { drawn:type(), #drawn })
+      for stream = 0, length - 1, length // 300 do
+        local expected = support.list(count or 1, function(i)
+          return component(seed, stream, i - 1)
+        end)
+        assert.same(expected, count and drawn:get(stream + 1) or { drawn:get(stream + 1) })
+      end
+    end)
+  end
+
+  it("takes a seed from math.random if given none", function()
+    math.randomseed(5)
+    local first, second = random("uint", 9):to_bytes(), random("uint", 9):to_bytes()
+    math.randomseed(5)
+    assert.equal(first, random("uint", 9):to_bytes())
+    assert.are_not.equal(first, second)
+    assert.equal(random("uint", 9, 3):to_bytes(), random("uint", 9.0, 3.0):to_bytes())
+    assert.equal(0, #random("uint", 0))
+  end)
+
+  it("names what is wrong with a call", function()
+    for _, case in ipairs({
+      { "scalars and vectors, not mat2", "mat2", 1 },
+      { "flot", "flot", 1 },
+      { "the length", "float", -1 },
+      { "the length", "float" },
+      { "the seed must be a whole number, not 0.5", "float", 1, 0.5 },
+      { "the seed must be a whole number, not '1'", "float", 1, "1" },
+    }) do
+      raises("argument", function()
+        random(table.unpack(case, 2))
+      end, case[1])
+    end
+  end)
+end)
