@@ -2,16 +2,23 @@
 
 uint dropped;
 
+uint excess(uint first, uint wanted) {
+  return first + wanted > uint(slots) ? min(wanted, first + wanted - uint(slots)) : 0u;
+}
+
 // Returns the first of `wanted` slots. Those past the capacity are given back, which never takes the count below the
 // capacity, and leaves it exact when the dispatch ends.
-uint claim(uint wanted) {
+uint try_claim(uint wanted) {
   uint64_t header = start - QueueHeader_size;
   uint first = atomicAdd(QueueHeader_at[header].count, wanted);
-  if (first + wanted > uint(slots)) {
-    uint excess = min(wanted, first + wanted - uint(slots));
-    atomicAdd(QueueHeader_at[header].count, 0u - excess);
-    dropped += excess;
-  }
+  if (first + wanted > uint(slots)) atomicAdd(QueueHeader_at[header].count, 0u - excess(first, wanted));
+  return first;
+}
+
+// The same, but those past the capacity are a fault.
+uint claim(uint wanted) {
+  uint first = try_claim(wanted);
+  dropped += excess(first, wanted);
   return first;
 }
 
@@ -19,8 +26,15 @@ void put(uint slot, T item) {
   if (slot < uint(slots)) items[start + uint64_t(slot) * T_size] = item;
 }
 
-void push(T item) {
-  put(claim(1u), item);
+// These two take a slot from try_claim.
+bool try_push_at(uint slot, T item) {
+  put(slot, item);
+  return slot < uint(slots);
+}
+
+void push_at(uint slot, T item) {
+  put(slot, item);
+  dropped += excess(slot, 1u);
 }
 
 void report_dropped() {

@@ -22,8 +22,8 @@ uint cell_number() {
 }
 
 // The queue grants consecutive slots, and no more than the ledger has entries.
-void push(T item) {
-  uint slot = claim(1u), cell = cell_number();
+void push(T item, bool is_tried) {
+  uint slot = is_tried ? try_claim(1u) : claim(1u), cell = cell_number();
   if (slot < uint(slots)) {
     uint entry = slot % ledger.entries;
     uvec2_at[ledger.address + uint64_t(entry) * uvec2_size] = uvec2(cell + 1u, uint_at[count_address(cell)]++);

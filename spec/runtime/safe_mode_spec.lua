@@ -22,7 +22,7 @@ describe("rule 1, arguments match the signature:", function()
     ["another atomic type"] = { { 2, 3, data, enki.GpuAtomic.new("int") }, "'runs'", "holds int" },
     ["a vec for an atomic"] = { { 2, 3, data, vec("uint", 1) }, "'runs' takes a GpuAtomic" },
     ["a number for an atomic"] = { { 2, 3, data, 0 }, "'runs' takes a GpuAtomic" },
-    ["a queue to write over"] = { { 2, 3, enki.GpuQueue.new("int", 2), runs }, "'x'", "GpuQueue" },
+    ["a map to write over"] = { { 2, 3, enki.GpuAtomicMap.new("int", "int", 2), runs }, "'x'", "Map" },
     ["a vec for a uniform"] = { { 2, vec("uint", 1), data, runs }, "'by'", "GpuVec" },
     ["a uniform that does not fit"] = { { 2, -3, data, runs }, "by is -3", "uint" },
     ["a freed vec"] = { { 2, 3, freed, runs }, "'x'", "freed" },

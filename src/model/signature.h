@@ -25,7 +25,7 @@ typedef struct {
   bool slots_retry, sums_retry;     // updating a slot takes a loop; or an entry of its ledger does
 } Gatherable;
 
-// The integer operations whose results are used.
+// The integer operations whose results are used; or the pushes to a queue that has a try_push.
 typedef struct {
   bool exist;
   uint8_t rank_bytes; // of shared memory for each element, if a workgroup can rank some of them; or else 0

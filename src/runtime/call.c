@@ -17,7 +17,7 @@ static const struct {
 } ACCEPTED[] = {
     [MODE_UNIFORM] = {ATOMICS, "a Lua value or a GpuAtomic"},
     [MODE_CELL_IN] = {VECS | QUEUES, "a GpuVec or a GpuQueue"},
-    [MODE_CELL_OUT] = {VECS, "a GpuVec"},
+    [MODE_CELL_OUT] = {VECS | QUEUES, "a GpuVec or a GpuQueue"},
     [MODE_ARRAY_IN] = {VECS | QUEUES, "a GpuVec or a GpuQueue"},
     [MODE_ARRAY_OUT] = {VECS, "a GpuVec"},
     [MODE_ATOMIC] = {ATOMICS, "a GpuAtomic"},
@@ -88,7 +88,8 @@ bool call_infer_space(Call *call, Error *error) {
     if (!mode_is_per_cell(parameters[i].mode) || call->arguments[i] == source)
       continue;
     int64_t wanted = known_length(source), length = known_length(call->arguments[i]);
-    bool may_be_longer = call->sized_by && parameters[i].role == ROLE_OUT;
+    bool may_be_longer =
+        call->sized_by && parameters[i].role == ROLE_OUT && resource_is_vec(call->arguments[i]);
     call->same_lengths |= call->sized_by && !may_be_longer;
     if (wanted >= 0 && length >= 0 && (may_be_longer ? length < wanted : length != wanted))
       return FAIL(error, ERROR_ARGUMENT,

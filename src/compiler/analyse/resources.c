@@ -57,7 +57,7 @@ static void study_atomic(Unit *unit, Resource *resource) {
 
 bool is_ever_changed(const Resource *resource) {
   for (uint32_t i = 0; i < resource->uses.count; i++)
-    if (resource->uses.items[i]->op != ATOMIC_LOAD)
+    if (resource->uses.items[i]->kind == OP_PUSH || resource->uses.items[i]->op != ATOMIC_LOAD)
       return true;
   return false;
 }
@@ -79,6 +79,15 @@ static const char *kernel_obstacle(Unit *unit) {
                     : NULL;
 }
 
+// try_push needs its place at once. So do the pushes beside it, or it could take the room of an earlier one.
+static void study_pushes(const Unit *unit, Resource *queue) {
+  Parameter *parameter = queue->parameter;
+  for (uint32_t i = 0; !unit->options->reproducible && i < queue->uses.count; i++)
+    parameter->used.exist |= is_try_push(queue->uses.items[i]);
+  if (queue->uses.count > 0 && !parameter->used.exist)
+    parameter->gatherable.slot_bytes = (uint32_t)type_shared_size(parameter->type);
+}
+
 static void study_combining(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
   parameter->obstacle = unit->signature->obstacle   ? unit->signature->obstacle
@@ -88,10 +97,10 @@ static void study_combining(Unit *unit, Resource *resource) {
                                                              position_place(unit->c, resource->contains->at))
                                                     : NULL;
   parameter->gatherable.is_complete &= !resource->contains;
-  if (parameter->mode != MODE_APPEND)
+  if (parameter->mode == MODE_APPEND)
+    study_pushes(unit, resource);
+  else
     measure_gathering(unit, resource);
-  else if (resource->uses.count > 0)
-    parameter->gatherable.slot_bytes = (uint32_t)type_shared_size(parameter->type);
 }
 
 typedef enum { FIRST_OPEN, FIRST_OVERWRITES, FIRST_NEEDS } FirstUse;

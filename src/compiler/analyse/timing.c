@@ -47,6 +47,9 @@ static unsigned study_shared(Unit *unit, const Resource *resource, const Block *
 void study_timing(Unit *unit) {
   for (uint32_t i = 0; unit->options->reproducible && i < unit->resources.count; i++) {
     const Resource *resource = unit->resources.items[i];
+    for (uint32_t j = 0; j < resource->uses.count; j++)
+      if (is_try_push(resource->uses.items[j]) && resource->uses.items[j]->uses > 0)
+        refuse(unit, resource, resource->uses.items[j], "the result of try_push is used");
     if (!mode_is_atomic(resource->parameter->mode) || resource->uses.count == 0)
       continue;
     if (resource->contains && is_ever_changed(resource))

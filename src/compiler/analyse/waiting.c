@@ -64,7 +64,7 @@ static bool has_steady_operands(Wait *w, const Inst *inst) {
 
 // Whether each turn makes it anew, from one atomic and from what the loop does not change.
 static bool is_steady(Wait *w, const Inst *value) {
-  if (--w->left < 0 || value == w->loop)
+  if (--w->left < 0 || value == w->loop || is_try_push(value))
     return false;
   if (!value->block || !lies_within(value, w->loop)) {
     w->differs |= value->kind != OP_VARIABLE && dependence_of(value) & DEPENDS_ON_CELL;

@@ -8,6 +8,10 @@ bool is_map(const Expr *expr) {
   return expr->kind == EXPR_SYMBOL && expr->symbol->key_type;
 }
 
+bool names_a_push(const Node *method) {
+  return strcmp(method->name, "push") == 0 || strcmp(method->name, "try_push") == 0;
+}
+
 bool is_queue(const Expr *expr) {
   return expr->kind == EXPR_SYMBOL && expr->symbol->mode == MODE_APPEND;
 }
@@ -52,6 +56,8 @@ Expr *as_value(Compilation *c, Expr *expr) {
     fail(c, expr->at, "fetch_update(f, x) gives the old value", "merge gives no value");
   if (expr->kind == EXPR_ATOMIC)
     fail(c, expr->at, "exchange(x) stores, and gives the old value", "store gives no value");
+  if (expr->kind == EXPR_PUSH)
+    fail(c, expr->at, "try_push(x) gives whether there was room", "push gives no value");
   const char *name = expr->routine ? expr->routine->name : expr->builtin ? expr->builtin->name : NULL;
   fail(c, expr->at, NULL, "%s gives no value", name ? format(c, "'%s' is void, and", name) : "this");
 }

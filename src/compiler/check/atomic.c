@@ -118,8 +118,8 @@ static Expr *add_update(Checker *checker, const Node *node, Expr *atomic, uint32
 static _Noreturn void refuse_method(Compilation *c, const Node *node, const Expr *object) {
   const char *hint = is_map(object) && !is_atomic(object) ? "a map has m[key] and m.contains(key)"
                      : is_atomic(object)                  ? CHOICES_HINT(c, node->name, ATOMIC_INFO)
-                     : is_queue(object)                   ? "a queue has push(x)"
-                     : strcmp(node->name, "push") == 0    ? "declare the parameter `append`"
+                     : is_queue(object)                   ? "a queue has push(x) and try_push(x)"
+                     : names_a_push(node)                 ? "declare the parameter `append`"
                                                           : NULL;
   fail(c, node->at, hint, "%s has no method '%s'", quoted_name(c, object, "this value"), node->name);
 }

@@ -140,8 +140,8 @@ static Expr *container_method(Checker *checker, const Node *node, Expr *object) 
   if (is_map(object))
     return new_expr(c, EXPR_CONTAINS, node->at, TYPE_BOOL, object,
                     convert_implicitly(c, value, object->symbol->key_type, " for a key"));
-  return new_expr(c, EXPR_PUSH, node->at, NULL, as_target(c, object),
-                  convert_implicitly(c, value, object->type, " for this queue"));
+  return new_expr(c, EXPR_PUSH, node->at, strcmp(node->name, "push") == 0 ? NULL : TYPE_BOOL,
+                  as_target(c, object), convert_implicitly(c, value, object->type, " for this queue"));
 }
 
 static Expr *check_method(Checker *checker, const Node *node) {
@@ -152,8 +152,7 @@ static Expr *check_method(Checker *checker, const Node *node) {
     check_argument_count(checker->c, node, node->children.count - 1, 0);
     return length_of(checker->c, node->at, object);
   }
-  if ((is_map(object) && strcmp(node->name, "contains") == 0) ||
-      (is_queue(object) && strcmp(node->name, "push") == 0))
+  if ((is_map(object) && strcmp(node->name, "contains") == 0) || (is_queue(object) && names_a_push(node)))
     return container_method(checker, node, object);
   refuse_length_habit(checker->c, node, object);
   return atomic_method(checker, node, object);

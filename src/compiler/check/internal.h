@@ -244,6 +244,7 @@ bool is_reference(const Expr *expr);
 bool is_atomic(const Expr *expr);
 bool is_map(const Expr *expr);
 bool is_queue(const Expr *expr);
+bool names_a_push(const Node *method);
 
 // An atomic as an example should spell it.
 const char *atomic_spelling(Compilation *c, const Expr *atomic);

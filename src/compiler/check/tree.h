@@ -106,7 +106,7 @@ typedef enum {
   // next value.
   EXPR_ATOMIC,
   EXPR_OPERAND,     // within an `update`: .position is 0 for the old value, and from 1 an operand
-  EXPR_PUSH,        // place of a queue, item of its type
+  EXPR_PUSH,        // place of a queue, item of its type; a bool for try_push
   EXPR_CONTAINS,    // place of a map, key of its key type
   EXPR_SYNCHRONIZE, // .waits, .orders, which is AMONG_NONE if the waiting does it all; .text is its name
   EXPR_ASSERT,      // condition; .text, or NULL

@@ -115,6 +115,18 @@ static Inst *gather_use(Builder *b, Inst *use, const Gathering *strands) {
   return NULL;
 }
 
+// To a strategy for used results, a push is an `inc` of its queue's count.
+static Inst *claim_together(Builder *b, Inst *push, Strategy strategy) {
+  Variable *count = new_variable(b->unit, STORAGE_RESOURCE, "count", TYPE_UINT);
+  count->resource = root_of(push->operands[0])->resource;
+  Inst *inc = new_inst(b->unit, OP_ATOMIC, TYPE_UINT, 1, &count->place);
+  inc->op = ATOMIC_INC;
+  inc->at = push->at;
+  inc->can_rank = push->can_rank;
+  Inst *slot = combiner_of(strategy)->rewrite(b, inc);
+  return slot == inc ? push : build_push_at(b, push, slot);
+}
+
 static Inst *rewrite(Builder *b, Inst *inst, void *gatherings) {
   const Resource *resource =
       inst->kind == OP_ATOMIC || inst->kind == OP_PUSH ? root_of(inst->operands[0])->resource : NULL;
@@ -123,6 +135,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *gatherings) {
   if (inst->update)
     return gather_use(b, inst, ((Gathering **)gatherings)[resource->number]);
   const ParameterShape *shape = shape_of(b->unit, resource);
+  if (inst->kind == OP_PUSH && shape->used_strategy != STRATEGY_DIRECT)
+    return claim_together(b, inst, shape->used_strategy);
   Strategy strategy = inst->kind == OP_PUSH ? shape->strategy
                       : inst->gives_result  ? shape->used_strategy
                                             : STRATEGY_DIRECT;

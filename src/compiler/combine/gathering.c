@@ -195,9 +195,14 @@ Function *fetch_function(Unit *unit, Inst *use, const Type *type) {
   Builder b = builder_in(unit, fetch);
   Inst *written = use->operands[0], *whole = without_fields(written),
        *element = add_parameter(unit, fetch, TYPE_UINT);
+  Resource *resource = root_of(written)->resource;
+  if (resource->parameter->mode == MODE_APPEND) {
+    build_return(&b, build_claim(&b, resource, add_parameter(unit, fetch, type)));
+    return fetch;
+  }
   if (whole->kind == OP_PART && has_fixed_place(use))
     element = build_convert(&b, whole->operands[1], TYPE_UINT);
-  Inst *place = build_fields_like(&b, build_element_of(&b, root_of(written)->resource, element), written);
+  Inst *place = build_fields_like(&b, build_element_of(&b, resource, element), written);
   Inst *operand = build_convert(&b, add_parameter(unit, fetch, type), place->type);
   build_return(&b, build_convert(&b, build_atomic(&b, ATOMIC_INFO[use->op].family, place, operand), type));
   return fetch;

@@ -52,7 +52,7 @@ Inst *build_strand_place(Builder *b, const Gathering *g, Inst *element);
 Inst *build_key(Builder *b, Inst *use, bool makes_keys_late, Inst **fits);
 
 // A function of an element and an operand of `type`. It does a use's operation as its family's own would, and
-// gives the old value.
+// gives the old value. On the count of a queue, it claims room.
 Function *fetch_function(Unit *unit, Inst *use, const Type *type);
 
 // The sink that updates the element itself, given its index or slot.

@@ -5,7 +5,7 @@
 #include "compiler/ir/walk.h"
 
 // Each pause has its barriers, and a step keeps the variables of all its cells in registers.
-enum { MOST_PAUSES = 4, MOST_KEPT_BYTES = 128 };
+enum { MOST_PAUSES = 4, MOST_KEPT_BYTES = 128, LARGEST_KEPT_ITEM = 32 };
 
 // A cell's globals would not outlast a pause, since the step's cells share them.
 static bool can_pause(Unit *unit) {
@@ -25,15 +25,26 @@ static bool is_under_branches_only(const Inst *inst) {
   return !owner;
 }
 
+// The word that it adds to, if it needs the result. A push adds to its queue's count, and keeps its item.
+static const Type *ranked_word(const Inst *inst) {
+  if (inst->kind == OP_PUSH) {
+    const Parameter *queue = root_of(inst->operands[0])->resource->parameter;
+    return queue->used.exist && queue->type->size <= LARGEST_KEPT_ITEM ? TYPE_UINT : NULL;
+  }
+  return inst->kind == OP_ATOMIC && has_used_result(inst) && ATOMIC_INFO[inst->op].family == FAMILY_ADD
+             ? inst->type
+             : NULL;
+}
+
 void find_ranked_updates(Unit *unit) {
   uint32_t pauses = 0;
   FOR_EACH_WITHIN (inst, unit->body->body) {
-    if (inst->kind != OP_ATOMIC || !has_used_result(inst) || ATOMIC_INFO[inst->op].family != FAMILY_ADD ||
-        !is_under_branches_only(inst))
+    const Type *word = ranked_word(inst);
+    if (!word || !is_under_branches_only(inst))
       continue;
     const Resource *resource = root_of(inst->operands[0])->resource;
     UsedResults *used = &resource->parameter->used;
-    uint32_t bytes = (uint32_t)sizeof(uint32_t) + inst->type->size;
+    uint32_t bytes = (uint32_t)sizeof(uint32_t) + word->size;
     if (pauses == MOST_PAUSES || (pauses == 0 && !can_pause(unit)))
       return;
     if (resource->parameter->key_type || (used->rank_bytes && used->rank_bytes != bytes))

@@ -25,8 +25,8 @@ static Support *sequence_support(Unit *unit, Resource *queue) {
 }
 
 static Inst *rewrite(Builder *b, Inst *push) {
-  call_support(b, sequence_support(b->unit, root_of(push->operands[0])->resource), "push", 1,
-               &push->operands[1]);
+  call_support(b, sequence_support(b->unit, root_of(push->operands[0])->resource), "push",
+               INSTS(push->operands[1], build_bool(b, is_try_push(push))));
   return NULL;
 }
 

@@ -42,7 +42,12 @@ void explain_combining(const Parameter *parameter, const ParameterShape *shape, 
   line[0] = '\0';
   for (size_t i = 0; i < COUNT_OF(strategies); i++)
     if (strategies[i] != STRATEGY_DIRECT) {
-      combiner_of(strategies[i])->explain(shape, words, sizeof words);
+      if (parameter->mode == MODE_APPEND && strategies[i] == shape->used_strategy)
+        snprintf(words, sizeof words,
+                 "combined: try_push needs its place at once, so a %s claims room together",
+                 strategies[i] == STRATEGY_RANK ? "workgroup" : "subgroup");
+      else
+        combiner_of(strategies[i])->explain(shape, words, sizeof words);
       add_words(line, "; ", words);
     }
   bool is_combined = line[0], is_split = gatherable->splits_updates && shape->sharing == SHARING_NONE;

@@ -12,7 +12,7 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   enum { LONGEST_ON_A_CPU = 4 };
   if (!parameter->used.exist || !can_join_lanes(room->device, TYPE_INT))
     return REASON_UNSUITED;
-  if (room->device->is_cpu && length > LONGEST_ON_A_CPU)
+  if (room->device->is_cpu && parameter->mode != MODE_APPEND && length > LONGEST_ON_A_CPU)
     return REASON_UNSUITED;
   return room->fills_device || room->signature->own_iterations != 0 ? REASON_NONE : REASON_TOO_FEW_CELLS;
 }

@@ -37,7 +37,7 @@ typedef struct Update Update;
   X(LOAD, READ, 1)                                                                                           \
   X(STORE, EFFECT, 2)                                                                                        \
   X(ATOMIC, EFFECT, -1) /* place, operands; .function gives the next value, if it takes one */               \
-  X(PUSH, EFFECT, 2)                                                                                         \
+  X(PUSH, EFFECT, 2)    /* queue, item; for try_push, whether it was kept */                                 \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
   X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not */                                   \
@@ -184,7 +184,7 @@ struct Inst {
   const Update *update; // if it can be gathered: see analyse/strands.h
   bool is_guard;        // a load that only spares the kernel an update which would change nothing
   bool gives_result;    // see has_used_result
-  bool can_rank;        // see combine/rank.c
+  bool can_rank;        // see combine/rank.c; of a PUSH too
 
   bool is_pause; // a CALL that all of a workgroup must make together: see passes/split.c
 
@@ -328,6 +328,10 @@ static inline bool may_write_operands(const Inst *inst) {
 static inline bool loads_own_variable(const Inst *inst) {
   return inst->kind == OP_LOAD && inst->operands[0]->kind == OP_VARIABLE &&
          inst->operands[0]->variable->storage <= STORAGE_PRIVATE;
+}
+
+static inline bool is_try_push(const Inst *inst) {
+  return inst->kind == OP_PUSH && inst->type;
 }
 
 static inline bool is_tile_barrier(const Inst *inst) {

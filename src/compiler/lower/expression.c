@@ -285,7 +285,7 @@ Inst *lower_value(Lowering *l, const Expr *expr) {
   case EXPR_OPERAND:
     return l->scope.operands[expr->position];
   case EXPR_PUSH:
-    return build(b, OP_PUSH, NULL, 2, lower_operands(l, expr, 1));
+    return build(b, OP_PUSH, expr->type, 2, lower_operands(l, expr, 1));
   case EXPR_CONTAINS:
     return build(b, OP_CONTAINS, TYPE_BOOL, 2, lower_operands(l, expr, 1));
   case EXPR_SYNCHRONIZE:

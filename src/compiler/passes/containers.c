@@ -19,8 +19,7 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   Resource *resource = root_of(first)->resource;
   switch (inst->kind) {
   case OP_PUSH:
-    call_support(b, queue_support(b->unit, resource), "push", 1, &inst->operands[1]);
-    return NULL;
+    return build_push_at(b, inst, build_claim(b, resource, build_uint(b, 1)));
   case OP_CONTAINS:
     return build_binary(b, OPERATOR_LESS_EQUAL, build_search(b, resource, inst->operands[1]),
                         resource->length);

@@ -53,7 +53,8 @@ static void require(Builder *b, Inst *holds, Fault *fault, Inst *shown, Inst *le
 static void check_length(Builder *b, const Resource *resource, Inst *cells) {
   Unit *unit = b->unit;
   const char *name = resource->parameter->name;
-  bool is_exact = unit->shape->same_lengths && resource->parameter->role != ROLE_OUT;
+  bool is_exact = unit->shape->same_lengths &&
+                  (resource->parameter->role != ROLE_OUT || shape_of(unit, resource)->on_device);
   Fault *fault =
       is_exact
           ? new_fault(

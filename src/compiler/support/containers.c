@@ -26,6 +26,17 @@ Support *queue_support(Unit *unit, Resource *queue) {
   return support;
 }
 
+Inst *build_claim(Builder *b, Resource *queue, Inst *wanted) {
+  return call_support(b, queue_support(b->unit, queue), "try_claim", 1, &wanted);
+}
+
+Inst *build_push_at(Builder *b, const Inst *push, Inst *slot) {
+  Support *support = queue_support(b->unit, root_of(push->operands[0])->resource);
+  Inst *is_kept =
+      call_support(b, support, is_try_push(push) ? "try_push_at" : "push_at", INSTS(slot, push->operands[1]));
+  return is_try_push(push) ? is_kept : NULL;
+}
+
 static bool counts_together(const Unit *unit, const Resource *map) {
   return shape_of(unit, map)->strategy == STRATEGY_CACHE;
 }

@@ -9,6 +9,12 @@ Support *open_container(Unit *unit, Resource *resource, const char *file);
 // Its queue.glsl.
 Support *queue_support(Unit *unit, Resource *queue);
 
+// The first of `wanted` slots of a queue. Those past its capacity are no fault yet.
+Inst *build_claim(Builder *b, Resource *queue, Inst *wanted);
+
+// The rest of a PUSH, once its slot is claimed. Gives its result, if it has one.
+Inst *build_push_at(Builder *b, const Inst *push, Inst *slot);
+
 // The slot of a key, or the one that holds the initial value.
 Inst *build_search(Builder *b, Resource *map, Inst *key);
 
