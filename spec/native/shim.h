@@ -1,5 +1,5 @@
 // A library that the specs preload between enki and the Vulkan loader, to count calls and to misbehave.
-// The same file is a Lua module, through which a script steers it. It expects calls from one thread.
+// The same file is a Lua module, through which a script steers it. It expects one script at a time.
 #pragma once
 
 #include <stdbool.h>
@@ -28,8 +28,8 @@ typedef struct {
   ShimCommand commands[SHIM_MOST_COMMANDS]; // the first that were recorded since a script last took them
   int command_count;
 
-  Failure failure;
-  int64_t calls_to_failure;
+  _Atomic Failure failure;
+  _Atomic int64_t calls_to_failure;
   char failing_only[SHIM_NAME_SIZE]; // a function's name, or empty for any
   const char *failed;                // the first function that was made to fail
   bool spares_recording;             // vkEndCommandBuffer does not fail, which would lose the device

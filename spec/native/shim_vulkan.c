@@ -3,6 +3,7 @@
 #include "shim.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 
 Shim shim;
 
+// enki submits held work from a thread of its own.
+static pthread_mutex_t counting = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic int64_t skipped_seconds;
 static uint64_t last_counter_value;
 static uint32_t described_devices;
@@ -27,11 +30,13 @@ static void *find_real(const char *name) {
 #define REAL(name) ((PFN_##name)find_real(#name))
 
 static void count(const char *name) {
+  pthread_mutex_lock(&counting);
   int i = 0;
   while (shim.calls[i].name && strcmp(shim.calls[i].name, name) != 0)
     i++;
   shim.calls[i].name = name;
   shim.calls[i].count++;
+  pthread_mutex_unlock(&counting);
 }
 
 static bool is_due(const char *name) {
@@ -129,6 +134,9 @@ COMMAND(vkCmdDispatchIndirect, (VkCommandBuffer commands, VkBuffer buffer, VkDev
 COMMAND(vkCmdFillBuffer,
         (VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, uint32_t word),
         (commands, to, offset, size, word))
+COMMAND(vkCmdUpdateBuffer,
+        (VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, const void *bytes),
+        (commands, to, offset, size, bytes))
 COMMAND(vkCmdCopyBuffer,
         (VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t region_count, const VkBufferCopy *regions),
         (commands, from, to, region_count, regions))

@@ -1,5 +1,6 @@
 -- lavapipe gives right results without barriers, so these read the commands that enki records.
 local child = require("spec.safety.child")
+local device = require("spec.support.device")
 
 -- The bits are those of VkPipelineStageFlagBits and VkAccessFlagBits.
 local INDIRECT_STAGE = 0x2
@@ -9,22 +10,30 @@ local USES = {
   vkCmdDispatch = KERNEL,
   vkCmdDispatchIndirect = { stages = KERNEL.stages | INDIRECT_STAGE, reads = 0x21, writes = KERNEL.writes },
   vkCmdFillBuffer = TRANSFER,
+  vkCmdUpdateBuffer = TRANSFER,
   vkCmdCopyBuffer = TRANSFER,
   host = { stages = 0x4000, reads = 0x2000, writes = 0x4000 },
 }
 
 local SCRIPT = [=[
-  local bump, scale = enki.kernel([[
+  local bump, scale, risk, say = enki.kernel([[
     kernel void bump(atomic uint n) { n.exchange(1u); }
     kernel void scale(inout uint x) { x *= 3u; }
+    kernel void risk(inout uint x) { x = 7u / (x + 1u); }
+    kernel void say(in uint x) { if (x == 9u) printf("nine"); }
   ]])
-  local n, data = enki.GpuAtomic.new("uint", 1), enki.GpuVec.new("uint", 100)
+  local n, data = enki.GpuAtomic.new("uint", 1), enki.GpuVec.new("uint", 2000)
+  local few, small = data:slice(1, 100), enki.GpuVec.new("uint", 10)
   local steps = {
     bump = function() bump:run(1, n) end,
     sized = function() bump:run(n, n) end,
     set = function() n:set(1) end,
     scale = function() scale(data) end,
     fill = function() data:fill(7) end,
+    dab = function() few:fill(7) end,
+    wipe = function() small:fill(7) end,
+    risk = function() risk(data) end,
+    say = function() say(data) end,
   }
   local function run()
     for name in ("%s"):gmatch("%%a+") do steps[name]() end
@@ -75,7 +84,7 @@ end
 -- Each step uses what the one before it wrote, and each kind follows each kind. A sized step is two commands.
 local CHAINS = {
   ["bump bump sized bump set sized sized set set bump"] = { commands = 13, indirect = 3 },
-  ["scale fill fill scale scale fill"] = { commands = 6, indirect = 0 },
+  ["scale fill fill scale scale dab dab scale dab fill"] = { commands = 10, indirect = 0 },
 }
 
 for where, call in pairs({ ["in a flow"] = "enki.flow(run)", ["outside a flow"] = "run()" }) do
@@ -84,7 +93,7 @@ for where, call in pairs({ ["in a flow"] = "enki.flow(run)", ["outside a flow"] 
       it("order " .. steps .. ", and hold back indirect reads only for them", function()
         local work, reaching_indirect = record(steps, call), 0
         assert.equal(expected.commands, #work - 1)
-        for i = 2, #work do
+        for i = 2, #work - 1 do
           assert.is_true(is_ordered(work[i - 1], work[i]), ("command %d, %s"):format(i, work[i].name))
           for _, barrier in ipairs(work[i].barriers) do
             reaching_indirect = reaching_indirect + (barrier.to & INDIRECT_STAGE ~= 0 and 1 or 0)
@@ -113,4 +122,18 @@ describe("the barrier that ends a batch", function()
     assert.is_true(work[2].barriers[1].to & USES.host.stages ~= 0)
     assert.is_true(is_ordered(work[1], work[2]))
   end)
+
+  for step, what in pairs({ bump = "an atomic", wipe = "a small vec", risk = "a fault", say = "output" }) do
+    it("shows the host " .. what, function()
+      local work = record(step, "run()")
+      assert.is_true(is_ordered(work[#work - 1], work[#work]))
+    end)
+  end
+
+  if device.POSE == "nvidia" then
+    it("leaves out the host if nothing mapped was written", function()
+      local work = record("scale fill", "enki.flow(run)")
+      assert.equal(0, work[#work].barriers[1].to & USES.host.stages)
+    end)
+  end
 end)

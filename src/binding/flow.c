@@ -33,7 +33,7 @@ static int flow_run(lua_State *L) {
   flow->recording = false;
 
   Error error;
-  bool submitted = context_enter(context, &error) && context_launch(context, &error);
+  bool submitted = context_enter(context, &error) && context_launch_flow(context, &error);
   flow->last_batch = context->gpu ? gpu_last_batch(context->gpu) : 0;
   if (status != LUA_OK && tried_to_yield(L))
     raise_new(L, ERROR_ARGUMENT,

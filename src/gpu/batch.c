@@ -55,7 +55,7 @@ bool batch_make_ready(Gpu *gpu, Error *error) {
   stream->ready = batch;
   batch->command_count = batch->timestamps.count = 0;
   batch->reach = REACH_TRANSFERS; // as the batch before it ends
-  batch->ended = false;
+  batch->ended = batch->writes_for_host = false;
   return true;
 }
 

@@ -21,13 +21,14 @@ struct Batch {
   double expected_seconds;  // of that part
   const GpuPipeline *bound;
   uint32_t command_count;
-  Reach reach;        // of the last barrier: a command beyond it needs another
-  bool wants_barrier; // before the next command, which decides its reach
-  bool has_transfers; // since the last barrier
-  bool ended;         // but not submitted, because that failed
-  bool is_damaged;    // a part could not be recorded
-  bool is_quiet;      // no signal of the timeline marks its end, only `event`: see progress.c
-  VkEvent event;      // made on first use
+  Reach reach;          // of the last barrier: a command beyond it needs another
+  bool wants_barrier;   // before the next command, which decides its reach
+  bool has_transfers;   // since the last barrier
+  bool writes_for_host; // see gpu_expose_to_host
+  bool ended;           // but not submitted, because that failed
+  bool is_damaged;      // a part could not be recorded
+  bool is_quiet;        // no signal of the timeline marks its end, only `event`: see progress.c
+  VkEvent event;        // made on first use
   PutOff put_off;
   Timestamps timestamps;
   double submitted_at;

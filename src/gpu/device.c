@@ -64,6 +64,7 @@ Gpu *gpu_open(const char *wanted, Error *error) {
     return NULL;
   }
   gpu->fork_generation = fork_generation;
+  launch_init(gpu);
   if (open_device(gpu, wanted, error))
     return gpu;
   gpu_close(gpu);

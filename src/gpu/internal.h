@@ -3,7 +3,9 @@
 
 #include "gpu/buffer.h"
 #include "gpu/device.h"
+#include "gpu/forecast.h"
 #include "gpu/stream.h"
+#include "os/courier.h"
 
 #include <stdatomic.h>
 #include <vulkan/vulkan.h>
@@ -60,7 +62,9 @@ typedef struct {
   Batch *spare;                    // a stack
   Batch *unconfirmed;              // those completed that only their events vouch for: see progress.c
   Batch *running[GPU_MAX_BATCHES]; // by batch number, modulo the size
-  uint64_t submitted, completed;
+  uint64_t opened, submitted, completed;
+  bool is_held; // the open batch was offered to the courier, which may since have submitted it: see launch.c
+  Courier courier;
   uint64_t last_awaiting_host;
   // The exit handler reads these two from any thread.
   _Atomic uint64_t last_signal; // submitted
@@ -70,6 +74,7 @@ typedef struct {
   double quiet_seconds;
   uint32_t unfinished_commands;
   DeviceClock clock;
+  Forecast forecast;
   bool (*interrupted)(void *);
   void *interrupted_data;
 } Stream;
@@ -83,7 +88,7 @@ struct Gpu {
   Stream stream;
   GpuPipeline *dropped; // and yet to be destroyed
   unsigned fork_generation;
-  bool lost;
+  _Atomic bool lost; // the courier may find that out
 };
 
 struct GpuBuffer {
@@ -136,6 +141,22 @@ void stream_destroy(Gpu *gpu);
 
 // `commands` may be null, and `signal`, the value for the timeline, 0 for none.
 VkResult stream_submit(Gpu *gpu, VkCommandBuffer commands, uint64_t signal);
+
+// gpu_submit, for a caller that has the stream to itself.
+bool stream_submit_open(Gpu *gpu, Error *error);
+
+void stream_record_put_off(Gpu *gpu);
+
+void launch_init(Gpu *gpu);
+
+// Submits the open batch if it is held.
+void launch_held(Gpu *gpu);
+
+// gpu_poll, for a caller that has the stream to itself.
+bool progress_poll(Gpu *gpu, Error *error);
+
+// Whether the open batch is expected to end soon, whatever the host does.
+bool progress_is_brief(const Stream *stream);
 
 // Chooses how the open batch will show that it has finished. Its last barrier has been recorded.
 void progress_end_batch(Gpu *gpu);

@@ -20,6 +20,7 @@ static bool run(Gpu *gpu, GpuSpan record, uint32_t turns, Error *error) {
   bool ran = pipeline && gpu_make_room(gpu, 1, error);
   if (ran) {
     const uint64_t arguments[] = {record.address, turns};
+    gpu_expose_to_host(gpu);
     gpu_record_dispatch(gpu, pipeline, arguments, sizeof arguments, 1);
     ran = gpu_wait(gpu, gpu_last_batch(gpu), INFINITY, WAIT_TO_THE_END, error);
   }

@@ -9,8 +9,11 @@
 
 #include <math.h>
 
-// Sleeping adds about 30 µs to a round trip, so a wait polls first. A CPU device needs the core itself.
+// Sleeping adds about 0.1 ms to a round trip, so a wait polls first. A CPU device needs the core itself.
 static const double GPU_POLL_SECONDS = 500e-6, CPU_POLL_SECONDS = 20e-6;
+// A lull in the forecast is slept through only if it is this long. NVIDIA's driver polls through a shorter
+// sleep.
+static const double SHORTEST_LULL = 1e-3;
 // How long Ctrl-C can go unnoticed.
 static const double SLEEP_SECONDS = 0.05;
 // A wait whose batch no signal will announce sleeps for this share of its time so far, and looks again.
@@ -37,8 +40,7 @@ uint32_t gpu_unfinished_commands(const Gpu *gpu) {
   return gpu->stream.unfinished_commands;
 }
 
-// Of the open batch.
-static bool is_brief(const Stream *stream) {
+bool progress_is_brief(const Stream *stream) {
   const Batch *batch = stream->open;
   return batch->part_count == 1 && batch->expected_seconds <= BRIEF_SECONDS &&
          stream->last_awaiting_host <= stream->submitted;
@@ -49,7 +51,7 @@ void progress_end_batch(Gpu *gpu) {
   Batch *batch = stream->open;
   stream->quiet_commands += batch->command_count + 1;
   stream->quiet_seconds += batch->expected_seconds;
-  batch->is_quiet = gpu->adapter.has_costly_signals && is_brief(stream) &&
+  batch->is_quiet = gpu->adapter.has_costly_signals && progress_is_brief(stream) &&
                     stream->quiet_commands <= MOST_QUIET_COMMANDS && stream->quiet_seconds <= BRIEF_SECONDS &&
                     batch_end_with_event(gpu, batch);
   if (!batch->is_quiet) {
@@ -70,7 +72,7 @@ static VkResult signal_last_batch(Gpu *gpu) {
 }
 
 VkResult progress_precede_batch(Gpu *gpu) {
-  return is_brief(&gpu->stream) ? VK_SUCCESS : signal_last_batch(gpu);
+  return progress_is_brief(&gpu->stream) ? VK_SUCCESS : signal_last_batch(gpu);
 }
 
 // The first that covers a running or unconfirmed batch. It is past `submitted` if there is none yet.
@@ -98,6 +100,7 @@ static void recycle_unconfirmed(Gpu *gpu) {
 }
 
 void gpu_wait_idle(Gpu *gpu) {
+  launch_held(gpu);
   vkDeviceWaitIdle(gpu->device);
   recycle_unconfirmed(gpu);
 }
@@ -106,6 +109,7 @@ void gpu_wait_idle(Gpu *gpu) {
 void progress_confirm(Gpu *gpu) {
   if (!gpu->stream.unconfirmed)
     return;
+  launch_held(gpu);
   uint64_t signal = next_signal(&gpu->stream, gpu->stream.completed);
   if (signal > gpu->stream.submitted)
     vkDeviceWaitIdle(gpu->device);
@@ -153,7 +157,7 @@ static bool poll_events(Gpu *gpu, Error *error) {
   return true;
 }
 
-bool gpu_poll(Gpu *gpu, Error *error) {
+bool progress_poll(Gpu *gpu, Error *error) {
   return gpu->stream.completed == gpu->stream.submitted ||
          (poll_timeline(gpu, error) && poll_events(gpu, error));
 }
@@ -170,6 +174,7 @@ bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *er
   Stream *stream = &gpu->stream;
   if (batch <= stream->completed)
     return true;
+  launch_held(gpu);
   if (batch > stream->submitted && !gpu_submit(gpu, error))
     return false;
   // Beginning a command buffer takes most of a microsecond, which costs nothing now. If it fails, the next
@@ -177,24 +182,29 @@ bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *er
   Error ignored;
   (void)batch_make_ready(gpu, &ignored);
   double start = monotonic_seconds();
-  double poll_seconds = gpu->adapter.info.is_cpu ? CPU_POLL_SECONDS : GPU_POLL_SECONDS;
-  while (gpu_poll(gpu, error)) {
+  bool is_cpu = gpu->adapter.info.is_cpu;
+  double poll_seconds = is_cpu ? CPU_POLL_SECONDS : GPU_POLL_SECONDS;
+  while (progress_poll(gpu, error)) {
     double waited = monotonic_seconds() - start;
+    if (stream->completed >= batch && !is_cpu && waited > poll_seconds)
+      forecast_note(&stream->forecast, waited);
     if (stream->completed >= batch || waited >= seconds)
       return true;
-    if (waited < poll_seconds)
+    double lull = forecast_lull(&stream->forecast, waited);
+    if (waited < poll_seconds || lull < SHORTEST_LULL)
       continue;
     if (mode == WAIT_INTERRUPTIBLE && stream->interrupted && stream->interrupted(stream->interrupted_data))
       return FAIL(error, ERROR_INTERRUPTED, "interrupted!");
-    VkResult slept = sleep_towards(gpu, batch, waited, fmin(SLEEP_SECONDS, seconds - waited));
+    VkResult slept = sleep_towards(gpu, batch, waited, fmin(fmin(SLEEP_SECONDS, lull), seconds - waited));
     if (!vulkan_ok(gpu, slept, "waiting", error))
       return false;
   }
   return false;
 }
 
-void gpu_drain(const Gpu *gpu) {
-  const Stream *stream = &gpu->stream;
+void gpu_drain(Gpu *gpu) {
+  Stream *stream = &gpu->stream;
+  courier_dismiss(&stream->courier);
   const uint64_t millisecond = 1000000;
   // Sleeping on the timeline notices a lost device.
   for (VkEvent event = stream->last_event; event; event = stream->last_event)

@@ -8,6 +8,9 @@
 // What a GPU's memory moves in a second at least, for each thread that the GPU holds.
 static const double BYTES_PER_THREAD = 1e6;
 
+// Up to this size a fill's bytes go in the command itself, which on NVIDIA takes 1.4 µs rather than 4.3.
+enum { LARGEST_INLINE_FILL = 4096 };
+
 bool stream_create(Gpu *gpu, Error *error) {
   VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                   .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -28,13 +31,14 @@ bool stream_create(Gpu *gpu, Error *error) {
 }
 
 void stream_destroy(Gpu *gpu) {
+  courier_destroy(&gpu->stream.courier);
   batch_destroy_all(gpu);
   vkDestroyCommandPool(gpu->device, gpu->stream.pool, NULL);
   vkDestroySemaphore(gpu->device, gpu->stream.timeline, NULL);
 }
 
 uint64_t gpu_last_batch(const Gpu *gpu) {
-  return gpu->stream.submitted + (gpu->stream.open != NULL);
+  return gpu->stream.opened;
 }
 
 static void record_barrier(Batch *batch, Reach reach, bool reaches_host) {
@@ -61,7 +65,7 @@ static void record_barrier(Batch *batch, Reach reach, bool reaches_host) {
   batch->reach = reach;
 }
 
-static void record_put_off(Gpu *gpu) {
+void stream_record_put_off(Gpu *gpu) {
   const PutOff *waiting = &gpu->stream.open->put_off;
   const GpuPipeline *pipeline = waiting->pipeline;
   if (!pipeline)
@@ -75,7 +79,7 @@ static void record_put_off(Gpu *gpu) {
 
 void gpu_put_off(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size, uint32_t groups,
                  uint64_t bytes) {
-  record_put_off(gpu);
+  stream_record_put_off(gpu);
   PutOff *waiting = &gpu->stream.open->put_off;
   waiting->pipeline = pipeline;
   waiting->push_size = push_size;
@@ -85,7 +89,7 @@ void gpu_put_off(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32
 }
 
 bool gpu_has_put_off(const Gpu *gpu) {
-  return gpu->stream.open && gpu->stream.open->put_off.pipeline;
+  return !gpu->stream.is_held && gpu->stream.open && gpu->stream.open->put_off.pipeline;
 }
 
 void gpu_withdraw(Gpu *gpu) {
@@ -94,7 +98,7 @@ void gpu_withdraw(Gpu *gpu) {
 
 // Records any barrier that the next command needs. `needed` is the least reach that holds it back.
 static VkCommandBuffer start_command(Gpu *gpu, Reach needed) {
-  record_put_off(gpu);
+  stream_record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   if (batch->wants_barrier || needed > batch->reach)
     record_barrier(batch, needed == REACH_KERNELS && batch->has_transfers ? REACH_TRANSFERS : needed, false);
@@ -147,20 +151,20 @@ static VkResult submit_part(Gpu *gpu, const Batch *batch, uint64_t number) {
   return stream_submit(gpu, batch->parts[batch->parts_submitted], signals ? number : 0);
 }
 
-bool gpu_submit(Gpu *gpu, Error *error) {
+bool stream_submit_open(Gpu *gpu, Error *error) {
   Stream *stream = &gpu->stream;
   Batch *batch = stream->open;
-  if (!batch)
-    return true;
+  if (!batch || gpu->lost)
+    return gpu_usable(gpu, error);
   if (!batch->ended) {
-    record_put_off(gpu);
-    record_barrier(batch, REACH_TRANSFERS, true);
+    batch->ended = true;
+    stream_record_put_off(gpu);
+    record_barrier(batch, REACH_TRANSFERS, batch->writes_for_host);
     progress_end_batch(gpu);
     // Commands that could not be recorded cannot be replayed, so the data is no longer what the program
     // wrote.
     if (vkEndCommandBuffer(batch->commands) < 0 || batch->is_damaged)
       return vulkan_ok(gpu, VK_ERROR_DEVICE_LOST, "recording work", error);
-    batch->ended = true;
   }
   if (!vulkan_ok(gpu, progress_precede_batch(gpu), "submitting work", error))
     return false;
@@ -178,7 +182,7 @@ bool gpu_submit(Gpu *gpu, Error *error) {
 
 static bool open_batch(Gpu *gpu, Error *error) {
   Stream *stream = &gpu->stream;
-  if (!gpu_poll(gpu, error))
+  if (!progress_poll(gpu, error))
     return false;
   while (stream->submitted - stream->completed >= GPU_MAX_BATCHES - 1 ||
          stream->unfinished_commands > GPU_MAX_UNFINISHED_COMMANDS - 2 * GPU_BATCH_COMMANDS)
@@ -188,11 +192,13 @@ static bool open_batch(Gpu *gpu, Error *error) {
     return false;
   stream->open = stream->ready;
   stream->ready = NULL;
+  stream->opened++;
   return true;
 }
 
 bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   Stream *stream = &gpu->stream;
+  launch_held(gpu);
   const Batch *open = stream->open;
   bool full =
       open && (open->ended || open->command_count + gpu_has_put_off(gpu) + commands > GPU_BATCH_COMMANDS ||
@@ -200,11 +206,22 @@ bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 
+void gpu_expose_to_host(Gpu *gpu) {
+  gpu->stream.open->writes_for_host = true;
+}
+
 void gpu_record_barrier(Gpu *gpu) {
   gpu->stream.open->wants_barrier = true;
 }
 
 void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word) {
+  if (size <= LARGEST_INLINE_FILL) {
+    uint32_t words[LARGEST_INLINE_FILL / sizeof word];
+    for (uint64_t i = 0; i < size / sizeof word; i++)
+      words[i] = word;
+    vkCmdUpdateBuffer(start_command(gpu, REACH_TRANSFERS), to.buffer->handle, to.offset, size, words);
+    return;
+  }
   for (uint64_t done = 0; done < size; done += GPU_LARGEST_TRANSFER) {
     uint64_t piece = smaller(size - done, GPU_LARGEST_TRANSFER);
     gpu_expect_transfer(gpu, piece);
@@ -221,7 +238,7 @@ void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size) {
 }
 
 static void bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size) {
-  record_put_off(gpu);
+  stream_record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   if (batch->bound != pipeline)
     vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
@@ -243,7 +260,7 @@ void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 }
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {
-  record_put_off(gpu);
+  stream_record_put_off(gpu);
   Batch *batch = gpu->stream.open;
   return timestamps_record(gpu, &batch->timestamps, batch->commands, ticks, error);
 }

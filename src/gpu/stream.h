@@ -1,5 +1,5 @@
 // The one queue of a device. Commands gather in the open batch; batches are numbered from 1 and finish in
-// order. Each ends with a barrier, so a later batch, and the host after a wait, see all its writes.
+// order. Each ends with a barrier, so a later batch sees all its writes.
 #pragma once
 
 #include "gpu/buffer.h"
@@ -26,7 +26,7 @@ bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error);
 // The number of the last batch that has any commands, open or not.
 uint64_t gpu_last_batch(const Gpu *gpu);
 
-// The last batch known to have finished. Only gpu_poll, gpu_wait and gpu_make_room advance it.
+// The last batch known to have finished. Only gpu_poll, gpu_launch, gpu_wait and gpu_make_room advance it.
 uint64_t gpu_completed(const Gpu *gpu);
 
 // Those recorded, and not known to have finished.
@@ -42,9 +42,13 @@ void gpu_expect_host(Gpu *gpu);
 // Whether such a command is not known to have finished.
 bool gpu_may_await_host(const Gpu *gpu);
 
+// Says that the open batch writes mapped memory. Only then does the host see its writes after a wait, because
+// that costs 1.5 µs on NVIDIA.
+void gpu_expose_to_host(Gpu *gpu);
+
 // Later commands wait for earlier ones, and see their writes.
 void gpu_record_barrier(Gpu *gpu);
-// `to` and `size` are multiples of 4.
+// `to` and `size` are multiples of 4, and `size` is not 0.
 void gpu_record_fill(Gpu *gpu, GpuSpan to, uint64_t size, uint32_t word);
 // The two ranges do not overlap.
 void gpu_record_copy(Gpu *gpu, GpuSpan to, GpuSpan from, uint64_t size);
@@ -70,6 +74,14 @@ enum { GPU_GROUPS_PER_ROW = 65535 };
 // Submits the open batch, if any. After a failure that did not lose the device, the next call tries again.
 bool gpu_submit(Gpu *gpu, Error *error);
 
+// The same, but short work may be held for a fraction of a millisecond while the device is busy. It needs no
+// further call to start.
+bool gpu_launch(Gpu *gpu, Error *error);
+
+// Keeps a held batch open for more commands, where gpu_make_room would submit it. Returns whether there was
+// one, which the caller must then launch or submit.
+bool gpu_resume(Gpu *gpu);
+
 bool gpu_poll(Gpu *gpu, Error *error);
 
 typedef enum { WAIT_INTERRUPTIBLE, WAIT_TO_THE_END } WaitMode;
@@ -77,8 +89,8 @@ typedef enum { WAIT_INTERRUPTIBLE, WAIT_TO_THE_END } WaitMode;
 // Returns true also when `seconds`, which may be infinite, run out first: see gpu_completed.
 bool gpu_wait(Gpu *gpu, uint64_t batch, double seconds, WaitMode mode, Error *error);
 
-// Waits for all submitted batches. Changes nothing, so any thread may call it.
-void gpu_drain(const Gpu *gpu);
+// Waits for all submitted batches, as the process ends. Any thread may call it.
+void gpu_drain(Gpu *gpu);
 
 // Also waits for the first parts of a batch whose submission failed.
 void gpu_wait_idle(Gpu *gpu);

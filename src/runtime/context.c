@@ -109,6 +109,10 @@ bool context_prepare(Context *context, uint32_t commands, Error *error) {
 }
 
 bool context_launch(Context *context, Error *error) {
+  return context->flow_depth > 0 || gpu_launch(context->gpu, error) || error->kind == ERROR_MEMORY;
+}
+
+bool context_launch_flow(Context *context, Error *error) {
   return context->flow_depth > 0 || gpu_submit(context->gpu, error) || error->kind == ERROR_MEMORY;
 }
 

@@ -68,9 +68,13 @@ void context_close(Context *context);
 // Makes room to record commands: see gpu_make_room.
 bool context_prepare(Context *context, uint32_t commands, Error *error);
 
-// Submits what a call has recorded, unless a flow will. Having been recorded, the call has taken effect, so a
-// driver with no memory does not fail it: the work goes with the next submission, and a wait raises instead.
+// Launches what a call has recorded, unless a flow will. Having been recorded, the call has taken effect, so
+// a driver with no memory does not fail it: the work goes with the next submission, and a wait raises
+// instead.
 bool context_launch(Context *context, Error *error);
+
+// The same as a flow ends. Its batch is never held, so that waiting for it waits for nothing later.
+bool context_launch_flow(Context *context, Error *error);
 
 // Notices finished work, without waiting.
 bool context_poll(Context *context, Error *error);

@@ -246,6 +246,8 @@ static void arm(Context *context, Origin *origin, const Variant *variant, Argume
   origin->sites = variant->code->sites;
   origin->site_count = variant->code->site_count;
   header->origin = fault_log_arm(context, origin, &header->fault_record);
+  if (origin->site_count > 0)
+    gpu_expose_to_host(context->gpu);
 }
 
 // Each has the first's arguments, and so is ordered after it.
@@ -320,8 +322,10 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   kernel->owned.last_batch = gpu_last_batch(context->gpu);
   if (recording->has_live)
     gpu_expect_host(context->gpu);
-  if (signature->print_offset)
+  if (signature->print_offset) {
     context->prints.last_batch = kernel->owned.last_batch;
+    gpu_expose_to_host(context->gpu);
+  }
   uint32_t push_size = spills ? sizeof spilled : signature->argument_bytes;
   if (recording->settles_later &&
       streak_joins(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
@@ -358,7 +362,14 @@ static bool record_plan(Context *context, Kernel *kernel, Call *call, Plan *plan
   recording.has_live = false;
   recording.count = count;
   recording.settles_later = streak_follow(context, kernel, call, plan);
-  bool recorded = find_variants(&recording, kernel, plan) && record(&recording, kernel, plan, origin);
+  if (!find_variants(&recording, kernel, plan))
+    return false;
+  bool joins_held = context->flow_depth == 0 && gpu_resume(context->gpu);
+  bool recorded = record(&recording, kernel, plan, origin);
+  // The earlier calls' work must start whatever becomes of this one. A failure shows at the next wait.
+  Error ignored;
+  if (joins_held)
+    (void)gpu_launch(context->gpu, &ignored);
   for (uint32_t i = 0; i < recording.scratch_count; i++)
     storage_release(context, recording.scratch[i]);
   return recorded;

@@ -30,6 +30,8 @@ static void remember(const Context *context, const Access *access) {
   hull->start = hull->end == 0 ? access->range.start : smaller(hull->start, access->range.start);
   hull->end = larger(hull->end, access->range.end);
   access->storage->owned.last_batch = context->epoch_batch;
+  if (kind != ACCESS_READ && access->storage->block.span.host)
+    gpu_expose_to_host(context->gpu);
 }
 
 // A batch ends with a barrier, so a new one starts clean. Returns whether this is a new one.

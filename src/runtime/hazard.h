@@ -16,7 +16,8 @@ static inline bool ranges_overlap(Range a, Range b) {
   return a.start < b.end && b.start < a.end && a.start < a.end && b.start < b.end;
 }
 
-// Call before recording a command, with all that it touches. Keeps that memory alive until it has run.
+// Call before recording a command, with all that it touches. Keeps that memory alive until it has run, and
+// lets the host see what it writes to mapped memory.
 void hazard_order(Context *context, const Access *accesses, uint32_t count);
 
 // A barrier whatever the history, if any command may still be running.
