@@ -28,6 +28,21 @@ function check.vec(method, vec)
   return types.resolve(vec:type())
 end
 
+--- An argument that must be a vec.
+---@param method string
+---@param what string
+---@param value any
+function check.other_vec(method, what, value)
+  local class = core.class_of(value)
+  if class ~= "GpuVec" and class ~= "GpuAtomicVec" then
+    errors.raise(
+      "argument",
+      ("the %s of %s must be a vec, not %s"):format(what, method, errors.describe(value)),
+      type(value) == "table" and "put a table on the device with enki.GpuVec.new(type, table)" or nil
+    )
+  end
+end
+
 ---@param usage string the call, as it should be written
 ---@param path any
 function check.path(usage, path)

@@ -1,74 +1,71 @@
 --- The kernels under shaders/ that enki's own methods run, each compiled once for each set of macros.
+local core = require("enki.core")
 local errors = require("enki.errors")
 local kernel = require("enki.kernel")
 
--- Expressions are arbitrary text, so the cache starts afresh when it holds this many sources.
-local MOST_CACHED = 256
-local cache, cached = {}, 0
+-- There is no end to the chains that a program can write, so the cache keeps only the latest: this many at least,
+-- and twice as many at most.
+local MOST_RECENT = 128
+local recent, older, recent_count = {}, {}, 0
 
---- Shows the user's expression, or the missing feature, and never enki's own source.
----@param message any the error from loading
----@param name string
----@param expression? string
-local function explain_failure(message, name, expression)
-  local kind, text = tostring(message):match("enki%[(%a+)%]: (.*)")
-  local missing = kind == "limit" and text:match("^[^\n]-(needs [%w_]+, which [^\n]* lacks)")
-  if missing then
-    errors.raise("limit", "this call " .. missing)
-  end
-  local problem, line, mark, hint = (text or ""):match("^(.-)\n *%d+ | ([^\n]*)\n *| ([^\n]*)(.*)$")
-  if not (problem and expression) then
-    error(message, 0)
-  end
-  local ends, is_cut_short = problem:gsub("but found '[;)]'$", "but the expression ends")
-  if message:find("^enki/") then
-    line = expression:gsub("%s+", " "):match("^ ?(.-) ?$")
-    mark = (" "):rep(is_cut_short > 0 and utf8.len(line) or 0) .. "^"
-    problem = ends
-  end
-  hint = hint:match("\nhint: (.*)")
-  if name:find("map$") and problem:find("cannot convert") and message:find("^enki/") then
-    hint = 'give the type of the result, as in v:map("x", "float")'
-  end
-  errors.raise(
-    kind,
-    ("%s\n      | %s\n      | %s"):format(problem:gsub("kernel source:%d+: ", ""), line, mark),
-    hint
-  )
-end
+local embedded = {}
 
 ---@param name string
----@param define table
----@param expression? string
----@param fallback? table
+---@param options enki.KernelOptions
+---@param source? string of a chain
 ---@return enki.Kernel[]
-local function compile(name, define, expression, fallback)
-  local results = { pcall(kernel.from_embedded, name .. ".glsl", { define = define }, expression) }
+local function compile(name, options, source)
+  local results = { pcall(kernel.from_embedded, name .. ".glsl", options, source) }
   if table.remove(results, 1) then
     return results
-  elseif fallback and tostring(results[1]):find("enki[compile]", 1, true) then
-    return compile(name, fallback, expression)
   end
-  return explain_failure(results[1], name, expression) --[[@as any]]
+  local missing = tostring(results[1]):match("enki%[limit%]: [^\n]-(needs [%w_]+, which [^\n]* lacks)")
+  return missing and errors.raise("limit", "this call " .. missing) or error(results[1], 0)
+end
+
+---@param source string of a chain, or empty
+---@return table<any, enki.Kernel[]> kernels that have been compiled for it
+local function cache_of(source)
+  if not recent[source] then
+    local known = older[source] or {}
+    if recent_count == MOST_RECENT then
+      recent, older, recent_count = {}, recent, 0
+    end
+    recent[source], recent_count = known, recent_count + 1
+  end
+  return recent[source]
+end
+
+---@alias enki.Macros table<string, string|integer|boolean|enki.Type>
+
+---@class enki.Chain see src/binding/chain.h
+
+--- For a file that includes algorithms/chain.glsl. Keep the result: it finds its kernels again by its own identity.
+---@param name string such as "algorithms/sum"
+---@param define enki.Macros
+---@return fun(chain: enki.Chain, source: string): enki.Kernel
+function embedded.fused(name, define)
+  local own = {}
+  return function(chain, source)
+    local cache = cache_of(source)
+    cache[own] = cache[own] or compile(name, { define = define, use = core.chain_types(chain) }, source)
+    return cache[own][1]
+  end
 end
 
 ---@param name string such as "algorithms/scan"
----@param define table<string, string|integer|enki.Type>
----@param expression? string the user's text for `#include "expression"`
----@param fallback? table the macros to use if the expression does not compile with `define`
+---@param define enki.Macros
 ---@return enki.Kernel ...
-return function(name, define, expression, fallback)
+local function plain(_, name, define)
   local parts = {}
   for macro, value in pairs(define) do
     parts[#parts + 1] = ("%s %s"):format(macro, value)
   end
   table.sort(parts)
-  local key = ("%s %s %s"):format(name, table.concat(parts, " "), expression)
-  local found = cache[key]
-  if not found then
-    found = compile(name, define, expression, fallback)
-    cache, cached = cached < MOST_CACHED and cache or {}, cached % MOST_CACHED + 1
-    cache[key] = found
-  end
-  return table.unpack(found)
+  local cache = cache_of(table.concat(parts, " "))
+  cache[name] = cache[name] or compile(name, { define = define })
+  return table.unpack(cache[name])
 end
+
+---@overload fun(name: string, define: enki.Macros): enki.Kernel ...
+return setmetatable(embedded, { __call = plain })

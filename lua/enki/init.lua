@@ -9,9 +9,10 @@ local files = require("enki.files")
 local guard_against_mistakes = require("enki.mistakes")
 local kernel = require("enki.kernel")
 local maps = require("enki.algorithms.maps")
+local on_queues = require("enki.algorithms.queues")
 local refuse_surplus = require("enki.surplus")
 
-core.connect(kernel.HOME, describe.value)
+core.connect(kernel.HOME, describe.value, require("enki.algorithms.compute"))
 
 ---@param options? { device: (string|integer)?, memory_limit: number? }
 ---@return enki.Device
@@ -45,6 +46,7 @@ local enki = {
   wait = core.wait,
   clock = core.clock,
   flow = core.flow,
+  map = core.map,
   kernel = kernel.from_text,
   load = kernel.from_file,
   struct = kernel.structs,
@@ -60,7 +62,7 @@ end
 classes.Flow.methods.progress = require("enki.pictures.progress")
 
 classes.GpuVec.constructors.random = require("enki.algorithms.random")
-classes.GpuAtomicMap.constructors.from = maps.from
+classes.GpuAtomicMap.constructors.from = on_queues(maps.from)
 for name, method in pairs(maps.methods) do
   classes.GpuAtomicMap.methods[name] = method
 end
@@ -73,10 +75,15 @@ local output = {
 }
 for _, class in ipairs({ "GpuVec", "GpuAtomicVec" }) do
   classes[class].constructors.load = files.loader(class)
-  for _, methods in ipairs({ algorithms, output }) do
-    for name, method in pairs(methods) do
-      classes[class].methods[name] = method
-    end
+  for name, method in pairs(output) do
+    classes[class].methods[name] = method
+  end
+end
+classes.GpuAtomicVec.methods.edges = require("enki.algorithms.histogram").edges
+for name, method in pairs(algorithms) do
+  local general = on_queues(method)
+  for _, class in ipairs({ "GpuVec", "GpuAtomicVec", "GpuQueue" }) do
+    classes[class].methods[name] = general
   end
 end
 

@@ -31,7 +31,7 @@ end
 ---@field lines_before? integer
 ---@field folder? string
 ---@field is_embedded? boolean
----@field expression? string
+---@field chain? string
 ---@field defines? { name: string, body: string }[]
 ---@field structs? enki.Type[] other types among them are ignored
 ---@field as_written? boolean
@@ -112,10 +112,10 @@ end
 --- Compiles a file of shaders/, whose includes are relative to that folder.
 ---@param path string
 ---@param options? enki.KernelOptions
----@param expression? string the user's own text, for `#include "expression"`
+---@param chain? string the source for `#include "chain"`
 ---@return enki.Kernel ...
-function kernel.from_embedded(path, options, expression)
-  local source = { path = path, is_embedded = true, expression = expression }
+function kernel.from_embedded(path, options, chain)
+  local source = { path = path, is_embedded = true, chain = chain }
   return core.load_kernels(with_options(source, path, options, KERNEL_OPTIONS))
 end
 

@@ -25,12 +25,14 @@ local function guard_class(name, class, method_hints)
   local first = constructors.new and "new" or "gpu_x"
   getmetatable(errors.strict(constructors, "enki." .. name, "function")).__call =
     refusal(("enki.%s cannot be called"):format(name), ("use enki.%s.%s(...)"):format(name, first))
-  if name:find("Vec$") or name == "GpuAtomic" then
-    local hint = name == "GpuAtomic" and "take its value with :get()"
-      or 'use :map, as in v:map "x * 2", or a kernel'
+  if name == "GpuAtomic" then
     for _, event in ipairs(ARITHMETIC) do
-      metatable[event] = refusal(("a %s has no arithmetic operators"):format(name), hint)
+      metatable[event] = refusal("a GpuAtomic has no arithmetic operators", "take its value with :get()")
     end
+  elseif metatable.__add then
+    metatable.__lt =
+      refusal("Lua cannot compare vecs element by element", 'use v:filter "x < 3" or v:map("x < 3", "bool")')
+    metatable.__le = metatable.__lt
   end
   local refuse_index = BY_INDEX[name]
     and refusal(("a %s cannot be indexed like a table"):format(name), BY_INDEX[name])
@@ -47,6 +49,7 @@ return function(classes)
   for method in pairs(classes.GpuAtomicVec.methods) do
     atomic_hints[method] = "atomic operations need a GpuAtomicVec"
   end
+  atomic_hints.edges = "only what histogram returns has edges"
   for name, class in pairs(classes) do
     guard_class(name, class, name == "GpuVec" and atomic_hints or nil)
   end

@@ -33,6 +33,8 @@ local HINTS = {
   sum = FIRST_FILTER,
   min = FIRST_FILTER,
   max = FIRST_FILTER,
+  mean = FIRST_FILTER,
+  std = FIRST_FILTER,
   to_table = FIRST_SLICE,
   to_bytes = FIRST_SLICE,
   fill = FIRST_SLICE,
@@ -74,7 +76,7 @@ return function(enki, classes)
     guard_all(class.constructors, ("enki.%s."):format(name))
     -- Its atomic operations take an index first.
     guard_all(class.methods, name .. ":", name == "GpuAtomicVec" and function(method)
-      return classes.GpuVec.methods[method] and 0 or 1
+      return (classes.GpuVec.methods[method] or method == "edges") and 0 or 1
     end or nil)
   end
 end

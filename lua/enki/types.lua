@@ -40,8 +40,9 @@ types.struct = core.struct_type
 --- The built-in types, by name or alias.
 ---@type table<string, enki.Type>
 types.named = setmetatable({}, {
-  __index = function(_, name)
-    return types.find(name)
+  __index = function(named, name)
+    named[name] = types.find(name)
+    return rawget(named, name)
   end,
 })
 

@@ -1,14 +1,13 @@
-// Defined by the caller: ELEMENT, the WIDE type of 32 bits or more that holds it, FETCH_EXTREME, and what
-// keys.glsl takes for WIDE.
-#include "algorithms/keys.glsl"
-#ifndef TO_BITS
-#define TO_BITS WORD
+// Defined by the caller: the WIDE type of 32 bits or more that holds an element, and FINDS_MIN, FINDS_MAX or both.
+#include "algorithms/chain.glsl"
+
+kernel void extreme(REDUCED atomic WIDE best[]) {
+  if (COUNTS()) {
+#ifdef FINDS_MIN
+    best[0].fetch_min(WIDE(X));
 #endif
-
-kernel void extreme(in ELEMENT x, atomic WIDE best) {
-  best.FETCH_EXTREME(x);
-}
-
-kernel void first_equal(in ELEMENT x, uniform WIDE best, atomic int first) {
-  if (order_of(TO_BITS(x)) == order_of(TO_BITS(best))) first.fetch_min(space.index);
+#ifdef FINDS_MAX
+    best[1].fetch_max(WIDE(X));
+#endif
+  }
 }

@@ -1,4 +1,6 @@
-// Defined by the caller: ELEMENT, and the 64-bit TOTAL.
-kernel void sum(in ELEMENT x, atomic TOTAL total) {
-  total.fetch_add(x);
+// Defined by the caller: TOTAL.
+#include "algorithms/chain.glsl"
+
+kernel void sum(REDUCED atomic TOTAL total) {
+  if (COUNTS()) total.fetch_add(TOTAL(X));
 }

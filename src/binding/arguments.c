@@ -1,13 +1,17 @@
 #include "binding/arguments.h"
 
+#include "binding/chain.h"
 #include "binding/check.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
+#include "binding/settle.h"
 #include "binding/value.h"
 
 void read_space(lua_State *L, int index, Call *call) {
   Class class = class_of(L, index);
-  const Resource *resource = ANY_RESOURCE >> class & 1 ? lua_touserdata(L, index) : NULL;
+  Resource *resource = ANY_RESOURCE >> class & 1 ? lua_touserdata(L, index) : NULL;
+  if (resource && resource->guard)
+    settle(L, resource);
   call->space = (Space){.size = {0, 1, 1}, .dimensions = 1};
   call->sized_by = NULL;
   call->same_lengths = false;
@@ -49,15 +53,21 @@ static _Noreturn void refuse_count(lua_State *L, const Signature *signature, int
 
 void read_arguments(lua_State *L, int first, Call *call) {
   const Signature *signature = call->signature;
-  int given = lua_gettop(L) - first + 1;
+  const HeldChain *held = class_of(L, first) == CLASS_CHAIN ? lua_touserdata(L, first) : NULL;
+  int chained = held ? (int)chain_parameter_count(&held->chain) : 0, after = held ? first + 1 : first;
+  int given = chained + lua_gettop(L) - after + 1;
   if (given != (int)signature->parameter_count)
     refuse_count(L, signature, given, first > 2);
-  for (int i = 0; i < given; i++) {
+  if (held)
+    chain_bind(&held->chain, call);
+  for (int i = chained; i < given; i++) {
     const Parameter *parameter = &signature->parameters[i];
-    int index = first + i;
+    int index = after + i - chained;
     call->arguments[i] = ANY_RESOURCE >> class_of(L, index) & 1 ? lua_touserdata(L, index) : NULL;
-    if (call->arguments[i])
+    if (call->arguments[i]) {
+      settle(L, call->arguments[i]);
       continue;
+    }
     if (parameter->mode != MODE_UNIFORM)
       raise_new(L, ERROR_ARGUMENT, "%s: '%s' takes %s, not %s%s", signature->name, parameter->name,
                 call_expected(parameter), describe_value(L, index),
@@ -65,4 +75,14 @@ void read_arguments(lua_State *L, int first, Call *call) {
                                       : "");
     value_to_bytes(L, index, parameter->type, call->block + parameter->offset, parameter->name);
   }
+}
+
+bool prepare_writes(lua_State *L, const Call *call, Error *error) {
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Resource *argument = call->arguments[i];
+    if (argument && argument->storage->readers && !mode_only_reads(call->signature->parameters[i].mode) &&
+        !prepare_write(L, argument, 0, argument->length, error))
+      return false;
+  }
+  return true;
 }

@@ -53,13 +53,22 @@ static int atomic_new(lua_State *L) {
   return 1;
 }
 
-static int atomic_get(lua_State *L) {
+static int give_value(lua_State *L, __typeof__(transfer_read) *read) {
   const Resource *atomic = check_resource(L, 1 << RESOURCE_ATOMIC);
   uint8_t value[TYPE_MAX_ATOMIC_SIZE];
   Error error;
-  OR_RECOVER(L, transfer_read(enter_with(L, atomic), atomic->storage, 0, atomic->type->size, value, &error));
+  OR_RECOVER(L, read(enter_with(L, atomic), atomic->storage, 0, atomic->type->size, value, &error));
   push_value(L, atomic->type, value);
   return 1;
+}
+
+static int atomic_get(lua_State *L) {
+  return give_value(L, transfer_read);
+}
+
+// For computing a pending vec, which can happen in a call that would otherwise raise no fault.
+static int get_quietly(lua_State *L) {
+  return give_value(L, transfer_read_quietly);
 }
 
 static int atomic_set(lua_State *L) {
@@ -93,7 +102,8 @@ static int operate(lua_State *L) {
     OR_RECOVER(L, atomic_run(enter_with(L, resource), resource, index, &seen, &error));
     push_value(L, resource->type, seen.old);
   }
-  OR_RECOVER(L, atomic_run(enter_with(L, resource), resource, index, &call, &error));
+  OR_RECOVER(L, prepare_write(L, resource, index, call.operation != ATOMIC_LOAD, &error) &&
+                    atomic_run(enter(L), resource, index, &call, &error));
   if (call.operation == ATOMIC_STORE)
     return 0;
   if (!looks_first || memcmp(seen.old, call.old, resource->type->size) != 0)
@@ -123,7 +133,7 @@ static int is_live(lua_State *L) {
 void open_atomic(lua_State *L) {
   static const luaL_Reg CONSTRUCTORS[] = {{"new", atomic_new}, {NULL, NULL}};
   static const luaL_Reg METHODS[] = {{"get", atomic_get}, {"set", atomic_set}, {NULL, NULL}};
-  static const luaL_Reg INTERNAL[] = {{"is_live", is_live}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"is_live", is_live}, {"get_quietly", get_quietly}, {NULL, NULL}};
   class_define(L, &(ClassDefinition){(Class)RESOURCE_ATOMIC, FUNCTION_LISTS(CONSTRUCTORS),
                                      FUNCTION_LISTS(METHODS, RESOURCE_METHODS),
                                      FUNCTION_LISTS(RESOURCE_METAMETHODS)});

@@ -16,6 +16,7 @@ typedef enum {
   CLASS_KERNEL,
   CLASS_FLOW,
   CLASS_INSTANT,
+  CLASS_CHAIN,
   CLASS_COUNT,
   CLASS_NONE
 } Class;
@@ -29,10 +30,11 @@ typedef struct {
   lua_State *main_thread;
   const char *home;            // the start of the chunk names of enki's own Lua files
   uint64_t used_at_collection; // device bytes after the last full collection that enki asked for
+  int settling_depth;          // pending vecs that are being computed
 } Module;
 
 // The module's user values. The metatables follow, by class.
-enum { VALUE_TYPES = 1, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_METATABLES };
+enum { VALUE_TYPES = 1, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_COMPUTE, VALUE_PENDING, VALUE_METATABLES };
 
 #define MODULE_INDEX lua_upvalueindex(1)
 
@@ -58,6 +60,10 @@ void open_atomic(lua_State *L);
 void open_vec(lua_State *L);
 void open_queue(lua_State *L);
 void open_map(lua_State *L);
+void open_chain(lua_State *L);
+void open_pending(lua_State *L);
+void open_arithmetic(lua_State *L);
+void open_expression(lua_State *L);
 void open_space(lua_State *L);
 void open_kernel(lua_State *L);
 void open_source(lua_State *L);

@@ -37,6 +37,12 @@ uint32_t check_length(lua_State *L, int index, const char *what) {
   return (uint32_t)length;
 }
 
+void offer_keys(lua_State *L, int table, Suggestion *suggestion) {
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    if (lua_type(L, -2) == LUA_TSTRING)
+      suggestion_offer(suggestion, lua_tostring(L, -2));
+}
+
 void *check_self(lua_State *L, unsigned classes) {
   if (classes >> class_of(L, 1) & 1)
     return lua_touserdata(L, 1);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 const char *class_name(Class class) {
-  static const char *const OTHERS[] = {"Space", "Kernel", "Flow", "Instant"};
+  static const char *const OTHERS[] = {"Space", "Kernel", "Flow", "Instant", "Chain"};
   return class < CLASS_SPACE ? RESOURCE_NAMES[class] : OTHERS[class - CLASS_SPACE];
 }
 
@@ -12,16 +12,26 @@ static void add_lists(lua_State *L, const luaL_Reg *const *lists) {
     add_functions(L, *lists);
 }
 
-void class_define(lua_State *L, const ClassDefinition *definition) {
-  const char *name = class_name(definition->class);
+// Leaves the table of methods on top of the stack, and returns the index of the class's entry.
+static int add_members(lua_State *L, Class class, const luaL_Reg *const *constructors,
+                       const luaL_Reg *const *methods) {
   luaL_getsubtable(L, -1, "classes");
-  luaL_getsubtable(L, -1, name);
+  luaL_getsubtable(L, -1, class_name(class));
   int entry = lua_gettop(L);
   luaL_getsubtable(L, entry, "constructors");
-  add_lists(L, definition->constructors);
+  add_lists(L, constructors);
   luaL_getsubtable(L, entry, "methods");
-  add_lists(L, definition->methods);
+  add_lists(L, methods);
+  return entry;
+}
 
+void class_extend(lua_State *L, Class class, const luaL_Reg *constructors, const luaL_Reg *methods) {
+  lua_settop(L, add_members(L, class, FUNCTION_LISTS(constructors), FUNCTION_LISTS(methods)) - 2);
+}
+
+void class_define(lua_State *L, const ClassDefinition *definition) {
+  const char *name = class_name(definition->class);
+  int entry = add_members(L, definition->class, definition->constructors, definition->methods);
   luaL_getsubtable(L, entry, "metatable");
   lua_pushvalue(L, -2);
   lua_setfield(L, -2, "__index");

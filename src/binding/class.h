@@ -17,6 +17,9 @@ typedef struct {
 void class_define(lua_State *L, const ClassDefinition *definition);
 enum { METHODS_KEY = 1 };
 
+// Adds functions to a class that is defined. Either list may be NULL.
+void class_extend(lua_State *L, Class class, const luaL_Reg *constructors, const luaL_Reg *methods);
+
 const char *class_name(Class class);
 
 // CLASS_NONE for a value that is not enki's.

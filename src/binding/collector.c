@@ -2,11 +2,13 @@
 
 #include "base/numbers.h"
 #include "binding/raise.h"
+#include "binding/settle.h"
 
 // A full cycle: the interpreter collects generationally, and steps would never reach old objects.
 static void collect(lua_State *L, uint64_t coming) {
   Module *module = module_of(L);
   lua_gc(L, LUA_GCCOLLECT);
+  settle_pending(L, SETTLE_HOARDERS);
   module->used_at_collection = module->context.used_bytes + coming;
 }
 
@@ -17,9 +19,16 @@ void collect_if_grown(lua_State *L, uint64_t coming) {
     collect(L, coming);
 }
 
+void release_orphans(lua_State *L) {
+  if (has_orphans(L))
+    collect(L, 0);
+}
+
 void recover(lua_State *L, const Error *error, int *attempts) {
-  if (error->kind != ERROR_MEMORY || (*attempts)++ > 0)
+  // The last resort leaves memory as it would be if no vec had waited.
+  if (error->kind != ERROR_MEMORY || *attempts > 1 || (*attempts == 1 && !settle_pending(L, SETTLE_ALL)))
     raise_error(L, error);
+  ++*attempts;
   // Twice: what an object with a finalizer refers to outlives that object by a cycle.
   collect(L, 0);
   collect(L, 0);

@@ -7,7 +7,11 @@
 // Collects if `coming` more bytes would make twice those in use after the last collection.
 void collect_if_grown(lua_State *L, uint64_t coming);
 
-// After a failure: if memory ran out on the first attempt, frees what it can and returns. Otherwise raises.
+// Gives back the memory that only pending vecs keep alive, where computing or collecting them does that.
+void release_orphans(lua_State *L);
+
+// After a failure: if memory ran out, and there is more to try, frees what it can and returns. Otherwise
+// raises.
 void recover(lua_State *L, const Error *error, int *attempts);
 
 // As OR_RAISE, for an operation that changes nothing when it fails, and so can be tried again.

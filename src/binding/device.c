@@ -1,4 +1,5 @@
 // The functions about the device as a whole.
+#include "binding/collector.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
 #include "gpu/shader.h"
@@ -69,8 +70,11 @@ static int init(lua_State *L) {
 static int memory(lua_State *L) {
   Context *context = &module_of(L)->context;
   Error error;
-  if (context->gpu)
+  if (context->gpu) {
+    enter(L);
+    release_orphans(L);
     OR_RAISE(L, context_poll(enter(L), &error));
+  }
   uint64_t used = context->used_bytes, reserved = context->resources.reserved;
   lua_newtable(L);
   set_integer(L, "used", used);

@@ -29,20 +29,48 @@ static bool is_range(Bound low, Bound high) {
          (low.is_whole && high.is_whole ? low.whole <= high.whole : low.real <= high.real);
 }
 
-// Arguments: the element type, the type of its orders, the number of bins, and the range. Returns a vec of
-// the bins' starts, and a table of the Histogram; or nothing, if no element can lie in the range.
-static int lay_out_histogram(lua_State *L) {
-  const Type *element = check_type(L, 1), *word = check_type(L, 2);
-  uint32_t bins = check_length(L, 3, "the number of bins");
-  bool is_unsigned = element->number == NUMBER_UNSIGNED && element->size == sizeof(uint64_t);
-  if (is_unsigned && !is_range(read_bound(L, 4, true), read_bound(L, 5, true)))
-    is_unsigned = false;
-  Bound low = read_bound(L, 4, is_unsigned), high = read_bound(L, 5, is_unsigned);
-  if (!is_range(low, high))
+// The first arguments of both functions.
+typedef struct {
+  const Type *element;
+  uint32_t bins;
+  Bound low, high;
+} Binning;
+
+static Binning read_binning(lua_State *L) {
+  const Type *element = check_type(L, 1);
+  bool is_unsigned = element == TYPE_UINT64 && is_range(read_bound(L, 3, true), read_bound(L, 4, true));
+  Binning binning = {element, check_length(L, 2, "the number of bins"), read_bound(L, 3, is_unsigned),
+                     read_bound(L, 4, is_unsigned)};
+  if (!is_range(binning.low, binning.high))
     raise_new(L, ERROR_ARGUMENT, "a histogram needs a finite range from low to high, not %s to %s",
-              describe_value(L, 4), describe_value(L, 5));
-  void *starts = lua_newuserdatauv(L, (size_t)bins * word->size, 0);
-  Histogram histogram = histogram_lay_out(element, bins, low, high, starts);
+              describe_value(L, 3), describe_value(L, 4));
+  return binning;
+}
+
+// Returns a list. An edge past 2^53 is an integer, which for a uint64_t has its bits.
+static int histogram_edges(lua_State *L) {
+  Binning binning = read_binning(L);
+  lua_newtable(L);
+  for (uint32_t i = 0; i <= binning.bins; i++) {
+    Bound edge = histogram_edge(binning.element, binning.bins, binning.low, binning.high, i);
+    bool fits =
+        edge.whole == (binning.element == TYPE_UINT64 ? (Wide)(uint64_t)edge.whole : (int64_t)edge.whole);
+    if (edge.is_whole && fits)
+      lua_pushinteger(L, (lua_Integer)edge.whole);
+    else
+      lua_pushnumber(L, edge.is_whole ? (double)edge.whole : edge.real);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+// Returns a vec of the bins' starts, and a table of the Histogram; or nothing, if no element can lie in the
+// range.
+static int lay_out_histogram(lua_State *L) {
+  Binning binning = read_binning(L);
+  const Type *word = binning.element->size == sizeof(uint64_t) ? TYPE_UINT64 : TYPE_UINT;
+  void *starts = lua_newuserdatauv(L, (size_t)binning.bins * word->size, 0);
+  Histogram histogram = histogram_lay_out(binning.element, binning.bins, binning.low, binning.high, starts);
   if (histogram.reached == 0)
     return 0;
   Resource *vec = push_sized_resource(L, RESOURCE_VEC, word, histogram.reached);
@@ -52,6 +80,7 @@ static int lay_out_histogram(lua_State *L) {
   set_integer(L, "least", histogram.least);
   set_integer(L, "greatest", histogram.greatest);
   set_integer(L, "slack", histogram.slack);
+  set_real(L, "doubt", histogram.doubt);
   set_real(L, "origin", histogram.origin);
   set_real(L, "scale", histogram.scale);
   set_real(L, "offset", histogram.offset);
@@ -59,6 +88,7 @@ static int lay_out_histogram(lua_State *L) {
 }
 
 void open_histogram(lua_State *L) {
-  static const luaL_Reg INTERNAL[] = {{"lay_out_histogram", lay_out_histogram}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {
+      {"lay_out_histogram", lay_out_histogram}, {"histogram_edges", histogram_edges}, {NULL, NULL}};
   add_functions(L, INTERNAL);
 }

@@ -87,7 +87,7 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
     OR_RAISE(L, call_check(context->device, &call, &error));
     if (call.cells == 0 && !call.sized_by)
       return 0;
-    if (dispatch_record(context, kernel, &call, &origin, &error))
+    if (prepare_writes(L, &call, &error) && dispatch_record(context, kernel, &call, &origin, &error))
       break;
     recover(L, &error, &attempts);
   }

@@ -1,15 +1,17 @@
 // The C module `enki.core`. It is private: lua/enki/init.lua builds the public one from it.
 #include "base/clock.h"
-#include "base/suggest.h"
+#include "binding/check.h"
 #include "binding/class.h"
 #include "binding/raise.h"
 
 #include <string.h>
 
-// Arguments: the start of the chunk names of enki's own files, and a function that shows an element.
+// Arguments: the start of the chunk names of enki's own files, a function that shows an element, and one
+// that computes a chain.
 static int connect(lua_State *L) {
-  lua_settop(L, 2);
+  lua_settop(L, 3);
   const char *home = luaL_checkstring(L, 1);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_COMPUTE);
   lua_setiuservalue(L, MODULE_INDEX, VALUE_SHOW_ELEMENT);
   lua_setiuservalue(L, MODULE_INDEX, VALUE_HOME);
   module_of(L)->home = home;
@@ -36,9 +38,7 @@ static int nearest_key(lua_State *L) {
   Suggestion suggestion;
   suggestion_start(&suggestion, luaL_checkstring(L, 1));
   luaL_checktype(L, 2, LUA_TTABLE);
-  for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-    if (lua_type(L, -2) == LUA_TSTRING)
-      suggestion_offer(&suggestion, lua_tostring(L, -2));
+  offer_keys(L, 2, &suggestion);
   lua_pushstring(L, suggestion.best[0] ? suggestion.best : NULL);
   return 1;
 }
@@ -74,6 +74,10 @@ static int build(lua_State *L) {
   open_vec(L);
   open_queue(L);
   open_map(L);
+  open_chain(L);
+  open_pending(L);
+  open_arithmetic(L);
+  open_expression(L);
   open_space(L);
   open_kernel(L);
   open_source(L);

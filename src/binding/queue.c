@@ -3,6 +3,7 @@
 
 #include "binding/check.h"
 #include "binding/collector.h"
+#include "binding/expression.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -50,7 +51,9 @@ static int push(lua_State *L) {
   void *item = lua_newuserdatauv(L, queue->type->size, 0);
   value_to_bytes(L, 2, queue->type, item, "the item");
   Error error;
-  OR_RECOVER(L, queue_push(enter_with(L, queue), queue, item, &error));
+  uint32_t first = queue->known_count < 0 ? 0 : (uint32_t)queue->known_count;
+  OR_RECOVER(L, prepare_write(L, queue, first, queue->length - first, &error) &&
+                    queue_push(enter(L), queue, item, &error));
   return 0;
 }
 
@@ -60,7 +63,8 @@ static int write_items(lua_State *L) {
   Error error;
   OR_RAISE(L, queue_check_room(queue, data.length, &error));
   // With room for both, the count cannot fail to follow the items.
-  OR_RECOVER(L, context_prepare(enter(L), TRANSFER_STEPS, &error));
+  OR_RECOVER(L, prepare_write(L, queue, 0, data.length, &error) &&
+                    context_prepare(enter(L), TRANSFER_STEPS, &error));
   write_data(L, queue, 0, &data);
   set_count(L, queue, data.length);
   lua_settop(L, 1);
@@ -89,6 +93,23 @@ static int clear(lua_State *L) {
   return 0;
 }
 
+static int reserve(lua_State *L) {
+  Resource *queue = check_queue(L);
+  uint32_t wanted = check_length(L, 2, "the capacity");
+  grow(L, queue, wanted);
+  queue->length = wanted > queue->length ? wanted : queue->length;
+  lua_settop(L, 1);
+  return 1;
+}
+
+// Returns a view of the items, for the algorithms.
+static int queue_items(lua_State *L) {
+  Resource *view = push_resource(L, RESOURCE_VEC), *queue = check_queue(L);
+  uint32_t count = queue->known_count < 0 ? count_of(L, queue) : (uint32_t)queue->known_count;
+  resource_view(queue, 0, queue->type, count, view);
+  return 1;
+}
+
 // The first few items, for tostring.
 static int queue_head(lua_State *L) {
   Resource *queue = check_queue(L);
@@ -97,13 +118,18 @@ static int queue_head(lua_State *L) {
   return 1;
 }
 
+static int index_queue(lua_State *L) {
+  check_self(L, 1 << RESOURCE_QUEUE);
+  return push_member(L);
+}
+
 void open_queue(lua_State *L) {
   static const luaL_Reg CONSTRUCTORS[] = {{"new", queue_new}, {NULL, NULL}};
-  static const luaL_Reg METHODS[] = {{"push", push},     {"write", write_items}, {"to_table", to_table},
-                                     {"to_vec", to_vec}, {"clear", clear},       {"capacity", capacity},
-                                     {NULL, NULL}};
-  static const luaL_Reg METAMETHODS[] = {{"__len", length}, {NULL, NULL}};
-  static const luaL_Reg INTERNAL[] = {{"queue_head", queue_head}, {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {
+      {"push", push},   {"write", write_items}, {"to_table", to_table}, {"to_vec", to_vec},
+      {"clear", clear}, {"capacity", capacity}, {"reserve", reserve},   {NULL, NULL}};
+  static const luaL_Reg METAMETHODS[] = {{"__len", length}, {"__index", index_queue}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"queue_head", queue_head}, {"queue_items", queue_items}, {NULL, NULL}};
   class_define(L, &(ClassDefinition){(Class)RESOURCE_QUEUE, FUNCTION_LISTS(CONSTRUCTORS),
                                      FUNCTION_LISTS(METHODS, RESOURCE_METHODS),
                                      FUNCTION_LISTS(METAMETHODS, RESOURCE_METAMETHODS)});

@@ -4,8 +4,10 @@
 #include "binding/check.h"
 #include "binding/collector.h"
 #include "binding/raise.h"
+#include "binding/settle.h"
 #include "binding/type.h"
 #include "binding/value.h"
+#include "runtime/link.h"
 #include "runtime/transfer.h"
 
 Resource *push_resource(lua_State *L, ResourceKind kind) {
@@ -22,15 +24,26 @@ Resource *push_sized_resource(lua_State *L, ResourceKind kind, const Type *type,
   return resource;
 }
 
+void check_not_freed(lua_State *L, const Resource *resource) {
+  if (!resource->storage && !resource->value)
+    raise_new(L, ERROR_ARGUMENT, "this %s has been freed", RESOURCE_NAMES[resource->kind]);
+}
+
 Context *enter_with(lua_State *L, const Resource *resource) {
   Context *context = enter(L);
-  if (!resource->storage)
-    raise_new(L, ERROR_ARGUMENT, "this %s has been freed", RESOURCE_NAMES[resource->kind]);
+  check_not_freed(L, resource);
   return context;
+}
+
+bool prepare_write(lua_State *L, const Resource *resource, uint64_t first, uint64_t count, Error *error) {
+  Context *context = enter_with(L, resource);
+  Range written = {resource_offset(resource, first), resource_offset(resource, first + count)};
+  return link_spare_readers(context, resource->storage, written, error);
 }
 
 Resource *check_resource(lua_State *L, unsigned kinds) {
   Resource *resource = check_self(L, kinds);
+  settle(L, resource);
   enter_with(L, resource);
   return resource;
 }
@@ -58,6 +71,14 @@ void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceK
   OR_RECOVER(L, resource_clone(enter_with(L, source), source, clone, &error));
 }
 
+void grow(lua_State *L, Resource *resource, uint32_t length) {
+  check_not_freed(L, resource);
+  if (resource_offset(resource, length) > resource->storage->size)
+    collect_if_grown(L, (uint64_t)length * resource->type->size);
+  Error error;
+  OR_RECOVER(L, resource_grow(enter_with(L, resource), resource, length, &error));
+}
+
 Data check_data(lua_State *L, int index, const Type *type) {
   Data data = {0};
   if (lua_type(L, index) == LUA_TTABLE) {
@@ -72,14 +93,16 @@ Data check_data(lua_State *L, int index, const Type *type) {
       raise_new(L, ERROR_LIMIT, "the string holds %zu elements, and the most is 2^31 - 1", size / type->size);
     data.length = (uint32_t)(size / type->size);
   } else if (ANY_VEC >> class_of(L, index) & 1) {
+    settle(L, lua_touserdata(L, index));
     data.vec = lua_touserdata(L, index);
     data.length = data.vec->length;
     enter_with(L, data.vec);
     if (data.vec->type != type)
       raise_new(L, ERROR_ARGUMENT, "cannot write %s elements over %s ones", data.vec->type->name, type->name);
   } else {
-    raise_new(L, ERROR_ARGUMENT, "the data must be a table, a string of bytes or a vec, not %s",
-              describe_value(L, index));
+    raise_new(L, ERROR_ARGUMENT, "the data must be a table, a string of bytes or a vec, not %s%s",
+              describe_value(L, index),
+              lua_type(L, index) == LUA_TNUMBER ? "\nhint: one element is {x}" : "");
   }
   return data;
 }
@@ -89,19 +112,22 @@ void write_data(lua_State *L, const Resource *to, uint32_t at, const Data *data)
   const Resource *from = data->vec;
   Error error;
   if (from)
-    OR_RECOVER(L, enter_with(L, from) && transfer_copy(enter_with(L, to), to->storage, offset, from->storage,
-                                                       from->offset, size, &error));
+    OR_RECOVER(L, prepare_write(L, to, at, data->length, &error) &&
+                      transfer_copy(enter_with(L, from), to->storage, offset, from->storage, from->offset,
+                                    size, &error));
   else
-    OR_RECOVER(L, transfer_write(enter_with(L, to), to->storage, offset, size, data->bytes, &error));
+    OR_RECOVER(L, prepare_write(L, to, at, data->length, &error) &&
+                      transfer_write(enter(L), to->storage, offset, size, data->bytes, &error));
 }
 
 static int free_resource(lua_State *L) {
-  resource_free(&module_of(L)->context, check_self(L, ANY_RESOURCE));
+  pending_free(&module_of(L)->context, check_self(L, ANY_RESOURCE));
   return 0;
 }
 
 static int element_type(lua_State *L) {
-  const Resource *resource = check_resource(L, ANY_RESOURCE);
+  const Resource *resource = check_self(L, ANY_RESOURCE);
+  enter_with(L, resource);
   push_type(L, resource->type);
   if (!resource->key_type)
     return 1;

@@ -16,11 +16,17 @@ Resource *push_resource(lua_State *L, ResourceKind kind);
 // The same, of `length` elements that the caller is about to allocate. May run the collector.
 Resource *push_sized_resource(lua_State *L, ResourceKind kind, const Type *type, uint32_t length);
 
-// The first argument, which must be of one of the kinds in the bit set, and not freed.
+// The first argument, which must be of one of the kinds in the bit set, and not freed. It is settled.
 Resource *check_resource(lua_State *L, unsigned kinds);
+
+void check_not_freed(lua_State *L, const Resource *resource);
 
 // The context, once the resource is known not to be freed. Call it after the last Lua allocation.
 Context *enter_with(lua_State *L, const Resource *resource);
+
+// The same check, and then it keeps a write to these elements from reaching any pending vec. Every write to a
+// vec or a queue's items starts with this.
+bool prepare_write(lua_State *L, const Resource *resource, uint64_t first, uint64_t count, Error *error);
 
 // Turns the Lua index at `index` into one from 0.
 uint32_t check_index(lua_State *L, int index, const Resource *vec);
@@ -30,6 +36,9 @@ const uint8_t *push_download(lua_State *L, const Resource *resource, uint64_t of
 
 // Pushes a new vec with the first `length` elements of `source`.
 void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceKind kind);
+
+// resource_grow. May run the collector.
+void grow(lua_State *L, Resource *resource, uint32_t length);
 
 // Elements given as a list, a string of bytes or a vec.
 typedef struct {

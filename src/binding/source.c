@@ -45,7 +45,7 @@ static SourceRequest read_request(lua_State *L) {
                            .fast_math = field_flag(L, 1, "fast_math"),
                            .reproducible = field_flag(L, 1, "reproducible")};
   request.text = field_text(L, 1, "text", &request.size);
-  request.expression = field_text(L, 1, "expression", &request.expression_size);
+  request.chain = field_text(L, 1, "chain", NULL);
   read_defines(L, &request);
   read_used_structs(L, &request);
   return request;

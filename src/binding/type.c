@@ -24,8 +24,7 @@ TypeTable *types_of(lua_State *L) {
   return &module_of(L)->types;
 }
 
-// NULL unless the value stands for a type.
-static const Type *to_type(lua_State *L, int index) {
+const Type *to_type(lua_State *L, int index) {
   types_of(L);
   if (lua_type(L, index) == LUA_TSTRING) {
     const char *name = lua_tostring(L, index);

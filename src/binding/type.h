@@ -9,6 +9,8 @@ TypeTable *types_of(lua_State *L);
 
 // From a name, a struct's handle or a description. It lives as long as the module.
 const Type *check_type(lua_State *L, int index);
+// The same, but NULL if the value is none of those.
+const Type *to_type(lua_State *L, int index);
 const Type *field_type(lua_State *L, int table, const char *name);
 
 // As users write it.

@@ -124,8 +124,7 @@ static void convert_struct(lua_State *L, int table, const Type *type, uint8_t *b
   }
 }
 
-// Leaves some values on the stack.
-static int unwrap_table(lua_State *L, int index) {
+int unwrap_table(lua_State *L, int index) {
   luaL_checkstack(L, 6, NULL);
   return lua_getmetatable(L, index) && lua_rawgetp(L, -1, &CONTENTS) == LUA_TTABLE ? lua_gettop(L) : index;
 }

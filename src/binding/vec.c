@@ -3,6 +3,7 @@
 #include "binding/bytes.h"
 #include "binding/check.h"
 #include "binding/collector.h"
+#include "binding/expression.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/type.h"
@@ -78,11 +79,7 @@ static int vec_set(lua_State *L) {
 static int vec_index(lua_State *L) {
   if (lua_type(L, 2) == LUA_TSTRING) {
     check_self(L, ANY_VEC);
-    lua_getmetatable(L, 1);
-    lua_rawgeti(L, -1, METHODS_KEY);
-    lua_pushvalue(L, 2);
-    lua_gettable(L, -2);
-    return 1;
+    return push_member(L);
   }
   const Resource *vec = check_resource(L, ANY_VEC);
   lua_Integer position = lua_tointeger(L, 2);
@@ -109,13 +106,16 @@ static int vec_pairs(lua_State *L) {
 }
 
 static int vec_length(lua_State *L) {
-  lua_pushinteger(L, check_resource(L, ANY_VEC)->length);
+  const Resource *vec = check_self(L, ANY_VEC);
+  enter_with(L, vec->guard ? check_resource(L, ANY_VEC) : vec);
+  lua_pushinteger(L, vec->length);
   return 1;
 }
 
 static int vec_to_table(lua_State *L) {
   const Resource *vec = check_resource(L, ANY_VEC);
-  push_list(L, vec->type, vec->length, push_download(L, vec, vec->offset, resource_bytes(vec)));
+  uint32_t length = vec->length; // a finalizer could change it
+  push_list(L, vec->type, length, push_download(L, vec, vec->offset, resource_bytes(vec)));
   return 1;
 }
 
@@ -137,15 +137,54 @@ static int vec_write(lua_State *L) {
   return 1;
 }
 
+static void fill_elements(lua_State *L, const Resource *vec, uint32_t first, uint32_t count,
+                          const void *pattern, uint32_t pattern_size) {
+  Error error;
+  OR_RECOVER(L, prepare_write(L, vec, first, count, &error) &&
+                    transfer_fill(enter(L), vec->storage, resource_offset(vec, first),
+                                  (uint64_t)count * vec->type->size, pattern, pattern_size, &error));
+}
+
 static int vec_fill(lua_State *L) {
   lua_settop(L, 2);
   const Resource *vec = check_resource(L, ANY_VEC);
   uint8_t small[TYPE_MAX_ATOMIC_SIZE];
   void *pattern = element_space(L, vec->type, small);
   value_to_bytes(L, 2, vec->type, pattern, "the value");
-  Error error;
-  OR_RECOVER(L, transfer_fill(enter_with(L, vec), vec->storage, vec->offset, resource_bytes(vec), pattern,
-                              vec->type->size, &error));
+  fill_elements(L, vec, 0, vec->length, pattern, vec->type->size);
+  lua_settop(L, 1);
+  return 1;
+}
+
+static Resource *check_growable(lua_State *L) {
+  Resource *vec = check_resource(L, ANY_VEC);
+  if (vec->is_view)
+    raise_new(L, ERROR_ARGUMENT,
+              "a view cannot change its length\nhint: change its parent's, or its :clone()'s");
+  return vec;
+}
+
+static int vec_resize(lua_State *L) {
+  Resource *vec = check_growable(L);
+  uint32_t length = check_length(L, 2, "the length"), kept = vec->length;
+  grow(L, vec, length);
+  if (length > kept)
+    fill_elements(L, vec, kept, length - kept, &(uint8_t){0}, 1);
+  vec->length = length;
+  lua_settop(L, 1);
+  return 1;
+}
+
+static int vec_append(lua_State *L) {
+  lua_settop(L, 2);
+  Resource *vec = check_growable(L);
+  Data data = check_data(L, 2, vec->type);
+  uint32_t kept = vec->length;
+  if (data.length > MAX_LENGTH - kept)
+    raise_new(L, ERROR_LIMIT, "%u and %u elements are more than 2^31 - 1", kept, data.length);
+  grow(L, vec, kept + data.length);
+  write_data(L, vec, kept, &data);
+  vec->length = kept + data.length;
   lua_settop(L, 1);
   return 1;
 }
@@ -205,9 +244,9 @@ void open_vec(lua_State *L) {
   static const luaL_Reg ATOMIC[] = {
       {"new", atomic_vec_new}, {"from_bytes", atomic_vec_from_bytes}, {NULL, NULL}};
   static const luaL_Reg METHODS[] = {
-      {"get", vec_get},     {"set", vec_set},   {"to_table", vec_to_table}, {"to_bytes", vec_to_bytes},
-      {"write", vec_write}, {"fill", vec_fill}, {"clone", vec_clone},       {"slice", vec_slice},
-      {"view", vec_view},   {NULL, NULL}};
+      {"get", vec_get},     {"set", vec_set},       {"to_table", vec_to_table}, {"to_bytes", vec_to_bytes},
+      {"write", vec_write}, {"fill", vec_fill},     {"clone", vec_clone},       {"slice", vec_slice},
+      {"view", vec_view},   {"resize", vec_resize}, {"append", vec_append},     {NULL, NULL}};
   static const luaL_Reg METAMETHODS[] = {{"__index", vec_index},
                                          {"__newindex", vec_set},
                                          {"__len", vec_length},

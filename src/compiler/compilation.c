@@ -16,30 +16,47 @@ typedef struct {
   Compilation *c;
   void (*work)(Compilation *c, void *data);
   void *data;
-  locale_t locale;
   bool succeeded;
 } Job;
 
-// A host may have set a decimal comma or flushed subnormals, and neither may change what a source means.
-static void *run_job(void *data) {
-  Job *job = data;
-  uselocale(job->locale);
-  fesetenv(FE_DFL_ENV);
+static void run_or_escape(Job *job) {
   if (setjmp(job->c->escape) == 0) {
     job->work(job->c, job->data);
     job->succeeded = true;
   }
+}
+
+// A host may have set a decimal comma or flushed subnormals, and neither may change what a source means.
+static void *run_job(void *data) {
+  Job *job = data;
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain) {
+    (void)FAIL_HOST_MEMORY(job->c->error);
+    return NULL;
+  }
+  locale_t usual = uselocale(plain);
+  fenv_t environment;
+  fegetenv(&environment);
+  fesetenv(FE_DFL_ENV);
+  run_or_escape(job);
+  fesetenv(&environment);
+  uselocale(usual);
+  freelocale(plain);
   return NULL;
 }
 
 bool compilation_run(Compilation *c, void (*work)(Compilation *c, void *data), void *data, Error *error) {
   c->error = error;
-  Job job = {c, work, data, newlocale(LC_ALL_MASK, "C", (locale_t)0), false};
-  if (!job.locale)
-    return FAIL_HOST_MEMORY(error);
-  bool ran = run_on_large_stack(run_job, &job);
-  freelocale(job.locale);
-  return ran ? job.succeeded : FAIL_HOST_MEMORY(error);
+  Job job = {c, work, data, false};
+  return run_on_large_stack(run_job, &job) ? job.succeeded : FAIL_HOST_MEMORY(error);
+}
+
+bool compilation_run_here(Compilation *c, void (*work)(Compilation *c, void *data), void *data,
+                          Error *error) {
+  c->error = error;
+  Job job = {c, work, data, false};
+  run_job(&job);
+  return job.succeeded;
 }
 
 void compilation_free(Compilation *c) {

@@ -16,6 +16,7 @@ typedef struct {
   const char *path;      // of the file that holds the text, as messages show it, or NULL
   uint32_t lines_before; // in that file
   const char *folder;    // where its includes are looked for: empty, or with its last slash
+  bool is_placeless;     // enki's own, or a lone expression: the Lua line of the call is all that users know
 } SourceFile;
 
 typedef struct {
@@ -34,6 +35,9 @@ typedef struct {
 // Runs `work` on a stack that is deep enough for any source within the limits, in the "C" locale and with the
 // default rounding. Gives false if it failed. Either way the caller frees the compilation.
 bool compilation_run(Compilation *c, void (*work)(Compilation *c, void *data), void *data, Error *error);
+
+// The same on the caller's stack, for work that is known to be shallow.
+bool compilation_run_here(Compilation *c, void (*work)(Compilation *c, void *data), void *data, Error *error);
 
 void compilation_free(Compilation *c);
 

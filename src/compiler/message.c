@@ -152,7 +152,8 @@ void fail_as(Compilation *c, ErrorKind kind, Position at, const char *hint, cons
   vsnprintf(what, sizeof what, pattern, values);
   va_end(values);
 
-  const char *start = at.file && !at.file->path ? format(c, "%s: ", position_place(c, at)) : "";
+  bool starts_with_place = at.file && !at.file->path && !at.file->is_placeless;
+  const char *start = starts_with_place ? format(c, "%s: ", position_place(c, at)) : "";
   const char *line = at.file ? shown_line(c, at) : "";
   char *end = format(c, "%s%s", hint ? "\nhint: " : "", hint ? hint : "");
   size_t room = ERROR_MESSAGE_SIZE - 1 - strlen(start) - strlen(line);

@@ -9,7 +9,7 @@ typedef struct {
 
 typedef enum {
   INCLUDE_FILES,    // from the file system
-  INCLUDE_EMBEDDED, // from shaders/, shown as "enki/PATH"; "expression" names the request's own
+  INCLUDE_EMBEDDED, // from shaders/, shown as "enki/PATH"; "chain" names the request's own
   INCLUDE_NOTHING,
 } Includes;
 
@@ -20,8 +20,8 @@ typedef struct {
   uint32_t lines_before; // in that file
   const char *folder;    // where includes are looked for, if `text` is given; NULL for the current one
   Includes includes;
-  const char *expression; // or NULL
-  size_t expression_size;
+  bool is_expression; // a user's text, whose place is the Lua line that gave it
+  const char *chain;  // see runtime/chain.h; or NULL
 
   const Define *defines;
   uint32_t define_count;
@@ -31,3 +31,12 @@ typedef struct {
   bool as_written; // combine = false
   bool emulate, fast_math, reproducible;
 } SourceRequest;
+
+// A name that the host gives to an expression. A constant is of bools, int64_ts or doubles, and its numbers
+// count as literals with no suffix.
+typedef struct {
+  const char *name;
+  const Type *type;
+  bool is_constant;
+  Number parts[4];
+} FreeName;

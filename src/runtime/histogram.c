@@ -110,12 +110,13 @@ static Histogram make_guess(const Type *element, const Layout *layout, Element f
   double epsilon = layout->kind == EDGES_AS_FLOATS ? FLT_EPSILON
                    : layout->kind == EDGES_WHOLE   ? 0
                                                    : 4 * DBL_EPSILON;
-  double slack = ceil(4.0 * FLT_EPSILON * layout->bins + largest * epsilon / layout->width);
+  double doubt = 4.0 * FLT_EPSILON * layout->bins + largest * epsilon / layout->width, slack = ceil(doubt);
   if (layout->width < 1 / extreme || layout->width > extreme || slack >= layout->bins)
     return (Histogram){.slack = layout->bins};
   double distance = layout->kind == EDGES_WHOLE ? (double)(first.whole - layout->low.whole)
                                                 : (is_real ? first.real : (double)first.whole) - low;
   return (Histogram){.slack = (uint32_t)slack,
+                     .doubt = doubt,
                      .origin = first.real,
                      .scale = 1 / layout->width,
                      .offset = (distance + layout->margin) / layout->width};
@@ -146,4 +147,12 @@ Histogram histogram_lay_out(const Type *element, uint32_t bins, Bound low, Bound
       ((uint32_t *)starts)[histogram.reached] = (uint32_t)order_of(element, start);
   }
   return histogram;
+}
+
+Bound histogram_edge(const Type *element, uint32_t bins, Bound low, Bound high, uint32_t edge) {
+  Layout layout = lay_out(element, bins, low, high);
+  if (layout.kind == EDGES_WHOLE)
+    return (Bound){.is_whole = true, .whole = edge < bins ? whole_start(&layout, edge) : high.whole};
+  double real = edge < bins ? real_start(&layout, edge) : high.real + layout.margin;
+  return (Bound){.real = layout.kind == EDGES_AS_FLOATS ? (float)real : real};
 }

@@ -23,9 +23,13 @@ typedef struct {
   // distance * scale + offset, for an element's distance from the least, is its bin to within `slack`. That
   // is the number of bins if arithmetic cannot be trusted at all.
   uint32_t slack;
+  double doubt; // the same, before it is rounded up: a guess that is further than this from an edge is right
   double origin, scale, offset; // the origin is the least element, if that is a float
 } Histogram;
 
 // Writes the order of each bin's least element, as `order_of` in shaders/algorithms/keys.glsl gives it: in 64
 // bits for an element of that size, and otherwise in 32. `low` is not above `high`.
 Histogram histogram_lay_out(const Type *element, uint32_t bins, Bound low, Bound high, void *starts);
+
+// One of the bins + 1 edges, from 0.
+Bound histogram_edge(const Type *element, uint32_t bins, Bound low, Bound high, uint32_t edge);

@@ -1,5 +1,6 @@
 #include "runtime/resource.h"
 
+#include "base/numbers.h"
 #include "runtime/transfer.h"
 
 const char *const RESOURCE_NAMES[RESOURCE_KINDS] = {"GpuAtomic", "GpuVec", "GpuAtomicVec", "GpuQueue",
@@ -37,8 +38,25 @@ bool resource_clone(Context *context, const Resource *source, Resource *clone, E
          resource_abandon(context, clone);
 }
 
+bool resource_grow(Context *context, Resource *resource, uint32_t length, Error *error) {
+  Storage *storage = resource->storage;
+  uint64_t needed = resource_offset(resource, length);
+  if (needed <= storage->size)
+    return true;
+  uint64_t ample = smaller(2 * storage->size, resource_offset(resource, MAX_LENGTH));
+  Storage *roomier = ample > needed ? storage_create(context, ample, false, error) : NULL;
+  if (!roomier && (ample <= needed || error->kind == ERROR_MEMORY || error->kind == ERROR_LIMIT))
+    roomier = storage_create(context, needed, false, error);
+  bool is_copied = roomier && transfer_copy(context, roomier, 0, storage, 0, storage->size, error);
+  if (is_copied)
+    storage_swap(storage, roomier);
+  storage_release(context, roomier);
+  return is_copied;
+}
+
 void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint32_t length, Resource *view) {
-  *view = (Resource){.kind = vec->kind,
+  *view = (Resource){.kind = resource_is_vec(vec) ? vec->kind : RESOURCE_VEC,
+                     .is_view = true,
                      .storage = vec->storage,
                      .type = type,
                      .offset = vec->offset + skipped,

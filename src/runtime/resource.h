@@ -19,7 +19,7 @@ enum { MAX_LENGTH = INT32_MAX };
 
 typedef struct {
   ResourceKind kind;
-  Storage *storage; // NULL once freed. A view holds a reference of its own.
+  Storage *storage; // NULL once freed, and while pending. A view holds a reference of its own.
   const Type *type;
   uint64_t offset;      // of the first element
   uint32_t length;      // 1 for an atomic, a queue's capacity, a map's slots
@@ -27,6 +27,12 @@ typedef struct {
   int64_t known_count;  // of a queue's items, or -1 when only the device knows
   const Type *key_type; // of a map
   uint32_t capacity;    // of a map
+  bool is_view;
+
+  // A vec is pending while it has a value: see link.h. It has the elements for which the guard is true, if it
+  // has one, and its length is then that before the filter.
+  Link *value, *guard;
+  uint32_t wear; // grows each time that it joins a chain
 } Resource;
 
 static inline bool resource_is_vec(const Resource *resource) {
@@ -54,7 +60,12 @@ bool resource_allocate(Context *context, Resource *resource, const void *bytes, 
 // The same, with the first elements of a vec or a queue of its type.
 bool resource_clone(Context *context, const Resource *source, Resource *clone, Error *error);
 
-// Makes `view` share `length` elements of `type`, starting `skipped` bytes into a vec.
+// Makes room for `length` elements in a vec or a queue, and keeps its memory's contents, views and readers.
+// It takes twice the room that it had if it can, so growing takes amortized constant time. Memory never
+// shrinks, so a place that was inside it stays so.
+bool resource_grow(Context *context, Resource *resource, uint32_t length, Error *error);
+
+// Makes `view` share `length` elements of `type`, starting `skipped` bytes into a vec or a queue's items.
 void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint32_t length, Resource *view);
 
 // May be repeated, and is safe in a finalizer.

@@ -111,6 +111,20 @@ Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error
   return storage;
 }
 
+static void take_memory(Storage *to, const Storage *from) {
+  to->block = from->block;
+  to->size = from->size;
+  to->history = from->history;
+  to->window = from->window;
+  to->owned.last_batch = from->owned.last_batch;
+}
+
+void storage_swap(Storage *a, Storage *b) {
+  const Storage first = *a;
+  take_memory(a, b);
+  take_memory(b, &first);
+}
+
 void storage_release(Context *context, Storage *storage) {
   if (!storage)
     return;

@@ -17,6 +17,7 @@ typedef struct {
 } History;
 
 typedef struct ReadWindow ReadWindow;
+typedef struct Link Link;
 
 struct Storage {
   Owned owned;
@@ -26,6 +27,8 @@ struct Storage {
   bool is_resource; // counted against the memory limit
   History history;
   ReadWindow *window; // see transfer.c
+  Link *readers;      // the inputs of pending vecs: see link.h
+  uint32_t reader_count;
 };
 
 // For a resource. The contents start undefined. `live` memory is mapped if the device has live atomics.
@@ -33,6 +36,9 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
 
 // For enki's own use. Waits if much of it is still in use.
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error);
+
+// Exchanges the memory of two storages of resources, so that all that refer to one follow it to the other's.
+void storage_swap(Storage *a, Storage *b);
 
 // Drops one reference. NULL is ignored.
 void storage_release(Context *context, Storage *storage);

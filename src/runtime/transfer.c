@@ -138,6 +138,14 @@ bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t si
   return true;
 }
 
+bool transfer_read_quietly(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                           Error *error) {
+  context->quiet_depth++;
+  bool is_read = transfer_read(context, from, offset, size, bytes, error);
+  context->quiet_depth--;
+  return is_read;
+}
+
 static bool host_may_write(const Context *context, const Storage *storage) {
   return storage->block.span.host && storage->owned.last_batch <= context->retired_batch;
 }

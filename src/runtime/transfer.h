@@ -12,6 +12,10 @@ enum { TRANSFER_STEPS = 256 };
 bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                    Error *error);
 
+// The same, but it leaves the faults for the program's own wait.
+bool transfer_read_quietly(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
+                           Error *error);
+
 // `bytes` may be reused on return. Only a write of over 32 MiB waits for earlier work.
 bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
                     Error *error);

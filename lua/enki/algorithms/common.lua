@@ -24,6 +24,60 @@ function common.number(vec, method)
   return element
 end
 
+--- The same for a vec that may also hold vectors, and for a sum or a mean bools.
+---@param vec any
+---@param method string
+---@return enki.Type element, enki.Type scalar
+function common.numbers(vec, method)
+  local element = check.vec(method, vec)
+  local scalar = types.components(element)
+  if scalar.shape ~= "scalar" or scalar.number == "bool" and method ~= "sum" and method ~= "mean" then
+    local message = ("%s needs a vec of numbers or vectors, not of %s"):format(method, element.name)
+    errors.raise("argument", message, 'take a field, or make one with :map("...", "float")')
+  end
+  return element, scalar
+end
+
+---@param method string
+---@param length integer
+function common.refuse_empty(method, length)
+  if length == 0 then
+    errors.raise("argument", ("an empty vec has no %s"):format(method))
+  end
+end
+
+--- The type in which weights add up, or with no weights that of a count.
+---@param method string
+---@param weights any
+---@return enki.Type
+function common.total_of_weights(method, weights)
+  if weights == nil then
+    return types.named.uint
+  end
+  check.other_vec(method, "weights", weights)
+  local weight = types.resolve(weights:type())
+  if weight.shape ~= "scalar" then
+    errors.raise("argument", ("the weights of %s must be numbers, not %s"):format(method, weight.name))
+  end
+  return (weight.number == "float" or weight == types.named.u64) and weight or types.named.i64
+end
+
+--- Runs a kernel whose parameters start with REDUCED, and returns how many elements the chain keeps.
+---@param kernel enki.Kernel
+---@param chain enki.Chain
+---@param cells integer
+---@param is_filtered boolean
+---@return integer
+function common.reduce(kernel, chain, cells, is_filtered, ...)
+  if not is_filtered then
+    kernel:run(cells, chain, ...)
+    return cells
+  end
+  local kept <close> = core.classes.GpuAtomic.constructors.new("uint")
+  kernel:run(cells, chain, kept, ...)
+  return kept:get()
+end
+
 --- The type of 32 bits or more that holds a scalar.
 ---@param scalar enki.Type
 ---@return enki.Type

@@ -1,17 +1,20 @@
 --- The built-in algorithms, by the name of their method.
-local expression = require("enki.algorithms.expression")
+local extreme = require("enki.algorithms.extreme")
+local index = require("enki.algorithms.index")
 local reduce = require("enki.algorithms.reduce")
 
 return {
   sum = reduce.sum,
-  min = reduce.min,
-  max = reduce.max,
-  argmin = reduce.argmin,
-  argmax = reduce.argmax,
-  histogram = require("enki.algorithms.histogram"),
-  count = expression.count,
-  filter = expression.filter,
-  map = expression.map,
+  mean = reduce.mean,
+  std = reduce.std,
+  count = reduce.count,
+  min = extreme.min,
+  max = extreme.max,
+  argmin = extreme.argmin,
+  argmax = extreme.argmax,
+  histogram = require("enki.algorithms.histogram").histogram,
+  bincount = index.bincount,
+  take = index.take,
   scan = require("enki.algorithms.scan"),
   sort = require("enki.algorithms.sort"),
 }

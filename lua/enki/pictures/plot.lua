@@ -2,6 +2,7 @@
 local check = require("enki.check")
 local describe = require("enki.describe")
 local errors = require("enki.errors")
+local histogram = require("enki.algorithms.histogram")
 local summarize = require("enki.algorithms.summarize")
 local terminal = require("enki.pictures.terminal")
 
@@ -14,6 +15,27 @@ local SHORTEST_BARS, MOST_COLUMNS = 10, 2000
 ---@field value number
 ---@field text string
 
+--- A histogram's edges, with the fewest digits that tell each from the next.
+---@param vec enki.GpuVec
+---@return string[]?
+local function edge_labels(vec)
+  local edges, element = histogram.find_edges(vec)
+  local labels = edges and {}
+  for digits = 4, edges and 17 or 0 do
+    local are_distinct = true
+    for i, edge in ipairs(edges or {}) do
+      local is_plain = edge % 1 == 0 and math.abs(edge) < 1e9
+      labels[i] = math.type(edge) == "integer" and describe.value(edge, element)
+        or (is_plain and "%.0f" or "%." .. digits .. "g"):format(edge)
+      are_distinct = are_distinct and labels[i] ~= labels[i - 1]
+    end
+    if are_distinct then
+      break
+    end
+  end
+  return labels
+end
+
 ---@param vec enki.GpuVec
 ---@param of enki.Type
 ---@param group integer elements in each bar
@@ -21,9 +43,12 @@ local SHORTEST_BARS, MOST_COLUMNS = 10, 2000
 ---@return enki.Bar[]
 local function measure(vec, of, group, labels)
   local bars, exact = {}, group == 1 and vec:to_table()
+  local edges = not labels and edge_labels(vec)
   for i, summary in ipairs(summarize(vec, group)) do
     local first, last, mean = (i - 1) * group + 1, math.min(i * group, #vec), summary.sum / summary.count
-    local range = first == last and tostring(first) or first .. "-" .. last
+    local range = edges and ("%s to %s"):format(edges[first], edges[last + 1])
+      or first == last and tostring(first)
+      or first .. "-" .. last
     bars[i] = {
       label = labels and tostring(labels[first]) or range,
       value = mean,

@@ -61,7 +61,7 @@ static void define(Checker *checker, Definition *definition) {
     definition->meaning.variable = check_variable(checker, node, SYMBOL_GLOBAL);
 }
 
-static Checker *new_checker(Compilation *c, Declarations *declarations, bool is_first_time) {
+Checker *new_checker(Compilation *c, Declarations *declarations, bool is_first_time) {
   Checker *checker = NEW(c, Checker);
   *checker = (Checker){.c = c,
                        .declarations = declarations,

@@ -26,10 +26,17 @@ typedef LIST(const Type *) TypeList;
 // The structs that the source declares at its top level, in order.
 TypeList check_structs(Compilation *c, Declarations *declarations);
 
+// The `external` of each symbol is its FreeName, and any other name is an ERROR_ARGUMENT. The value is given
+// `type` unless that is NULL: as by a constructor if it `converts`, and otherwise implicitly.
+const Expr *check_lone_expression(Compilation *c, Declarations *declarations, const Node *node,
+                                  const FreeName *names, uint32_t name_count, const Type *type,
+                                  bool converts);
+
 // What a name stands for that support code uses but does not declare. At most one is set.
 typedef struct {
   const Type *type;
   const Constant *constant;
+  const Expr *value;      // a constant that may be loose
   Symbol *variable;       // if its type is an array with a count of 0, any integer indexes it
   const Routine *routine; // its parameters are all `in`
 } External;

@@ -30,7 +30,12 @@ static _Noreturn void refuse_name(Checker *checker, const Node *node, bool is_ty
   offer_visible_names(checker, suggestion, NAMES_VARIABLES);
   offer_glsl_variables(suggestion);
   suggestion_offer(suggestion, "space");
-  fail(c, node->at, unknown_name_hint(c, node, suggestion), "'%s' is not declared", node->name);
+  const char *hint = unknown_name_hint(c, node, suggestion);
+  if (checker->has_free_names)
+    fail_as(c, ERROR_ARGUMENT, node->at,
+            hint ? hint : format(c, "give it in a table of names, as in {%s = 1}", node->name),
+            "the name '%s' is unknown", node->name);
+  fail(c, node->at, hint, "'%s' is not declared", node->name);
 }
 
 static Expr *check_name(Checker *checker, const Node *node) {
@@ -48,6 +53,11 @@ static Expr *check_name(Checker *checker, const Node *node) {
   }
   if (meaning.constant)
     return constant_expr(c, node->at, meaning.constant);
+  if (meaning.value) {
+    Expr *copy = memcpy(NEW(c, Expr), meaning.value, sizeof(Expr));
+    copy->at = node->at;
+    return copy;
+  }
   Expr *expr = glsl_variable(checker, node);
   expr = expr ? expr : memory_constant(c, node);
   if (!expr)

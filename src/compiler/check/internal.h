@@ -75,6 +75,7 @@ struct Checker {
   Declarations *declarations;
   bool is_first_time;
   bool will_not_run; // so it may call a function that has no body
+  bool has_free_names;
   uint32_t tile[3];
   FindExternal find; // NULL unless this is support code
   void *find_data;
@@ -197,6 +198,7 @@ bool type_holds(const Type *scalar, ExactInteger value);
 // Whether the operator takes the loose integer's bits, and not its value, beside an operand of this type.
 bool gives_bits(const Expr *loose, Operator op, const Type *scalar);
 
+Expr *loose_integer(Compilation *c, Position at, ExactInteger value, bool is_pattern);
 Expr *literal_expr(Compilation *c, const Node *node);
 
 // Of loose integers; `right` is NULL for a unary operator. NULL if it divides by zero.
@@ -400,3 +402,7 @@ Symbol *declare_parameter(Checker *checker, const Node *declarator, const Formal
 
 // In the current scope.
 const Stmt *check_statements(Checker *checker, const Node *block);
+
+// check.c
+
+Checker *new_checker(Compilation *c, Declarations *declarations, bool is_first_time);

@@ -30,7 +30,7 @@ static Expr *integer_expr(Compilation *c, Position at, const Type *type, ExactIn
   return constant_expr(c, at, constant_scalar(c, type, (Number){.integer = (int64_t)value}));
 }
 
-static Expr *loose_integer(Compilation *c, Position at, ExactInteger value, bool is_pattern) {
+Expr *loose_integer(Compilation *c, Position at, ExactInteger value, bool is_pattern) {
   if (!fits_64_bits(value))
     value = value < 0 ? (ExactInteger)(int64_t)value : (ExactInteger)(uint64_t)value;
   const Type *type = type_holds(TYPE_INT, value)                  ? TYPE_INT

@@ -128,7 +128,7 @@ static const Binding *visible_binding(const Checker *checker, const char *name) 
 }
 
 static bool is_something(External meaning) {
-  return meaning.type || meaning.constant || meaning.variable || meaning.routine;
+  return meaning.type || meaning.constant || meaning.value || meaning.variable || meaning.routine;
 }
 
 static External meaning_of(Checker *checker, const Node *node, bool wants_globals) {

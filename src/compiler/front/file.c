@@ -65,12 +65,11 @@ static const SourceFile *read_from_disk(Compilation *c, const char *path, const 
 
 static const SourceFile *read_embedded(Compilation *c, const SourceRequest *request, const char *path,
                                        const char **problem) {
-  if (request->expression && strcmp(path, "expression") == 0)
-    return file_of_text(c, request->expression, request->expression_size);
-  const char *text = embedded_shader(path);
+  const char *text = strcmp(path, "chain") == 0 ? request->chain : embedded_shader(path);
   if (!text)
     return unreadable(c, path, ENOENT, problem);
   SourceFile *file = file_of_text(c, text, strlen(text));
+  file->is_placeless = true;
   file->path = format(c, "enki/%s", path);
   return file;
 }
@@ -88,6 +87,7 @@ const SourceFile *file_of_request(Compilation *c, const SourceRequest *request) 
   if (request->text) {
     SourceFile *file = file_of_text(c, request->text, request->size);
     file->path = request->path ? format(c, "%s", request->path) : NULL;
+    file->is_placeless = request->is_expression;
     file->lines_before = request->lines_before;
     file->folder = request->folder ? format(c, "%s", request->folder) : "";
     return file;

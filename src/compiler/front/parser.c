@@ -37,6 +37,8 @@ static _Noreturn void fail_expecting_at(Parser *p, const char *wanted, Position 
     refuse_bad_token(p->c, found);
   if (found->kind == TOKEN_END && p->is_in_directive)
     fail(p->c, found->at, NULL, "expected %s, but the line ends here", wanted);
+  if (found->kind == TOKEN_END && found->at.file->is_placeless)
+    fail(p->c, found->at, NULL, "expected %s, but the expression ends", wanted);
   if (found->kind == TOKEN_END)
     fail(p->c, found->at, "a[b[i]] ends a [[ ]] string early, so quote kernels with [=[ ]=]",
          "expected %s, but the source ends here", wanted);

@@ -49,10 +49,13 @@ uint32_t site_of(Unit *unit, Fault *fault) {
   if (fault->site)
     return fault->site;
   Compilation *c = unit->c;
-  const char *place = without_controls(format(c, "%s", position_place(c, fault->at)));
-  const char *text =
-      format(c, "%s: %s\n  at %s: %s%s%s", unit->signature->name, fault->text, place,
-             position_line(c, fault->at), fault->hint ? "\nhint: " : "", fault->hint ? fault->hint : "");
+  const char *place =
+      fault->at.file && fault->at.file->is_placeless
+          ? ""
+          : format(c, "\n  at %s: %s", without_controls(format(c, "%s", position_place(c, fault->at))),
+                   position_line(c, fault->at));
+  const char *text = format(c, "%s: %s%s%s%s", unit->signature->name, fault->text, place,
+                            fault->hint ? "\nhint: " : "", fault->hint ? fault->hint : "");
   PUSH(c, unit->sites, ((Site){fault->kind, text}));
   check_limit(c, fault->at, LIMIT_CHECKS, unit->sites.count);
   return fault->site = unit->sites.count;

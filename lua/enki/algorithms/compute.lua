@@ -1,0 +1,81 @@
+--- Computes the values of a pending vec, when src/binding/settle.c asks.
+local common = require("enki.algorithms.common")
+local core = require("enki.core")
+local embedded = require("enki.embedded")
+local memoize = require("enki.memoize")
+
+local new_atomic, new_vec = core.classes.GpuAtomic.constructors.new, core.classes.GpuVec.constructors.new
+
+-- A filter of up to this many bytes gets room for them all, which costs less than a sample's round trip.
+local SMALL_BYTES = 1 << 18
+local MOST_SAMPLES = 1 << 16
+-- A result keeps spare room of up to half its size, and this much more.
+local SPARE_BYTES = 1 << 14
+
+local map, sample = embedded.fused("algorithms/map", {}), embedded.fused("algorithms/sample", {})
+
+--- The filter for elements of a size, the cells of its workgroups, and the elements of each.
+---@type fun(size: integer): function, integer, integer
+local filter_for = memoize(function(size)
+  local device, lanes, subgroups = common.device(), common.tile()
+  local is_cpu = device.kind == "cpu"
+  local define = { LANES = lanes, STRETCHES = is_cpu and 32 or subgroups, IS_CPU = is_cpu or nil }
+  define.ROWS, define.HOLDS = (is_cpu or size <= 4) and 32 or 16, size <= 16 or nil
+  define.TAKES_TICKETS = is_cpu or device.loop_cap > 0 or nil
+  return embedded.fused("algorithms/filter", define),
+    is_cpu and lanes or lanes * subgroups,
+    lanes * define.STRETCHES * define.ROWS
+end)
+
+--- Room for what a filter keeps, in all but about one call in a million.
+---@param chain enki.Chain
+---@param source string
+---@param cells integer
+---@return integer
+local function estimate(chain, source, cells)
+  local samples = math.min(cells // 16 + 1, MOST_SAMPLES)
+  local kept <close> = new_atomic("uint")
+  sample(chain, source):run(samples, chain, cells, kept)
+  local count = core.get_quietly(kept)
+  return math.min(cells, math.ceil((count + 5 * math.sqrt(count) + 14) * cells / samples))
+end
+
+---@param element enki.Type
+---@param chain enki.Chain
+---@param source string
+---@param cells integer
+---@param room integer
+---@return enki.GpuVec
+local function filter_into(element, chain, source, cells, room)
+  local filter, threads, each = filter_for(element.size)
+  local kernel, tiles = filter(chain, source), common.groups(cells, each)
+  local kept = core.uninitialized_vec(element, room)
+  local total <close> = new_atomic("uint")
+  local posts <close> = new_vec("uint", tiles + 1)
+  kernel:run_unchecked(tiles * threads, chain, cells, posts, kept, total)
+  local count = core.get_quietly(total)
+  if count > room then
+    kept:free()
+    return filter_into(element, chain, source, cells, count)
+  end
+  local spacious <close> = room > count + count // 2 + SPARE_BYTES // element.size and kept or nil
+  return spacious and kept:resize(count):clone() or kept:resize(count)
+end
+
+---@param element enki.Type
+---@param chain enki.Chain
+---@param source string
+---@param cells integer
+---@param is_filtered boolean
+---@return enki.GpuVec
+return function(element, chain, source, cells, is_filtered)
+  local _ <close> = chain
+  if is_filtered then
+    local room = cells * element.size <= SMALL_BYTES and cells or estimate(chain, source, cells)
+    return filter_into(element, chain, source, cells, room)
+  end
+  local kernel = map(chain, source)
+  local values = core.uninitialized_vec(element, cells)
+  kernel:run(cells, chain, values)
+  return values
+end
