@@ -1,5 +1,6 @@
 --- The built-in algorithms, by the name of their method.
 local extreme = require("enki.algorithms.extreme")
+local groups = require("enki.algorithms.groups")
 local index = require("enki.algorithms.index")
 local reduce = require("enki.algorithms.reduce")
 
@@ -15,6 +16,10 @@ return {
   histogram = require("enki.algorithms.histogram").histogram,
   bincount = index.bincount,
   take = index.take,
+  top = require("enki.algorithms.top"),
+  quantile = require("enki.algorithms.quantile"),
+  unique = groups.unique,
+  group = groups.group,
   scan = require("enki.algorithms.scan"),
   sort = require("enki.algorithms.sort"),
 }
