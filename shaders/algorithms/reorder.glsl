@@ -1,9 +1,16 @@
-// The end of a sort with large values, which move once, here, and not in every pass.
-// Defined by the caller: KEY, and VALUE, a struct whose one field is an array of PIECES numbers.
+// The start and the end of a sort that finds where each row comes from, and then moves it once.
+// Defined by the caller: KEY, and VALUES, as sort/columns.lua describes it.
 
-kernel void number(out int origin) { origin = space.index; }
+kernel void number(in KEY key, out KEY copy, out int origin) {
+  copy = key;
+  origin = space.index;
+}
 
-kernel void reorder(in KEY sorted_key, in int origin, in VALUE unsorted_values[], out KEY key, out VALUE values[]) {
+#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+kernel void reorder(in int origin, in KEY sorted_key, out KEY key VALUES) {
+#undef COLUMN
   key = sorted_key;
-  [[dont_unroll]] for (int i = 0; i < PIECES; i++) values[space.index].pieces[i] = unsorted_values[origin].pieces[i];
+#define COLUMN(T, PIECE, HELD, PIECES, from, to)                                                                     \
+  [[dont_unroll]] for (int i = 0; i < PIECES; i++) to[space.index].pieces[i] = from[origin].pieces[i];
+  VALUES
 }

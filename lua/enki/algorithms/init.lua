@@ -3,6 +3,7 @@ local extreme = require("enki.algorithms.extreme")
 local groups = require("enki.algorithms.groups")
 local index = require("enki.algorithms.index")
 local reduce = require("enki.algorithms.reduce")
+local sort = require("enki.algorithms.sort")
 
 return {
   sum = reduce.sum,
@@ -21,5 +22,6 @@ return {
   unique = groups.unique,
   group = groups.group,
   scan = require("enki.algorithms.scan"),
-  sort = require("enki.algorithms.sort"),
+  sort = sort.sort,
+  argsort = sort.argsort,
 }

@@ -25,26 +25,29 @@ local function bytes_of(resource)
   return (getmetatable(resource).__name == "GpuQueue" and resource:to_vec() or resource):to_bytes()
 end
 
--- A sort that stops part of the way may leave its pairs in another order. Each value here is its key.
-local function sorting(key_type, value_type)
+local count_parted = enki.kernel([=[
+  kernel void f(in int key, in int a, in int b[], atomic ivec3 found) {
+    found.fetch_add(ivec3(key != a || key != b[b.length() / space.size.x * space.index], key, key * key));
+  }
+]=])
+
+-- A sort that stops part of the way may leave its rows in another order. Each value here is its key.
+local function sorting(length, value_type)
+  local keys = vec("int", list(length, function(i)
+    return i * 37 % 101
+  end))
+  local values = value_type == Row and keys:map("Row(x, int[7](0, 0, 0, 0, 0, 0, 0))", Row) or keys
   return {
     make = function()
-      local values = vec(value_type, LENGTH)
-      for i, number in ipairs(NUMBERS) do
-        values:view("int")[(i - 1) * (value_type == Row and 8 or 1) + 1] = number
-      end
-      return vec(key_type, NUMBERS), values
+      return keys:clone(), { keys:clone(), values:clone() }
     end,
-    call = function(keys, values)
-      keys:sort(values)
+    call = function(sorted, moved)
+      sorted:sort(moved[1], moved[2])
     end,
-    look = function(keys, values)
-      local moved, pairs = values:to_table(), keys:to_table()
-      for i, key in ipairs(pairs) do
-        pairs[i] = key .. " " .. (value_type == Row and moved[i].id or moved[i])
-      end
-      table.sort(pairs)
-      return table.concat(pairs, ",")
+    look = function(sorted, moved)
+      local found = enki.GpuAtomic.new("ivec3")
+      count_parted(sorted, moved[1], moved[2]:view("int"), found)
+      return table.concat(found:get(), " ")
     end,
   }
 end
@@ -59,9 +62,9 @@ end
 
 -- stylua: ignore
 local CASES = {
-  ["sort of bytes"] = sorting("uint8_t", "int"),
-  sort = sorting("int", "int"),
-  ["sort of large values"] = sorting("int16_t", Row),
+  sort = sorting(LENGTH, "int"),
+  ["sort in passes"] = sorting(17000, "int"),
+  ["sort of large values"] = sorting(LENGTH, Row),
   write = { make = numbers, call = function(v) v:write({ 1, 2, 3 }, 50) end },
   ["overlapping write"] = { make = numbers, call = function(v) v:write(v:slice(1, 90), 7) end },
   ["large write"] = { make = function() return vec("int", #LARGE // 4):fill(9) end, call = function(v) v:write(LARGE) end },

@@ -1,0 +1,116 @@
+--- The vecs of one sort, keys first, as views of their bits. Closing the list frees them.
+local common = require("enki.algorithms.common")
+local core = require("enki.core")
+local memoize = require("enki.memoize")
+local types = require("enki.types")
+
+local columns = {}
+
+---@class enki.Layout
+---@field types enki.Type[] of the views
+---@field element enki.Type of the keys
+---@field value_pieces integer how many numbers a row has beside its key
+---@field value_bytes integer
+
+---@class enki.Columns: { [integer]: enki.GpuVec }
+---@field layout enki.Layout
+
+--- The same table for the same element types.
+---@type fun(element: enki.Type, ...: enki.Type): enki.Layout
+columns.layout = memoize(function(element, ...)
+  local layout =
+    { element = element, types = { common.describe_bits(element).KEY }, value_pieces = 0, value_bytes = 0 }
+  for i, value in ipairs({ ... }) do
+    local piece, count = types.pieces(value)
+    layout.types[i + 1] =
+      types.struct(("Pieces%dx%d"):format(piece.size, count), { { name = "pieces", type = types.array(piece, count) } })
+    layout.value_pieces, layout.value_bytes = layout.value_pieces + count, layout.value_bytes + value.size
+  end
+  return layout
+end)
+
+--- The macros of shaders/algorithms/sort_digits.glsl. VALUES has, for each vec of values,
+--- `COLUMN(T, PIECE, HELD, PIECES, from, to)`: a struct whose field `pieces` has PIECES of the type PIECE; a type of 32
+--- bits or more to hold one; and two names for parameters. A kernel defines COLUMN anew for each use.
+---@param layout enki.Layout
+---@return table<string, any>
+function columns.macros(layout)
+  local define, values = common.describe_bits(layout.element), {}
+  for i = 2, #layout.types do
+    local piece, count = types.pieces(layout.types[i])
+    define["VALUE" .. i] = layout.types[i]
+    values[i - 1] = ("COLUMN(VALUE%d, %s, %s, %d, from%d, to%d)"):format(
+      i,
+      piece.name,
+      common.widened(piece).name,
+      count,
+      i,
+      i
+    )
+  end
+  define.KEY_BYTES, define.VALUES = layout.element.size, table.concat(values, " ")
+  return define
+end
+
+local FREED_ON_CLOSE = {
+  __close = function(list)
+    for _, vec in ipairs(list) do
+      vec:free()
+    end
+  end,
+}
+
+---@param layout enki.Layout
+---@param make fun(type: any, index: integer): enki.GpuVec
+---@return enki.Columns
+local function make_each(layout, make)
+  local list = setmetatable({ layout = layout }, FREED_ON_CLOSE)
+  for i, type in ipairs(layout.types) do
+    list[i] = make(type, i)
+  end
+  return list
+end
+
+---@param layout enki.Layout
+---@param vecs enki.GpuVec[]
+---@return enki.Columns
+function columns.view(layout, vecs)
+  return make_each(layout, function(type, i)
+    return vecs[i]:view(type)
+  end)
+end
+
+--- New vecs like these, with nothing in them yet.
+---@param like enki.Columns
+---@return enki.Columns
+function columns.spare(like)
+  return make_each(like.layout, function(type)
+    return core.uninitialized_vec(type, #like[1])
+  end)
+end
+
+--- A kernel's arguments: each of `from`, and then its partner in `to`.
+---@param from enki.GpuVec[]
+---@param to enki.GpuVec[]
+---@return enki.GpuVec[]
+function columns.paired(from, to)
+  local list = {}
+  for i = 1, #from do
+    list[2 * i - 1], list[2 * i] = from[i], to[i]
+  end
+  return list
+end
+
+--- Calls `run` for each pass, with the paired vecs that it goes from and to. The last pass ends in `rows`.
+---@param rows enki.Columns
+---@param run fun(pass: integer, ...: enki.GpuVec)
+function columns.each_pass(rows, run)
+  local spare <close> = columns.spare(rows)
+  local there, back = columns.paired(rows, spare), columns.paired(spare, rows)
+  for pass = 0, rows.layout.element.size - 1, 2 do
+    run(pass, table.unpack(there))
+    run(pass + 1, table.unpack(back))
+  end
+end
+
+return columns
