@@ -6,11 +6,11 @@ kernel void number(in KEY key, out KEY copy, out int origin) {
   origin = space.index;
 }
 
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 kernel void reorder(in int origin, in KEY sorted_key, out KEY key VALUES) {
 #undef COLUMN
   key = sorted_key;
-#define COLUMN(T, PIECE, HELD, PIECES, from, to)                                                                     \
-  [[dont_unroll]] for (int i = 0; i < PIECES; i++) to[space.index].pieces[i] = from[origin].pieces[i];
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to)                                                                     \
+  [[dont_unroll]] for (int piece = 0; piece < PIECES; piece++) to[space.index] PART = from[origin] PART;
   VALUES
 }

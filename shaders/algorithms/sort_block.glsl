@@ -2,7 +2,7 @@
 // values, or ORIGINS to give the keys' indices in order and leave the keys alone.
 #include "algorithms/sort_tile.glsl"
 
-#define COLUMN(T, PIECE, HELD, PIECES, values, unused) , inout T values[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, unused) , inout T values[]
 #ifdef ORIGINS
 kernel tile(THREADS) void sort_block(uniform WORD flip, in KEY keys[], out int origins[]) {
 #else
@@ -29,8 +29,8 @@ kernel tile(THREADS) void sort_block(uniform WORD flip, inout KEY keys[] VALUES)
 #else
   EACH_ROW(keys, position_of(row), keys[at] = KEY(held[row]))
   tags = sources;
-#define COLUMN(T, PIECE, HELD, PIECES, values, unused)                                                               \
-  MOVE_COLUMN(PIECE, HELD, PIECES, values, position_of(row), values, position_of(row))
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, unused)                                                               \
+  MOVE_COLUMN(PIECE, HELD, PIECES, PART, values, position_of(row), values, position_of(row))
   VALUES
 #endif
 }

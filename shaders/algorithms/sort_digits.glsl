@@ -6,7 +6,7 @@
 
 const int DIGITS = 256;
 
-// `flip` has the bits whose inversion reverses the order, or none.
+// `flip` has the bits to invert for a signed integer, or for descending order.
 WORD flipped_order(WORD key, WORD flip) {
   return order_of(key ^ flip);
 }

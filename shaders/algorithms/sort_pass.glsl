@@ -84,7 +84,7 @@ shared uint taken_block;
 // From a place in the sorted block to one in the output.
 shared uint jumps[DIGITS];
 
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform WORD varying, in uint totals[],
                                     atomic uint chain[], in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
@@ -96,7 +96,7 @@ kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform
     uint first = uint(space.tile_index) * BLOCK + cell;
     EACH_ROW(keys, first + row * THREADS, held[row] = keys[at])
     EACH_ROW(moved_keys, first + row * THREADS, moved_keys[at] = KEY(held[row]))
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) EACH_ROW(to, first + row * THREADS, to[at] = from[at])
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) EACH_ROW(to, first + row * THREADS, to[at] = from[at])
     VALUES
 #undef COLUMN
     return;
@@ -130,6 +130,6 @@ kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform
 #define TARGET jumps[digit_in(tags[row])] + position_of(row)
   permute(held);
   EACH_ROW(moved_keys, TARGET, moved_keys[at] = KEY(held[row]))
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) MOVE_COLUMN(PIECE, HELD, PIECES, from, start + position_of(row), to, TARGET)
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, start + position_of(row), to, TARGET)
   VALUES
 }

@@ -21,7 +21,7 @@ void count_stretch(WORD flip, int byte, in KEY keys[]) {
 }
 
 // The counters hold where each digit continues.
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 void move_stretch(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
   uvec2 own = stretch(keys.length());
@@ -30,7 +30,7 @@ void move_stretch(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUE
     uint place = counters[cell()][byte_at(flipped_order(key, flip), task)].inc();
     place = task == COPY_BACK ? i : place;
     moved_keys[place] = key;
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) to[place] = from[i];
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) to[place] = from[i];
     VALUES
 #undef COLUMN
   }
@@ -46,14 +46,14 @@ kernel tile(CELLS) void count_digits(uniform int pass, uniform WORD flip, unifor
 }
 
 // `starts` is the scan of those counts.
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 kernel tile(CELLS) void move_rows(uniform int pass, uniform WORD flip, uniform WORD varying, in uint starts[],
                                   in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
   int task = task_of(pass, varying);
   if (task == IDLE) return;
   for (int digit = 0; digit < DIGITS; digit++) counters[cell()][digit].store(starts[digit * space.size.x + space.index]);
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , from, to
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , from, to
   move_stretch(flip, task, keys, moved_keys VALUES);
 #undef COLUMN
 }
@@ -74,7 +74,7 @@ void scan_counters(bool is_needed) {
   barrier();
 }
 
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , in T from[], out T to[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 void whole_pass(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
   if (task >= 0) {
@@ -82,14 +82,14 @@ void whole_pass(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUES)
     count_stretch(flip, task, keys);
   }
   scan_counters(task >= 0);
-#define COLUMN(T, PIECE, HELD, PIECES, from, to) , from, to
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , from, to
   if (task != IDLE) move_stretch(flip, task, keys, moved_keys VALUES);
 #undef COLUMN
   barrier();
 }
 
 // A whole sort by one tile.
-#define COLUMN(T, PIECE, HELD, PIECES, values, spare) , inout T values[], inout T spare[]
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, spare) , inout T values[], inout T spare[]
 kernel tile(CELLS) void sort_alone(uniform WORD flip, inout KEY keys[], inout KEY spare_keys[] VALUES) {
 #undef COLUMN
   uvec2 own = stretch(keys.length());
@@ -99,10 +99,10 @@ kernel tile(CELLS) void sort_alone(uniform WORD flip, inout KEY keys[], inout KE
   barrier();
   for (int i = 0; i < CELLS; i++) varying |= varying_in[i];
   [[dont_unroll]] for (int pass = 0; pass < KEY_BYTES; pass += 2) {
-#define COLUMN(T, PIECE, HELD, PIECES, values, spare) , values, spare
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, spare) , values, spare
     whole_pass(flip, task_of(pass, varying), keys, spare_keys VALUES);
 #undef COLUMN
-#define COLUMN(T, PIECE, HELD, PIECES, values, spare) , spare, values
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, spare) , spare, values
     whole_pass(flip, task_of(pass + 1, varying), spare_keys, keys VALUES);
   }
 }

@@ -161,10 +161,10 @@ void permute(inout uint64_t held[ROWS]) {
   }
 
 // Moves a column of values from `source` to `target`, which are indices in terms of `row`.
-#define MOVE_COLUMN(PIECE, HELD, PIECES, from, source, to, target)                                                   \
+#define MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, source, to, target)                                                   \
   [[dont_unroll]] for (int piece = 0; piece < PIECES; piece++) {                                                     \
     HELD column[ROWS];                                                                                               \
-    EACH_ROW(from, source, column[row] = from[at].pieces[piece])                                                     \
+    EACH_ROW(from, source, column[row] = from[at] PART)                                                     \
     permute(column);                                                                                                 \
-    EACH_ROW(to, target, to[at].pieces[piece] = PIECE(column[row]))                                                  \
+    EACH_ROW(to, target, to[at] PART = PIECE(column[row]))                                                  \
   }

@@ -92,9 +92,12 @@ describe("sort", function()
     ["several vecs"] = { length = 17003, "uint8_t a", "double a", "u16vec2 a" },
     ["several short vecs"] = { length = 301, "uint8_t a", "double a", "u16vec2 a" },
     ["large values"] = { length = 301, "float a[784]", "uint8_t a[17]", "double a[3]" },
-    ["30 vecs"] = { length = 9, table.unpack(support.list(30, function(i)
-      return i % 2 == 0 and "int a" or "int16_t a"
-    end)) },
+    ["30 vecs"] = {
+      length = 9,
+      table.unpack(support.list(30, function(i)
+        return i % 2 == 0 and "int a" or "int16_t a"
+      end)),
+    },
   }) do
     it("moves " .. title, function()
       local keys, vecs, before = data.random("int", case.length), {}, {}
@@ -156,7 +159,10 @@ describe("sort", function()
       end)
       assert(is_changed)
     ]]):format(enki.GpuVec.new("int16_t", keys):to_bytes())))
-    checks.same_entries(stable_order(keys, data.less("int16_t")), enki.GpuVec.from_bytes("int", output):to_table())
+    checks.same_entries(
+      stable_order(keys, data.less("int16_t")),
+      enki.GpuVec.from_bytes("int", output):to_table()
+    )
   end)
 
   it("refuses wrong arguments, and changes nothing", function()
@@ -175,9 +181,13 @@ describe("sort", function()
     refuses("argument", "did you mean 'descending'", values, { decending = true })
     refuses("argument", "must be a boolean", { descending = 1 })
     refuses("borrow", "overlap its keys", keys)
-    refuses("limit", "30 vecs of values at most", table.unpack(support.list(31, function()
-      return values:clone()
-    end)))
+    refuses(
+      "limit",
+      "30 vecs of values at most",
+      table.unpack(support.list(31, function()
+        return values:clone()
+      end))
+    )
   end)
 
   it("refuses vecs that overlap, at any length", function()

@@ -21,7 +21,8 @@ local OBJECTS = {
 
 local function walk(functions, class, object)
   for name, called in pairs(functions) do
-    if type(called) == "function" then
+    -- `sort` takes any number of vecs.
+    if type(called) == "function" and name ~= "sort" then
       it(("%s.%s"):format(class, name), function()
         local list = parameters_of(class, name)
         -- The kernel above takes one argument after its space.

@@ -33,9 +33,12 @@ local count_parted = enki.kernel([=[
 
 -- A sort that stops part of the way may leave its rows in another order. Each value here is its key.
 local function sorting(length, value_type)
-  local keys = vec("int", list(length, function(i)
-    return i * 37 % 101
-  end))
+  local keys = vec(
+    "int",
+    list(length, function(i)
+      return i * 37 % 101
+    end)
+  )
   local values = value_type == Row and keys:map("Row(x, int[7](0, 0, 0, 0, 0, 0, 0))", Row) or keys
   return {
     make = function()

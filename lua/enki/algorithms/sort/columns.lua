@@ -8,45 +8,52 @@ local columns = {}
 
 ---@class enki.Layout
 ---@field types enki.Type[] of the views
----@field element enki.Type of the keys
+---@field element enki.Type of the keys: a float, or an unsigned integer
 ---@field value_pieces integer how many numbers a row has beside its key
----@field value_bytes integer
 
 ---@class enki.Columns: { [integer]: enki.GpuVec }
 ---@field layout enki.Layout
 
---- The same table for the same element types.
----@type fun(element: enki.Type, ...: enki.Type): enki.Layout
-columns.layout = memoize(function(element, ...)
-  local layout =
-    { element = element, types = { common.describe_bits(element).KEY }, value_pieces = 0, value_bytes = 0 }
-  for i, value in ipairs({ ... }) do
-    local piece, count = types.pieces(value)
-    layout.types[i + 1] =
-      types.struct(("Pieces%dx%d"):format(piece.size, count), { { name = "pieces", type = types.array(piece, count) } })
-    layout.value_pieces, layout.value_bytes = layout.value_pieces + count, layout.value_bytes + value.size
+local shared_layout = memoize(function(element, ...)
+  local layout = { element = element, types = { types.pieces(element), ... }, value_pieces = 0 }
+  for _, value in ipairs({ ... }) do
+    layout.value_pieces = layout.value_pieces + select(2, types.pieces(value))
   end
   return layout
 end)
 
---- The macros of shaders/algorithms/sort_digits.glsl. VALUES has, for each vec of values,
---- `COLUMN(T, PIECE, HELD, PIECES, from, to)`: a struct whose field `pieces` has PIECES of the type PIECE; a type of 32
---- bits or more to hold one; and two names for parameters. A kernel defines COLUMN anew for each use.
+--- An unsigned integer, or a struct whose one field is the array `pieces` of them.
+---@type fun(piece: enki.Type, count: integer): enki.Type
+local carrier = memoize(function(piece, count)
+  local name = ("Pieces%dx%d"):format(piece.size, count)
+  return count == 1 and piece or types.struct(name, { { name = "pieces", type = types.array(piece, count) } })
+end)
+
+--- The same table for all the element types that one set of kernels serves.
+---@type fun(element: enki.Type, ...: enki.Type): enki.Layout
+columns.layout = memoize(function(element, ...)
+  local carriers = {}
+  for i, value in ipairs({ ... }) do
+    carriers[i] = carrier(types.pieces(value))
+  end
+  return shared_layout(element.number == "float" and element or types.pieces(element), table.unpack(carriers))
+end)
+
+--- The macros of shaders/algorithms/sort_digits.glsl. For each vec of values, VALUES has
+--- `COLUMN(T, PIECE, HELD, PIECES, PART, from, to)`, which a kernel defines anew for each use. A T is PIECES of the
+--- type PIECE, and PART picks number `piece` of them; HELD has 32 bits or more, to hold one; and the last two are names
+--- for parameters.
 ---@param layout enki.Layout
 ---@return table<string, any>
 function columns.macros(layout)
   local define, values = common.describe_bits(layout.element), {}
   for i = 2, #layout.types do
     local piece, count = types.pieces(layout.types[i])
-    define["VALUE" .. i] = layout.types[i]
-    values[i - 1] = ("COLUMN(VALUE%d, %s, %s, %d, from%d, to%d)"):format(
-      i,
-      piece.name,
-      common.widened(piece).name,
-      count,
-      i,
-      i
-    )
+    local part = count > 1 and ".pieces[piece]" or ""
+    local arguments =
+      { "VALUE" .. i, piece.name, common.widened(piece).name, count, part, "from" .. i, "to" .. i }
+    define["VALUE" .. i], values[i - 1] =
+      layout.types[i], ("COLUMN(%s)"):format(table.concat(arguments, ", "))
   end
   define.KEY_BYTES, define.VALUES = layout.element.size, table.concat(values, " ")
   return define

@@ -17,17 +17,19 @@ local MOST_VALUES = 30
 -- Values of more numbers than this, in all, do not go through the passes.
 local MOST_CARRIED = 4
 
---- The bits of a key whose inversion gives the order that the options ask for. NaN stays last.
+--- The bits of a key to invert, so that the ascending order of floats or of unsigned integers is the one wanted.
+--- NaN stays last.
 ---@param method string
 ---@param element enki.Type
 ---@param options any
 ---@return integer
 local function flip_for(method, element, options)
-  if options == nil or not errors.options(method, options, OPTIONS).descending then
-    return 0
-  end
   local top = 1 << 8 * element.size - 1
-  return element.number == "float" and top or top | top - 1
+  local flip = element.number == "signed" and top or 0
+  if options ~= nil and errors.options(method, options, OPTIONS).descending then
+    return flip ~ (element.number == "float" and top or top | top - 1)
+  end
+  return flip
 end
 
 ---@param rows enki.Columns

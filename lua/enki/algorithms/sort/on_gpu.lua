@@ -42,7 +42,11 @@ local pass_kernels = memoize(function(layout)
   define.PATIENCE = 256
   local counting = columns.macros(columns.layout(layout.element))
   counting.COUNTS = true
-  return embedded("algorithms/sort_survey", counting), embedded("algorithms/sort_pass", define), define.WORD, threads, block
+  return embedded("algorithms/sort_survey", counting),
+    embedded("algorithms/sort_pass", define),
+    define.WORD,
+    threads,
+    block
 end)
 
 ---@param rows enki.Columns
@@ -56,7 +60,8 @@ function on_gpu.sort(rows, flip)
   local survey, sort_pass, word, threads, block = pass_kernels(rows.layout)
   local blocks, counted = common.groups(#keys, block), rows.layout.element.size * DIGITS
   core.flow(function()
-    local tables <close> = core.classes.GpuVec.constructors.new("uint", counted + COUNTERS + 2 * blocks * DIGITS)
+    local tables <close> =
+      core.classes.GpuVec.constructors.new("uint", counted + COUNTERS + 2 * blocks * DIGITS)
     local totals <close> = tables:slice(1, counted)
     local chain <close> = tables:slice(counted + 1)
     local varying <close> = core.classes.GpuAtomic.constructors.new(word.name)
