@@ -21,7 +21,7 @@ local function describe_tile(layout, most_rows)
   -- Beside the block, there is a table of digits for each subgroup, and less than two more.
   local room = common.device().shared_memory // 4 - (define.SUBGROUPS + 2) * DIGITS
   -- Narrow subgroups come with few registers.
-  most_rows = define.LANES < 32 and 5 or most_rows
+  most_rows = define.LANES < 32 and 11 or most_rows
   define.ROWS, define.MISPLACED = math.min(most_rows, room // threads) - 1 | 1, 0
   return define, threads, threads * define.ROWS
 end
