@@ -1,0 +1,187 @@
+local properties = require("spec.numpy.properties")
+
+local FLOATS, INTEGERS, NUMBERS = properties.FLOATS, properties.INTEGERS, properties.NUMBERS
+
+local function method(name)
+  return function(v, ...)
+    return v[name](v, ...)
+  end
+end
+
+local function first_is_double(name)
+  return name == "double"
+end
+
+describe("as in NumPy,", function()
+  properties.check(3, function(property)
+    -- Floats are a fifth of the types and have most of the odd cases, so they get a turn of their own.
+    local function for_all_numbers(title, fields)
+      for _, types in ipairs({ FLOATS, INTEGERS }) do
+        property(title, setmetatable({ types = { types }, queues = true }, { __index = fields }))
+      end
+    end
+
+    for_all_numbers("sum", {
+      numpy = "return total(given(data(T, UNBOUNDED)))",
+      enki = method("sum"),
+      float64 = false,
+    })
+    property("sum counts bools", { numpy = "return total(given(data(np.bool_)))", enki = method("sum") })
+    for_all_numbers("mean", { numpy = "return mean(given(data(T, UNBOUNDED)))", enki = method("mean") })
+    for_all_numbers("std", { numpy = "return std(given(data(T, UNBOUNDED)))", enki = method("std") })
+    for _, which in ipairs({ "min", "max" }) do
+      for_all_numbers(which, {
+        numpy = ("return extreme(%q, given(data(T, ANY_BITS)))"):format(which),
+        enki = method(which),
+      })
+      for_all_numbers("arg" .. which, {
+        numpy = ("return place_of_extreme(%q, given(data(T, ANY_BITS)))"):format(which),
+        enki = method("arg" .. which),
+      })
+    end
+    property("sum, mean, min and max of vectors", {
+      types = { NUMBERS },
+      queues = true,
+      numpy = [=[
+        v = given(vectors(T, 3, UNBOUNDED))
+        return total(v), mean(v), extreme("min", v), extreme("max", v)
+      ]=],
+      enki = function(v)
+        return v:sum(), v:mean(), v:min(), v:max()
+      end,
+    })
+
+    for_all_numbers("quantile", {
+      numpy = [=[
+        v = data(T, FINITE)
+        if is_float(T) and n > 0 and between(1, 5) == 1:
+          v[between(0, n - 1)] = np.nan
+        v, q = given(v, pick(0, 1, 0.5, trial.random.random(), [0.99, 0, 0.25, 0.5, 0.25, 1, 1 / 3]))
+        require(n > 0)
+        low, high = (np.abs(np.quantile(doubles(v), q, method=side)) for side in ("lower", "higher"))
+        return Near(np.quantile(doubles(v), q).tolist(), 1e-9 * (low + high))
+      ]=],
+      enki = method("quantile"),
+      float64 = false,
+    })
+
+    for_all_numbers("scan", {
+      numpy = [=[
+        v = given(data(T, UNBOUNDED))
+        before = np.append(T(0), v)[:-1]
+        if not is_float(T):
+          return np.cumsum(before, dtype=v.dtype.kind + str(max(4, v.itemsize)))
+        return Near(np.cumsum(before, dtype=widest(v)).astype(T), 10 * precision(v) * np.cumsum(np.abs(doubles(before))))
+      ]=],
+      enki = method("scan"),
+    })
+
+    for_all_numbers("histogram over a range, and its edges", {
+      numpy = [=[
+        low, high = pick((0, 1), (-5, 5), (-0.7, 100.3), (0, 1000), (-3e9, 3e9))
+        v, bins, low, high = given(data(T, ANY_BITS), pick(1, 10, 256, 5000), low, high)
+        edges = Near(np.linspace(low, high, bins + 1).tolist(), precision(v) * high)
+        return histogram(v, bins, low, high), edges
+      ]=],
+      enki = function(v, ...)
+        local counts = v:histogram(...)
+        local edges = counts:edges()
+        for i, edge in ipairs(edges) do
+          edges[i] = edge + 0.0
+        end
+        return counts, edges
+      end,
+      float64 = false,
+    })
+    -- Past 2^53, NumPy rounds the integers and enki does not.
+    property("histogram over the data's range", {
+      types = { { "float", "double", table.unpack(INTEGERS, 1, 6) } },
+      queues = true,
+      numpy = [=[
+        v, bins = given(np.append(data(T, FINITE), np.array([0, 1], T)), pick(1, 7, 64))
+        return histogram(v, bins, v.min(), v.max())
+      ]=],
+      enki = method("histogram"),
+    })
+    property("histogram with weights", {
+      types = { NUMBERS, NUMBERS },
+      sample = 2,
+      queues = true,
+      numpy = "return histogram(*given(data(T), pick(10, 3000), -5, 120, data(U, UNBOUNDED)))",
+      enki = method("histogram"),
+      float64 = function(_, weights)
+        return first_is_double(weights)
+      end,
+    })
+
+    property("bincount", {
+      types = { INTEGERS },
+      sample = 2,
+      queues = true,
+      numpy = [=[
+        bins = pick(1, 100, 70000)
+        v, bins = given(indices(T, bins), bins)
+        return np.bincount(v.astype(np.int64), minlength=bins).astype(np.uint32)
+      ]=],
+      enki = method("bincount"),
+    })
+    for _, weights in ipairs({ FLOATS, INTEGERS }) do
+      property("bincount with weights", {
+        types = { INTEGERS, weights },
+        queues = true,
+        numpy = [=[
+          bins = pick(100, 70000)
+          v, bins, weights = given(indices(T, bins), bins, data(U, UNBOUNDED))
+          return totals(v.astype(np.int64), bins, weights)
+        ]=],
+        enki = method("bincount"),
+      })
+    end
+    property("bincount of a value past its bins is an error", {
+      types = { INTEGERS },
+      numpy = [=[
+        stray = pick(100, np.iinfo(T).max, np.iinfo(T).min or 101, 2**32 if T in (np.int64, np.uint64) else 100)
+        given(np.insert(indices(T, 100), between(0, n), T(stray)), 100)
+        raise Raises("bounds")
+      ]=],
+      enki = method("bincount"),
+    })
+
+    for_all_numbers("unique", {
+      numpy = [=[
+        values, counts = np.unique(given(data(T, ANY_BITS)), return_counts=True)
+        return Near(values), counts.astype(np.uint32)
+      ]=],
+      enki = method("unique"),
+      float64 = false,
+    })
+    for _, types in ipairs({ FLOATS, INTEGERS }) do
+      property("group", {
+        types = { NUMBERS, types },
+        queues = true,
+        numpy = [=[
+          keys, values = given(data(T, ANY_BITS), data(U, UNBOUNDED))
+          distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+          ordered, starts = values[order(places)], np.cumsum(counts) - counts
+          means = np.add.reduceat(doubles(ordered), starts) / counts
+          slack = precision(values) * np.add.reduceat(np.abs(doubles(ordered)), starts) / counts
+          return (
+            Near(distinct),
+            counts.astype(np.uint32),
+            totals(places, len(distinct), values),
+            Near(means.astype(U if is_float(U) else np.float64), slack),
+            Near(np.fmin.reduceat(ordered, starts)),
+            Near(np.fmax.reduceat(ordered, starts)),
+          )
+        ]=],
+        enki = function(keys, values)
+          local groups = keys:group(values)
+          return groups.keys, groups.count, groups.sum, groups.mean, groups.min, groups.max
+        end,
+        float64 = function(_, name)
+          return name ~= "float"
+        end,
+      })
+    end
+  end)
+end)
