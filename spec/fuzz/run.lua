@@ -28,7 +28,7 @@ for case = first, seconds and math.maxinteger or first + math.tointeger(amount) 
   progress:write(case, "\n"):flush()
   math.randomseed(math.tointeger(seed), case)
   count("cases")
-  local succeeded, problem = pcall(try_case, count)
+  local succeeded, problem = pcall(try_case, count, case)
   if not succeeded then
     count("faults")
     io.stderr:write(("FAULT in case %d of seed %s: %s\n"):format(case, seed, problem))

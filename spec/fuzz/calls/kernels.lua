@@ -1,8 +1,10 @@
--- One case of the call fuzzer: a random program, whose results must be those of running each call at once.
-local World = require("spec.fuzz.model")
-local device = require("spec.support.device")
+-- The call fuzzer's transfers and kernels.
+local World = require("spec.fuzz.calls.model")
+local choose = require("spec.fuzz.calls.choose")
 local enki = require("enki")
-local sorted_keys = require("spec.support").sorted_keys
+local list = require("spec.support").list
+
+local MASK, pick, refused, word = World.MASK, choose.one_of, World.refused, choose.word
 
 local stir, blend, reverse, total, highest, flip, rank, histogram, collect, drain, tally, look_up, stray =
   enki.kernel([=[
@@ -25,120 +27,47 @@ local stir, blend, reverse, total, highest, flip, rank, histogram, collect, drai
     kernel void stray(in uint xs[], atomic uint n) { n.fetch_add(xs[xs.length() + space.x] + 1u); }
   ]=])
 
-local BLOCKS = device.IS_FAST and { 1, 4099, 65536, 65537 } or { 1, 1, 3, 256 }
-local STEPS, LONGEST, MOST_VECS, MASK = 120, 48, 6, 0xffffffff
-
-local function pick(list)
-  return list[math.random(#list)]
-end
-
-local function word()
-  return math.random(8) == 1 and 0 or math.random(0, MASK)
-end
-
-local function list(length, make)
-  local values = {}
-  for i = 1, length do
-    values[i] = make(i)
-  end
-  return values
-end
-
-local function refused(kind, action, ...)
-  local succeeded, message = pcall(action, ...)
-  assert(
-    not succeeded and message:find("enki[" .. kind .. "]", 1, true),
-    ("expected %s: %s"):format(kind, message)
-  )
-end
-
-local function part_of(world, vec, length)
-  return world:slice(vec, math.random(vec.length - length + 1), length)
-end
-
--- A vec, or a view that is dropped while its work is in flight.
-local function any_vec(world)
-  local vec = pick(world.vecs)
-  return math.random(3) > 1 and vec or part_of(world, vec, math.random(0, vec.length))
-end
-
-local function equal_pair(world)
-  local a, b = any_vec(world), any_vec(world)
-  local length = math.min(a.length, b.length)
-  return part_of(world, a, length), part_of(world, b, length)
-end
-
-local function update(vec, change)
-  local old = World.values(vec)
-  World.store(
-    vec,
-    list(vec.length, function(i)
-      return change(old[i], i)
-    end)
-  )
-end
-
-local function fill_model(vec, value)
-  update(vec, function()
-    return value
-  end)
-end
-
--- A new vec takes the place of an old one, which is freed or left to the collector.
-local function keep(world, vec)
-  local at = math.random(math.min(#world.vecs + 1, MOST_VECS))
-  local old = world.vecs[at]
-  world.vecs[at] = vec
-  if old and math.random(2) == 1 then
-    old.real:free()
-    refused("argument", stir, old.real, 1)
-  end
-end
-
-local step
-
--- The calls that do not wait.
-local WORK = {}
+local WORK, OTHERS = {}, {}
 
 function WORK.new(world)
-  local length = math.random(8) == 1 and math.random(0, 2) or math.random(LONGEST // 2, LONGEST)
+  local length = math.random(8) == 1 and math.random(0, 2) or math.random(World.LONGEST // 2, World.LONGEST)
   local values = list(length, word)
   local vec = World.vec(nil, values)
   if math.random(2) == 1 then
     vec.real = enki.GpuAtomicVec.from_bytes("uint", world:bytes(values))
   else
     vec.real = enki.GpuVec.new("uint", length * world.block)
-    fill_model(vec, 0)
+    World.fill(vec, 0)
   end
-  keep(world, vec)
+  world:keep(vec)
 end
 
 function WORK.view(world)
   local vec = pick(world.vecs)
-  local view = part_of(world, vec, math.random(vec.length // 2, vec.length))
+  local view = choose.part_of(world, vec, math.random(vec.length // 2, vec.length))
   view.real = view.real:view("float"):view("uint")
-  keep(world, view)
+  world:keep(view)
 end
 
 function WORK.clone(world)
-  local vec = any_vec(world)
-  keep(world, World.vec(vec.real:clone(), World.values(vec)))
+  local vec = choose.vec(world)
+  world:keep(World.vec(vec.real:clone(), World.values(vec)))
 end
 
 function WORK.fill(world)
-  local vec, value = any_vec(world), word()
+  local vec, value = choose.vec(world), word()
   vec.real:fill(value)
-  fill_model(vec, value)
+  World.fill(vec, value)
 end
 
 function WORK.fill_with_pattern(world)
-  local vec, value = any_vec(world), word()
+  local vec, value = choose.vec(world), word()
   vec.real:view("u8vec4"):fill({ string.pack("I4", value):byte(1, 4) })
-  fill_model(vec, value)
+  World.fill(vec, value)
 end
 
 function WORK.upload(world)
-  local vec = any_vec(world)
+  local vec = choose.vec(world)
   local values = list(math.random(0, vec.length), word)
   local at = math.random(vec.length - #values + 1)
   vec.real:write(world.block == 1 and values or world:bytes(values), (at - 1) * world.block + 1)
@@ -146,46 +75,46 @@ function WORK.upload(world)
 end
 
 function WORK.copy(world)
-  local from, to = equal_pair(world)
+  local from, to = choose.pair(world)
   to.real:write(from.real)
   World.store(to, World.values(from))
 end
 
 function WORK.stir(world)
-  local vec, atomic = any_vec(world), math.random(2) == 1 and pick(world.atomics)
+  local vec, atomic = choose.vec(world), math.random(2) == 1 and pick(world.atomics)
   local by = atomic and atomic.value or word()
   stir(vec.real, atomic and atomic.real or by)
-  update(vec, function(x)
+  World.update(vec, function(x)
     return x * 3 + by
   end)
 end
 
 function WORK.blend(world)
-  local from, to = equal_pair(world)
+  local from, to = choose.pair(world)
   if World.overlap(from, to) and from.skipped ~= to.skipped then
     return refused("borrow", blend, from.real, to.real)
   end
   blend(from.real, to.real)
   local xs = World.values(from)
-  update(to, function(y, i)
+  World.update(to, function(y, i)
     return y * 5 + xs[i]
   end)
 end
 
 function WORK.reverse(world)
-  local from, to = equal_pair(world)
+  local from, to = choose.pair(world)
   if World.overlap(from, to) then
     return refused("borrow", reverse, from.real, to.real)
   end
   reverse(from.real, to.real)
   local xs = World.values(from)
-  update(to, function(_, i)
+  World.update(to, function(_, i)
     return xs[#xs + 1 - i] + 1
   end)
 end
 
 function WORK.total(world)
-  local vec, atomic = any_vec(world), pick(world.atomics)
+  local vec, atomic = choose.vec(world), pick(world.atomics)
   total(vec.real, atomic.real)
   for _, x in ipairs(World.values(vec)) do
     atomic.value = atomic.value + x * world.block & MASK
@@ -193,23 +122,23 @@ function WORK.total(world)
 end
 
 function WORK.highest(world)
-  local vec, atomic = any_vec(world), pick(world.atomics)
+  local vec, atomic = choose.vec(world), pick(world.atomics)
   highest(vec.real, atomic.real)
   atomic.value = math.max(atomic.value, table.unpack(World.values(vec)))
 end
 
 function WORK.flip(world)
-  local vec, mask = any_vec(world), word()
+  local vec, mask = choose.vec(world), word()
   flip:run(vec.real, mask, vec.real)
-  update(vec, function(x)
+  World.update(vec, function(x)
     return x ~ mask
   end)
 end
 
 function WORK.rank(world)
-  local vec, atomic = any_vec(world), pick(world.atomics)
+  local vec, atomic = choose.vec(world), pick(world.atomics)
   rank(atomic.real, vec.real)
-  fill_model(vec, atomic.value)
+  World.fill(vec, atomic.value)
 end
 
 function WORK.set_atomic(world)
@@ -219,7 +148,7 @@ function WORK.set_atomic(world)
 end
 
 function WORK.histogram(world)
-  local vec, counts = any_vec(world), world.bins.counts
+  local vec, counts = choose.vec(world), world.bins.counts
   histogram(vec.real, world.bins.real)
   for _, x in ipairs(World.values(vec)) do
     counts[x % 8 + 1] = counts[x % 8 + 1] + world.block & MASK
@@ -227,8 +156,8 @@ function WORK.histogram(world)
 end
 
 function WORK.collect(world)
-  local vec, queue = any_vec(world), pick(world.queues)
-  if #queue.items + LONGEST > World.QUEUE_CAPACITY or math.random(4) == 1 then
+  local vec, queue = choose.vec(world), pick(world.queues)
+  if #queue.items + World.LONGEST > World.QUEUE_CAPACITY or math.random(4) == 1 then
     queue.real:clear()
     queue.items = {}
   end
@@ -253,7 +182,7 @@ function WORK.drain(world)
 end
 
 function WORK.tally(world)
-  local vec, map = any_vec(world), pick(world.maps)
+  local vec, map = choose.vec(world), pick(world.maps)
   if math.random(4) == 1 then
     map.real:clear()
     map.entries = {}
@@ -265,32 +194,15 @@ function WORK.tally(world)
 end
 
 function WORK.look_up(world)
-  local vec, map = any_vec(world), pick(world.maps)
+  local vec, map = choose.vec(world), pick(world.maps)
   look_up(vec.real, map.real)
-  update(vec, function(x)
+  World.update(vec, function(x)
     return x + (map.entries[x % 16] or 0)
   end)
 end
 
--- The calls that wait, and the rest.
-local OTHERS = {}
-
-function OTHERS.flow(world)
-  local stops = math.random(5) == 1
-  local succeeded, flow = pcall(enki.flow, function()
-    for _ = 1, math.random(0, 25) do
-      step(world)
-    end
-    assert(not stops, "stopped")
-  end)
-  assert(succeeded or stops and flow:find("stopped$"), flow)
-  if succeeded and math.random(2) == 1 then
-    flow:wait(pick({ 0, math.huge }))
-  end
-end
-
 function OTHERS.read_vec(world)
-  world:check_vec(any_vec(world))
+  world:check_vec(choose.vec(world))
 end
 
 function OTHERS.read_element(world)
@@ -328,37 +240,13 @@ end
 -- A bad read gives zero, and the next wait raises once.
 function OTHERS.fault(world)
   local atomic = pick(world.atomics)
-  stray:run(3, any_vec(world).real, atomic.real)
+  stray:run(3, choose.vec(world).real, atomic.real)
   atomic.value = atomic.value + 3 & MASK
   refused("bounds", enki.wait)
 end
 
 function OTHERS.collect_garbage()
-  collectgarbage("step")
+  collectgarbage(math.random(4) == 1 and "collect" or "step")
 end
 
-local WORK_NAMES, OTHER_NAMES = sorted_keys(WORK), sorted_keys(OTHERS)
-
-function step(world)
-  if #world.trace < STEPS then
-    local name = math.random(6) > 1 and pick(WORK_NAMES)
-      or math.random(3) == 1 and "flow"
-      or pick(OTHER_NAMES)
-    world.trace[#world.trace + 1] = name
-    world.count("calls");
-    (WORK[name] or OTHERS[name])(world)
-  end
-end
-
-return function(count)
-  local world = World.new(pick(BLOCKS))
-  world.trace, world.count = {}, count
-  local succeeded, problem = pcall(function()
-    WORK.new(world)
-    while #world.trace < STEPS do
-      step(world)
-    end
-    world:check_all()
-  end)
-  assert(succeeded, ("%s\nafter %s"):format(problem, table.concat(world.trace, " ")))
-end
+return { work = WORK, others = OTHERS }
