@@ -19,17 +19,9 @@ then
   os.exit(2)
 end
 
-local find_bounds, count = enki.kernel([=[
-  bool is_finite(vec2 point) { return !any(isnan(point)) && !any(isinf(point)); }
-
-  kernel void find_bounds(in vec2 point, atomic vec2 low, atomic vec2 high) {
-    if (!is_finite(point)) return;
-    low.fetch_min(point);
-    high.fetch_max(point);
-  }
-
+local count = enki.kernel([=[
   kernel void count(in vec2 point, uniform vec2 low, uniform vec2 high, uniform ivec2 size, atomic uint bins[]) {
-    if (!is_finite(point) || any(lessThan(point, low)) || any(greaterThan(point, high))) return;
+    if (any(lessThan(point, low)) || any(greaterThan(point, high))) return;
     vec2 along = (point - low) / max(high - low, 1e-30);
     ivec2 bin = min(ivec2(along * vec2(size)), size - 1);
     bins[bin.x + size.x * bin.y].fetch_add(1);
@@ -37,13 +29,11 @@ local find_bounds, count = enki.kernel([=[
 ]=])
 
 local points = enki.GpuVec.load(path, "vec2")
+local finite = points:filter("!any(isnan(x)) && !any(isinf(x))")
 
-local low, high = { left, bottom }, { right, top }
-if not left then
-  local least = enki.GpuAtomic.new("vec2", { math.huge, math.huge })
-  local greatest = enki.GpuAtomic.new("vec2", { -math.huge, -math.huge })
-  find_bounds(points, least, greatest)
-  low, high = least:get(), greatest:get()
+local low, high = { left or 0, bottom or 0 }, { right or 0, top or 0 }
+if not left and #finite > 0 then
+  low, high = finite:min(), finite:max()
 end
 
 --- More points get more pixels. The bounds keep their proportions, unless they are too thin to see.
@@ -57,7 +47,7 @@ end
 
 local width, height = side(1), side(2)
 local bins = enki.GpuAtomicVec.new("uint", width * height)
-count(points, low, high, { width, height }, bins)
+count(finite, low, high, { width, height }, bins)
 
 local look = { colormap = "inferno", scale = "log", flip = true }
 bins:show(width, height, look)

@@ -49,10 +49,8 @@ for i, default in ipairs({ 200, 150, 100 }) do
 end
 local rows, inner, columns = table.unpack(sizes)
 
-local fill = enki.kernel("kernel void fill(uniform int period, out float x) { x = space.index % period; }")
-local a, b = enki.GpuVec.new("float", rows * inner), enki.GpuVec.new("float", inner * columns)
-fill(7, a)
-fill(13, b)
+local a = enki.GpuVec.range(rows * inner):map("x % 7", "float")
+local b = enki.GpuVec.range(inner * columns):map("x % 13", "float")
 local c = multiply(a, b, rows, inner, columns)
 print(
   ("(%d x %d) times (%d x %d) starts with %g and ends with %g."):format(

@@ -1,0 +1,42 @@
+--- PageRank: the ten pages where a reader who follows links at random spends the most time.
+---   pagerank.lua [FILE]
+--- FILE has one link a line, as "FROM TO", with the pages numbered from 0. Without it, a graph is generated.
+local enki = require("enki")
+local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+
+local DAMPING, TOLERANCE, MOST_ROUNDS = 0.85, 1e-6, 200
+
+local from, to
+if arg[1] then
+  local sources, targets = {}, {}
+  input.each_line(arg[1], "two page numbers, with a space between", function(line)
+    local source, target = line:match("^(%d+)%s+(%d+)$")
+    sources[#sources + 1], targets[#targets + 1] = tonumber(source), tonumber(target)
+    return source
+  end)
+  from, to = enki.GpuVec.new("int", sources), enki.GpuVec.new("int", targets)
+else
+  -- Squaring sends the most links to the first pages.
+  from = enki.GpuVec.random("float", 200000, 1):map("x * 20000", "int")
+  to = enki.GpuVec.random("float", #from, 2):map("x * x * 20000", "int")
+end
+if #from == 0 then
+  input.fail("%s has no links", arg[1])
+end
+
+local pages = math.max(from:max(), to:max()) + 1
+local names = { links = from:bincount(pages) }
+local rank, rounds = enki.GpuVec.new("float", pages):fill(1 / pages), 0
+repeat
+  -- A page shares its rank among its links, or among all pages if it has none.
+  local received = to:bincount(pages, rank:map("x / max(links, 1)", names):take(from))
+  local stranded = rank:filter("links == 0", names):sum()
+  local previous = rank
+  rank, rounds = DAMPING * (received + stranded / pages) + (1 - DAMPING) / pages, rounds + 1
+until (rank - previous):map("abs(x)"):sum() < TOLERANCE or rounds == MOST_ROUNDS
+
+print(("%d pages and %d links, after %d rounds:"):format(pages, #from, rounds))
+local ranks, best = rank:top(10)
+for i, page in ipairs(best) do
+  print(("%8d  %.7f"):format(page, ranks[i]))
+end
