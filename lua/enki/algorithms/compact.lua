@@ -8,8 +8,8 @@ local new_atomic = core.classes.GpuAtomic.constructors.new
 local compact = {}
 
 local ROWS = 8
--- Each tile adds up the counts of those before it.
-local MOST_TILES = 4096
+-- Each tile adds up the counts of those before it, so they are kept few, as far as a driver's cap on loops allows.
+local FEW_TILES, MOST_BLOCKS = 4096, 128
 -- One tile places this many blocks sooner than a second dispatch could count them.
 local LONE_TILE_BLOCKS = 2
 
@@ -42,7 +42,8 @@ function compact.run(job)
   local all_blocks = common.groups(job.length, tile_cells() * ROWS)
   local is_lone = job.room and all_blocks <= LONE_TILE_BLOCKS
   -- A power of two divides 2^32, so no index wraps.
-  local blocks = is_lone and all_blocks or 1 << common.log2_up(common.groups(all_blocks, MOST_TILES))
+  local enough = 1 << common.log2_up(common.groups(all_blocks, FEW_TILES))
+  local blocks = is_lone and all_blocks or math.min(enough, MOST_BLOCKS)
   local tiles, total = common.groups(all_blocks, blocks), new_atomic("uint")
   local counts <close> = core.uninitialized_vec("uint", is_lone and 0 or tiles)
   if not is_lone then

@@ -29,8 +29,10 @@ end
 --- the cells, their own best entries would rule out too few others.
 ---@type fun(): integer, integer, integer
 local tournament_tile = memoize(function()
-  local lanes, subgroups = common.tile()
-  return lanes * subgroups, lanes * subgroups * ROWS, lanes * subgroups // 2
+  local device = common.device()
+  -- The full tile takes 24 KiB of shared memory for its finalists.
+  local threads = device.max_tile_cells >= 256 and device.shared_memory >= 32768 and 256 or 128
+  return threads, threads * ROWS, threads // 2
 end)
 
 ---@type fun(element: enki.Type, is_first: boolean): enki.Type, enki.Kernel, enki.Kernel
