@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct ArenaBlock {
   ArenaBlock *older;
@@ -19,8 +20,7 @@ enum { SHARED_BLOCK_BYTES = 0, GRAIN = 1 };
 enum { SHARED_BLOCK_BYTES = 32 * 1024, GRAIN = _Alignof(max_align_t) };
 #endif
 
-static void *add_block(Arena *arena, size_t size) {
-  ArenaBlock *block = calloc(1, sizeof *block + size);
+static void *add_block(Arena *arena, ArenaBlock *block) {
   if (!block)
     return NULL;
   block->older = arena->blocks;
@@ -31,9 +31,10 @@ static void *add_block(Arena *arena, size_t size) {
 void *arena_allocate(Arena *arena, size_t size) {
   size = round_up(larger(size, 1), GRAIN);
   if (size > SHARED_BLOCK_BYTES / 4)
-    return add_block(arena, size);
+    return add_block(arena, calloc(1, sizeof(ArenaBlock) + size));
   if (size > arena->left) {
-    char *start = add_block(arena, SHARED_BLOCK_BYTES);
+    // Each piece is zeroed as it is given, since a vec's expression uses little of a block.
+    char *start = add_block(arena, malloc(sizeof(ArenaBlock) + SHARED_BLOCK_BYTES));
     if (!start)
       return NULL;
     arena->next = start;
@@ -41,7 +42,7 @@ void *arena_allocate(Arena *arena, size_t size) {
   }
   arena->next += size;
   arena->left -= size;
-  return arena->next - size;
+  return memset(arena->next - size, 0, size);
 }
 
 void arena_free(Arena *arena) {
