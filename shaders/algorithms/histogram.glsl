@@ -6,9 +6,12 @@
 #include "algorithms/chain.glsl"
 #include "algorithms/keys.glsl"
 
-int search(in WORD starts[], WORD order, int bin) {
+// -1 outside the range.
+int search(in WORD starts[], WORD least, WORD greatest, WORD order, int guess) {
+  if (order - least > greatest - least) return -1;
+  int last = starts.length() - 1, bin = max(min(guess, last) - ((1 << STEPS - 1) - 1), 0);
   [[unroll]] for (int step = STEPS - 1; step >= 0; step--) {
-    int next = bin + min(1 << step, starts.length() - 1 - bin);
+    int next = bin + min(1 << step, last - bin);
     bin = starts[next] <= order ? next : bin;
   }
   return bin;
@@ -16,23 +19,27 @@ int search(in WORD starts[], WORD order, int bin) {
 
 kernel void histogram(CELLS in WORD starts[], uniform WORD least, uniform WORD greatest,
 #ifdef REAL
-                      uniform REAL origin, uniform REAL scale, uniform REAL offset, uniform REAL doubt,
+                      uniform REAL origin, uniform REAL scale, uniform REAL offset, uniform float doubt,
 #endif
                       atomic TOTAL bins[]) {
-  WORD bits = BITS_OF(X), order = order_of(bits);
-  if (!IS_KEPT || order - least > greatest - least) return;
+  WORD bits = BITS_OF(X);
 #ifdef REAL
 #ifdef INFINITY
-  precise REAL distance = FROM_BITS(bits) - origin;
+  REAL distance = FROM_BITS(bits) - origin;
 #else
-  REAL distance = REAL(order - least);
+  REAL distance = order_of(bits) < least ? 1.0 / 0.0 : REAL(order_of(bits) - least);
 #endif
+  // Adding this leaves the nearest whole number in a float's last bits. A GPU converts four times slower than it adds.
+  const float ROUNDER = 12582912.0;
   REAL guess = distance * scale + offset;
-  int bin = min(int(guess), starts.length() - 1);
-  if (abs(guess - REAL(bin) - 0.5) >= 0.5 - doubt) bin = search(starts, order, max(bin - ((1 << STEPS - 1) - 1), 0));
+  float middle = float(guess) - 0.5, rounded = middle + ROUNDER;
+  int bin = floatBitsToInt(rounded) - floatBitsToInt(ROUNDER);
+  bool is_sure = abs(middle - (rounded - ROUNDER)) < 0.5 - doubt && uint(bin) < uint(starts.length());
+  if (!is_sure) bin = search(starts, least, greatest, order_of(bits), int(guess));
 #else
-  int bin = search(starts, order, 0);
+  int bin = search(starts, least, greatest, order_of(bits), 0);
 #endif
+  if (!IS_KEPT || bin < 0 || bin >= bins.length()) return;
 #ifdef Y
   bins[bin].fetch_add(TOTAL(Y));
 #else

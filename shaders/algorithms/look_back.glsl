@@ -11,26 +11,37 @@ const uint IS_SUM = 0x80000000u;
 #define PATIENCE 64
 #endif
 
-// One subgroup of the tile calls this.
+uint post_of(atomic uint posts[], int tile) {
+  return tile < 0 ? IS_SUM : posts[tile].load();
+}
+
+// One subgroup of the tile calls this. Each lane watches a tile, in windows that are read four at a time.
 uint look_back(TAKES_ARRAYS atomic uint posts[], int tile, uint own) {
-  uint lane = gl_SubgroupInvocationID, before = 0u;
-  if (lane == 0u) posts[tile].store(own + 1u);
-  for (int latest = tile - 1; latest >= 0; latest -= LANES) {
-    int watched = latest - int(lane);
-    uint post = watched < 0 ? IS_SUM : 0u, nearest_sum;
+  int lane = int(gl_SubgroupInvocationID);
+  if (lane == 0) posts[tile].store(own + 1u);
+  uint before = 0u;
+  uvec4 ahead;
+  for (int window = 0; window * LANES < tile; window++) {
+    int latest = tile - 1 - window * LANES;
+    if (window % 4 == 0) [[unroll]] for (int i = 0; i < 4; i++) ahead[i] = post_of(posts, latest - i * LANES - lane);
+    uint post = ahead.x;
+    ahead = ahead.yzwx;
+    bool is_needed;
     [[dont_unroll]] for (int turn = 0; turn <= PATIENCE + LANES; turn++) {
-      if (post == 0u) post = posts[watched].load();
-      nearest_sum = subgroupMin(post >= IS_SUM ? lane : LANES);
-      uint nearest_silent = subgroupMin(post == 0u ? lane : LANES);
-      if (nearest_silent >= nearest_sum) break;
+      is_needed = subgroupBallotExclusiveBitCount(subgroupBallot(post >= IS_SUM)) == 0u;
+      uvec4 silent = subgroupBallot(is_needed && post == 0u);
+      if (silent == uvec4(0u)) break;
+      if (post == 0u) post = post_of(posts, latest - lane);
       if (turn >= PATIENCE) {
-        uint counted = COUNT_TILE(latest - int(nearest_silent));
-        if (lane == nearest_silent) post = counted + 1u;
+        int nearest = int(subgroupBallotFindLSB(silent));
+        uint counted = COUNT_TILE(latest - nearest);
+        if (lane == nearest && post == 0u) post = counted + 1u;
       }
     }
-    before += subgroupAdd(lane < nearest_sum ? post - 1u : lane == nearest_sum ? post - IS_SUM : 0u);
-    if (nearest_sum < LANES) break;
+    if (is_needed) before += post >= IS_SUM ? post - IS_SUM : post - 1u;
+    if (subgroupAny(post >= IS_SUM)) break;
   }
-  if (lane == 0u) posts[tile].store(before + own | IS_SUM);
+  before = subgroupAdd(before);
+  if (lane == 0) posts[tile].store(before + own | IS_SUM);
   return before;
 }

@@ -31,6 +31,7 @@ static int device(lua_State *L) {
 static int target(lua_State *L) {
   const GpuInfo *info = enter(L)->device;
   push_device(L, info);
+  set_integer(L, "memory_limit", module_of(L)->context.resources.limit);
   set_integer(L, "loop_cap", info->quirks.loop_cap);
   set_flag(L, "steady_subgroups", info->has_steady_subgroups);
   return 1;

@@ -121,7 +121,8 @@ static bool write_side(Arithmetic operation, const Side *sides, uint32_t which, 
     taken = which == 1 ? TYPE_INT64 : type_integer(NUMBER_UNSIGNED, scalar->size);
   if (!side->parts) {
     term->cannot_wait |= is_divisor;
-    snprintf(text, SIDE_TEXT_SIZE, "%s(a%d%s)", taken->name, which == 1 && !sides[0].parts,
+    bool may_turn_negative = shifts(operation) && which == 1 && type_component(side->type) == TYPE_UINT64;
+    snprintf(text, SIDE_TEXT_SIZE, may_turn_negative ? "%s(min(a%d%s, 64))" : "%s(a%d%s)", taken->name, which == 1 && !sides[0].parts,
              side->type->shape == SHAPE_VECTOR ? PARTS[component] : "");
     return true;
   }

@@ -7,24 +7,24 @@ local memoize = require("enki.memoize")
 local new_atomic, new_vec = core.classes.GpuAtomic.constructors.new, core.classes.GpuVec.constructors.new
 
 -- A filter of up to this many bytes gets room for them all, which costs less than a sample's round trip.
-local SMALL_BYTES = 1 << 18
-local MOST_SAMPLES = 1 << 16
+-- It is less where memory is scarce.
+local SMALL_BYTES, SMALL_SHARE = 1 << 22, 256
+local FEWEST_SAMPLED, MOST_SAMPLES = 256, 1 << 16
 -- A result keeps spare room of up to half its size, and this much more.
 local SPARE_BYTES = 1 << 14
 
 local map, sample = embedded.fused("algorithms/map", {}), embedded.fused("algorithms/sample", {})
 
 --- The filter for elements of a size, the cells of its workgroups, and the elements of each.
----@type fun(size: integer): function, integer, integer
-local filter_for = memoize(function(size)
+---@type fun(size: integer, is_long: boolean): function, integer, integer
+local filter_for = memoize(function(size, is_long)
   local device, lanes, subgroups = common.device(), common.tile()
   local is_cpu = device.kind == "cpu"
-  local define = { LANES = lanes, STRETCHES = is_cpu and 32 or subgroups, IS_CPU = is_cpu or nil }
-  define.ROWS, define.HOLDS = (is_cpu or size <= 4) and 32 or 16, size <= 16 or nil
+  local define = { LANES = lanes, SUBGROUPS = is_cpu and 1 or subgroups, IS_CPU = is_cpu or nil }
+  define.STRETCHES, define.AT_ONCE = is_cpu and 32 or is_long and 2 or 1, math.max(1, math.min(8, 64 // size))
   define.TAKES_TICKETS = is_cpu or device.loop_cap > 0 or nil
-  return embedded.fused("algorithms/filter", define),
-    is_cpu and lanes or lanes * subgroups,
-    lanes * define.STRETCHES * define.ROWS
+  local threads = lanes * define.SUBGROUPS
+  return embedded.fused("algorithms/filter", define), threads, threads * define.STRETCHES * 32
 end)
 
 --- Room for what a filter keeps, in all but about one call in a million.
@@ -47,7 +47,7 @@ end
 ---@param room integer
 ---@return enki.GpuVec
 local function filter_into(element, chain, source, cells, room)
-  local filter, threads, each = filter_for(element.size)
+  local filter, threads, each = filter_for(element.size, cells >= 1 << 24)
   local kernel, tiles = filter(chain, source), common.groups(cells, each)
   local kept = core.uninitialized_vec(element, room)
   local total <close> = new_atomic("uint")
@@ -71,7 +71,8 @@ end
 return function(element, chain, source, cells, is_filtered)
   local _ <close> = chain
   if is_filtered then
-    local room = cells * element.size <= SMALL_BYTES and cells or estimate(chain, source, cells)
+    local is_small = cells * element.size <= math.min(SMALL_BYTES, common.device().memory_limit // SMALL_SHARE)
+    local room = (is_small or cells < FEWEST_SAMPLED) and cells or estimate(chain, source, cells)
     return filter_into(element, chain, source, cells, room)
   end
   local kernel = map(chain, source)
