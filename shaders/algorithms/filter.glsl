@@ -1,38 +1,40 @@
-// The elements that a chain keeps, in order, in one pass. A tile is made of stretches, in each of which a lane has 32
-// elements, and notes in a word which are kept. Those alone are then read again, mostly from the cache.
-//
-// On a GPU the lanes read side by side. On a CPU a tile is one subgroup, so that there is no barrier, and each lane has
-// a run of its own, so that it seldom consults the others.
+// The elements that a chain keeps, in order, in one pass. A tile is made of stretches, in each of which a lane has a
+// run of 32 elements, and notes in a word which are kept. Those alone are then read again, mostly from the cache.
 // Defined by the caller: LANES, SUBGROUPS, STRETCHES (of each subgroup), AT_ONCE (rows that are read again together),
-// and perhaps IS_CPU, and TAKES_TICKETS where workgroups do not start in order.
+// IN_ROWS where neighbouring lanes should touch neighbouring elements, and TAKES_TICKETS where workgroups do not start
+// in order.
 #include "algorithms/chain.glsl"
 
-const int ROWS = 32;
-#ifdef IS_CPU
-const int LANE_STEP = ROWS, ROW_STEP = 1;
-#else
-const int LANE_STEP = 1, ROW_STEP = LANES;
-#endif
-
-// Past the end it may wrap, so it is unsigned.
-uint place_of(int tile, int stretch, int row) {
-  return uint(tile * SUBGROUPS * STRETCHES + stretch) * (LANES * ROWS) + gl_SubgroupInvocationID * LANE_STEP + row * ROW_STEP;
-}
+const int RUN = 32;
+#define LANE int(gl_SubgroupInvocationID)
 
 uint all_cells;
 
-// With no branch around them, a lane's loads are all in flight together.
-uint kept_rows(TAKES_ARRAYS int tile, int stretch) {
+// Past the end it may wrap, so it is unsigned.
+uint start_of(int tile, int stretch) {
+  return uint(tile * SUBGROUPS * STRETCHES + stretch) * (LANES * RUN);
+}
+
+uint test_run(TAKES_ARRAYS uint stretch_start) {
+  uint first = min(stretch_start + LANE * RUN, all_cells), kept = 0u;
+  int count = int(min(all_cells - first, RUN));
+  [[dont_unroll]] for (int i = 0; i < count; i++) kept |= uint(IS_KEPT_AT(int(first) + i)) << i;
+  return kept;
+}
+
+// The same for a whole stretch. With no branch around them, a lane's loads are all in flight together.
+uint test_whole(TAKES_ARRAYS int first) {
   uint kept = 0u;
-  if (place_of(tile, stretch, ROWS - 1) < all_cells) {
-    int first = int(place_of(tile, stretch, 0));
-    [[unroll]] for (int row = 0; row < ROWS; row++) kept |= uint(IS_KEPT_AT(first + row * ROW_STEP)) << row;
-  } else {
-    [[dont_unroll]] for (int row = 0; row < ROWS; row++) {
-      uint place = place_of(tile, stretch, row);
-      if (place >= all_cells) break;
-      kept |= uint(IS_KEPT_AT(int(place))) << row;
-    }
+  [[unroll]] for (int row = 0; row < RUN; row++) {
+#ifndef IN_ROWS
+    kept |= uint(IS_KEPT_AT(first + LANE * RUN + row)) << row;
+#elif LANES >= 32
+    uvec4 lanes = subgroupBallot(IS_KEPT_AT(first + row * LANES + LANE));
+    kept = LANE / (LANES / RUN) == row ? lanes[LANE % (LANES / RUN)] : kept;
+#else
+    uint lanes = subgroupBallot(IS_KEPT_AT(first + row * LANES + LANE)).x;
+    kept |= LANE == row * LANES / RUN ? lanes << row * LANES % RUN : 0u;
+#endif
   }
   return kept;
 }
@@ -40,7 +42,7 @@ uint kept_rows(TAKES_ARRAYS int tile, int stretch) {
 uint count_tile(TAKES_ARRAYS int tile) {
   uint count = 0u;
   [[dont_unroll]] for (int stretch = 0; stretch < SUBGROUPS * STRETCHES; stretch++) {
-    count += bitCount(kept_rows(PASS_ARRAYS tile, stretch));
+    count += bitCount(test_run(PASS_ARRAYS start_of(tile, stretch)));
   }
   return subgroupAdd(count);
 }
@@ -48,30 +50,30 @@ uint count_tile(TAKES_ARRAYS int tile) {
 #define COUNT_TILE(tile) count_tile(PASS_ARRAYS tile)
 #include "algorithms/look_back.glsl"
 
-// Writes a stretch's elements from `start` on, as far as there is room, and gives where the next stretch starts.
-uint write_kept(TAKES_ARRAYS inout X_TYPE kept[], uint start, int tile, int stretch, uint rows) {
-#ifdef IS_CPU
-  uint count = bitCount(rows);
-  for (uint at = start + subgroupExclusiveAdd(count); rows != 0u && at < kept.length(); rows &= rows - 1u) {
-    kept[at++] = X_AT(int(place_of(tile, stretch, findLSB(rows))));
-  }
-  return start + subgroupAdd(count);
-#else
-  for (uint left = subgroupOr(rows); left != 0u;) {
+void write_rows(TAKES_ARRAYS inout X_TYPE kept[], int first, uint run, uint run_start) {
+  [[dont_unroll]] for (int rows = 0; rows < RUN; rows += AT_ONCE) {
     X_TYPE held[AT_ONCE];
-    uint places[AT_ONCE];
+    [[unroll]] for (int i = 0; i < AT_ONCE; i++) held[i] = X_AT(first + (rows + i) * LANES + LANE);
     [[unroll]] for (int i = 0; i < AT_ONCE; i++) {
-      bool is_kept = (rows & left & ~(left - 1u)) != 0u;
-      uvec4 lanes = subgroupBallot(is_kept);
-      places[i] = is_kept ? start + subgroupBallotExclusiveBitCount(lanes) : ~0u;
-      start += subgroupBallotBitCount(lanes);
-      if (is_kept) held[i] = X_AT(int(place_of(tile, stretch, findLSB(left))));
-      left &= left - 1u;
+      uint element = uint((rows + i) * LANES + LANE), own = 1u << element % RUN;
+      uint word = subgroupShuffle(run, element / RUN);
+      uint at = subgroupShuffle(run_start, element / RUN) + bitCount(word & own - 1u);
+      if ((word & own) != 0u && at < uint(kept.length())) kept[at] = held[i];
     }
-    [[unroll]] for (int i = 0; i < AT_ONCE; i++) if (places[i] < kept.length()) kept[places[i]] = held[i];
   }
-  return start;
+}
+
+// Writes a stretch's elements from `start` on, as far as there is room, and gives where the next stretch starts.
+uint write_kept(TAKES_ARRAYS inout X_TYPE kept[], uint start, uint first, uint run) {
+  uint count = bitCount(run), at = start + subgroupExclusiveAdd(count), total = subgroupShuffle(at + count, LANES - 1) - start;
+#ifdef IN_ROWS
+  if (total > FEW * LANES && first + LANES * RUN <= all_cells) {
+    write_rows(PASS_ARRAYS kept, int(first), run, at);
+    run = 0u;
+  }
 #endif
+  for (; run != 0u && at < uint(kept.length()); run &= run - 1u) kept[at++] = X_AT(int(first) + LANE * RUN + findLSB(run));
+  return start + total;
 }
 
 #if SUBGROUPS > 1
@@ -100,11 +102,13 @@ kernel tile(LANES * SUBGROUPS) void filter(ARRAYS uniform uint cells, atomic uin
 #else
   int tile = space.tile_index;
 #endif
-  int first = int(gl_SubgroupID) * STRETCHES;
-  uint rows[STRETCHES], own = 0u, start = 0u, before;
+  int stretch = int(gl_SubgroupID) * STRETCHES;
+  uint runs[STRETCHES], own = 0u, start = 0u, before;
   [[dont_unroll]] for (int i = 0; i < STRETCHES; i++) {
-    rows[i] = kept_rows(PASS_ARRAYS tile, first + i);
-    own += bitCount(rows[i]);
+    uint first = start_of(tile, stretch + i);
+    if (first + LANES * RUN <= cells) runs[i] = test_whole(PASS_ARRAYS int(first));
+    else runs[i] = test_run(PASS_ARRAYS first);
+    own += bitCount(runs[i]);
   }
   own = subgroupAdd(own);
 #if SUBGROUPS > 1
@@ -114,5 +118,7 @@ kernel tile(LANES * SUBGROUPS) void filter(ARRAYS uniform uint cells, atomic uin
   if (gl_SubgroupID == 0u) before = look_back(PASS_ARRAYS posts, tile, own);
   if (space.cell_index == 0 && tile == posts.length() - 2) total.store(before + own);
   start += from_first_subgroup(before);
-  [[dont_unroll]] for (int i = 0; i < STRETCHES; i++) start = write_kept(PASS_ARRAYS kept, start, tile, first + i, rows[i]);
+  [[dont_unroll]] for (int i = 0; i < STRETCHES; i++) {
+    start = write_kept(PASS_ARRAYS kept, start, start_of(tile, stretch + i), runs[i]);
+  }
 }
