@@ -22,20 +22,23 @@ uint test_run(TAKES_ARRAYS uint stretch_start) {
   return kept;
 }
 
-// The same for a whole stretch. With no branch around them, a lane's loads are all in flight together.
+// The same for a whole stretch. With no branch or ballot among them, a lane's loads are all in flight together.
 uint test_whole(TAKES_ARRAYS int first) {
   uint kept = 0u;
+#ifdef IN_ROWS
+  bool flags[RUN];
+  [[unroll]] for (int row = 0; row < RUN; row++) flags[row] = IS_KEPT_AT(first + row * LANES + LANE);
   [[unroll]] for (int row = 0; row < RUN; row++) {
-#ifndef IN_ROWS
-    kept |= uint(IS_KEPT_AT(first + LANE * RUN + row)) << row;
-#elif LANES >= 32
-    uvec4 lanes = subgroupBallot(IS_KEPT_AT(first + row * LANES + LANE));
+    uvec4 lanes = subgroupBallot(flags[row]);
+#if LANES >= 32
     kept = LANE / (LANES / RUN) == row ? lanes[LANE % (LANES / RUN)] : kept;
 #else
-    uint lanes = subgroupBallot(IS_KEPT_AT(first + row * LANES + LANE)).x;
-    kept |= LANE == row * LANES / RUN ? lanes << row * LANES % RUN : 0u;
+    kept |= LANE == row * LANES / RUN ? lanes.x << row * LANES % RUN : 0u;
 #endif
   }
+#else
+  [[unroll]] for (int i = 0; i < RUN; i++) kept |= uint(IS_KEPT_AT(first + LANE * RUN + i)) << i;
+#endif
   return kept;
 }
 
@@ -67,7 +70,7 @@ void write_rows(TAKES_ARRAYS inout X_TYPE kept[], int first, uint run, uint run_
 uint write_kept(TAKES_ARRAYS inout X_TYPE kept[], uint start, uint first, uint run) {
   uint count = bitCount(run), at = start + subgroupExclusiveAdd(count), total = subgroupShuffle(at + count, LANES - 1) - start;
 #ifdef IN_ROWS
-  if (total > FEW * LANES && first + LANES * RUN <= all_cells) {
+  if (total > 2 * LANES && first + LANES * RUN <= all_cells) {
     write_rows(PASS_ARRAYS kept, int(first), run, at);
     run = 0u;
   }

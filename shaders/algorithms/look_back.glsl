@@ -3,7 +3,8 @@
 // running, so after a bounded wait a tile does that one's counting itself: see Smith, Levien and Owens, "Decoupled
 // Fallback" (SPAA 2025).
 // Defined by the includer: LANES, and COUNT_TILE(tile), which a subgroup evaluates together from what the macros
-// TAKES_ARRAYS and PASS_ARRAYS pass. The sum is below 2^31, and `posts` start as zeros.
+// TAKES_ARRAYS and PASS_ARRAYS pass. The sum is below 2^31, and `posts` start as zeros. PATIENCE, the
+// most looks at a silent tile, is at least 1.
 
 // A post is one more than a tile's own count, or else a sum with this bit.
 const uint IS_SUM = 0x80000000u;
@@ -11,35 +12,31 @@ const uint IS_SUM = 0x80000000u;
 #define PATIENCE 64
 #endif
 
-uint post_of(atomic uint posts[], int tile) {
-  return tile < 0 ? IS_SUM : posts[tile].load();
-}
-
-// One subgroup of the tile calls this. Each lane watches a tile, in windows that are read four at a time.
+// One subgroup of the tile calls this. Each lane watches a tile in each of four windows, which are read together.
 uint look_back(TAKES_ARRAYS atomic uint posts[], int tile, uint own) {
   int lane = int(gl_SubgroupInvocationID);
   if (lane == 0) posts[tile].store(own + 1u);
   uint before = 0u;
-  uvec4 ahead;
-  for (int window = 0; window * LANES < tile; window++) {
-    int latest = tile - 1 - window * LANES;
-    if (window % 4 == 0) [[unroll]] for (int i = 0; i < 4; i++) ahead[i] = post_of(posts, latest - i * LANES - lane);
-    uint post = ahead.x;
-    ahead = ahead.yzwx;
+  uvec4 seen = uvec4(0u);
+  for (int latest = tile - 1; latest >= 0; latest -= LANES) {
     bool is_needed;
     [[dont_unroll]] for (int turn = 0; turn <= PATIENCE + LANES; turn++) {
-      is_needed = subgroupBallotExclusiveBitCount(subgroupBallot(post >= IS_SUM)) == 0u;
-      uvec4 silent = subgroupBallot(is_needed && post == 0u);
+      is_needed = subgroupBallotExclusiveBitCount(subgroupBallot(seen.x >= IS_SUM)) == 0u;
+      uvec4 silent = subgroupBallot(is_needed && seen.x == 0u);
       if (silent == uvec4(0u)) break;
-      if (post == 0u) post = post_of(posts, latest - lane);
       if (turn >= PATIENCE) {
         int nearest = int(subgroupBallotFindLSB(silent));
         uint counted = COUNT_TILE(latest - nearest);
-        if (lane == nearest && post == 0u) post = counted + 1u;
+        if (lane == nearest) seen.x = counted + 1u;
+      }
+      [[unroll]] for (int i = 0; i < 4; i++) {
+        int watched = latest - i * LANES - lane;
+        if (seen[i] == 0u) seen[i] = watched >= 0 && watched < posts.length() ? posts[watched].load() : IS_SUM;
       }
     }
-    if (is_needed) before += post >= IS_SUM ? post - IS_SUM : post - 1u;
-    if (subgroupAny(post >= IS_SUM)) break;
+    if (is_needed) before += seen.x >= IS_SUM ? seen.x - IS_SUM : seen.x - 1u;
+    if (subgroupAny(seen.x >= IS_SUM)) break;
+    seen = uvec4(seen.yzw, 0u);
   }
   before = subgroupAdd(before);
   if (lane == 0) posts[tile].store(before + own | IS_SUM);

@@ -59,9 +59,12 @@ bool tile_may_loop() {
   return tile_strikes < GRACE_TURNS;
 }
 
-// A cell that waits for another would wait for ever if that one has given up.
+// A cell that waits for another would wait for ever if that one has given up. Asking takes as long as the read that
+// the cell waits on, so it seldom asks.
+uint spins;
+
 bool may_spin() {
-  if (atomicLoad(FaultRecord_at[head.fault_record].has_faulted) != 0u) cell_is_clean = false;
+  if ((++spins & 63u) == 0u && atomicLoad(FaultRecord_at[head.fault_record].has_faulted) != 0u) cell_is_clean = false;
   return may_loop();
 }
 

@@ -122,8 +122,8 @@ static bool write_side(Arithmetic operation, const Side *sides, uint32_t which, 
   if (!side->parts) {
     term->cannot_wait |= is_divisor;
     bool may_turn_negative = shifts(operation) && which == 1 && type_component(side->type) == TYPE_UINT64;
-    snprintf(text, SIDE_TEXT_SIZE, may_turn_negative ? "%s(min(a%d%s, 64))" : "%s(a%d%s)", taken->name, which == 1 && !sides[0].parts,
-             side->type->shape == SHAPE_VECTOR ? PARTS[component] : "");
+    snprintf(text, SIDE_TEXT_SIZE, may_turn_negative ? "%s(min(a%d%s, 64))" : "%s(a%d%s)", taken->name,
+             which == 1 && !sides[0].parts, side->type->shape == SHAPE_VECTOR ? PARTS[component] : "");
     return true;
   }
   TermNumber *number = &term->numbers[term->number_count];

@@ -20,7 +20,7 @@ local map, sample = embedded.fused("algorithms/map", {}), embedded.fused("algori
 local filter_for = memoize(function(size, is_long)
   local device, lanes, subgroups = common.device(), common.tile()
   local is_cpu = device.kind == "cpu"
-  local define = { LANES = lanes, SUBGROUPS = is_cpu and 1 or subgroups, IN_ROWS = not is_cpu or nil, FEW = 2 }
+  local define = { LANES = lanes, SUBGROUPS = is_cpu and 1 or subgroups, IN_ROWS = not is_cpu or nil }
   define.STRETCHES, define.AT_ONCE = is_cpu and 32 or is_long and 2 or 1, math.max(1, math.min(8, 64 // size))
   define.TAKES_TICKETS = is_cpu or device.loop_cap > 0 or nil
   local threads = lanes * define.SUBGROUPS
@@ -71,7 +71,8 @@ end
 return function(element, chain, source, cells, is_filtered)
   local _ <close> = chain
   if is_filtered then
-    local is_small = cells * element.size <= math.min(SMALL_BYTES, common.device().memory_limit // SMALL_SHARE)
+    local is_small = cells * element.size
+      <= math.min(SMALL_BYTES, common.device().memory_limit // SMALL_SHARE)
     local room = (is_small or cells < FEWEST_SAMPLED) and cells or estimate(chain, source, cells)
     return filter_into(element, chain, source, cells, room)
   end
