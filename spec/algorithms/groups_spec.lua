@@ -125,6 +125,27 @@ describe("unique and group", function()
       keys[i * stretch + (mixed >> 8) % stretch + 1] = 2 ^ -100
     end
     check("float", keys, "float", data.random("float", LONG))
+    -- The map then passes its trial, and overflows later.
+    table.move(drawn_from({ 2 ^ -100 }, LONG // 4), 1, LONG // 4, 1, keys)
+    check("float", keys, "float", data.random("float", LONG))
+  end)
+
+  it("take as many keys as a tile holds, and one more", function()
+    for _, length in ipairs({ 1024, 1025, 4096, 4097 }) do
+      check("float", data.random("float", length), "float", data.random("float", length))
+    end
+  end)
+
+  it("keep no more memory than their results need", function()
+    for _, length in ipairs({ 100003, 1700003 }) do
+      local keys <close> = enki.GpuVec.new("float", length):fill(0.1)
+      keys[length] = 1e30
+      collectgarbage()
+      local before = enki.memory().used
+      local distinct, counts = keys:unique()
+      assert.same({ length - 1, 1 }, counts:to_table())
+      assert.is_true(enki.memory().used - before <= 8 * #distinct)
+    end
   end)
 
   it("take short vecs, and narrow types", function()

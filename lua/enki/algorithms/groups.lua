@@ -1,4 +1,5 @@
---- v:unique and keys:group, in whichever of three ways suits the keys: see shaders/algorithms/group_*.glsl.
+--- v:unique and keys:group, in whichever way suits the keys: see shaders/algorithms/group_*.glsl and
+--- unique_tile.glsl.
 local check = require("enki.check")
 local common = require("enki.algorithms.common")
 local compact = require("enki.algorithms.compact")
@@ -8,6 +9,7 @@ local survey = require("enki.algorithms.survey")
 local totals_for = require("enki.algorithms.totals")
 
 local GpuVec, new_map = core.classes.GpuVec.constructors, core.classes.GpuAtomicMap.constructors.new
+local new_atomic = core.classes.GpuAtomic.constructors.new
 
 local groups = {}
 
@@ -19,8 +21,38 @@ groups.LEAST_KEYS =
 local LARGEST_ARRAY = 1 << 25
 -- A map pays only if it has this many elements for each key.
 local LEAST_REPEATS = 16
--- Results of up to this length are made before their number is known, which saves a wait.
-local MOST_UNCOUNTED = 1 << 13
+-- A large map first takes one part in this many of the elements, and is given up if they fill half of it.
+local TRIAL_PARTS = 8
+-- Results of up to this many bytes are made before their number is known, which saves a wait.
+local LARGEST_UNCOUNTED = 12 << 20
+-- Those that then turn out to be mostly spare are copied, unless they have no more than this many spare elements.
+local MOST_SPARE = 1 << 13
+
+---@param results enki.GpuVec[]
+---@param total enki.GpuAtomic
+---@return enki.GpuVec[] results
+local function cut_to(results, total)
+  local count = total:get()
+  local is_wasteful = #results[1] - count > math.max(count, MOST_SPARE)
+  for i, result in ipairs(results) do
+    local spare <close> = is_wasteful and result or nil
+    result:resize(count)
+    results[i] = spare and spare:clone() or result
+  end
+  return results
+end
+
+---@param totals enki.Totals
+---@param keys enki.GpuVec
+---@return enki.GpuVec[]
+local function in_tile(totals, keys)
+  local bits <close> = keys:view(totals.define.KEY)
+  local total <close> = new_atomic("uint")
+  local arguments = { bits, total }
+  local results, _ <close> = totals:make_results(#keys, arguments)
+  totals:kernels("algorithms/unique_tile"):run_unchecked(totals.define.THREADS, table.unpack(arguments))
+  return cut_to(results, total)
+end
 
 --- Fills in a compaction whose PLACED ends with RESULTS, and runs it.
 ---@param totals enki.Totals
@@ -29,26 +61,20 @@ local MOST_UNCOUNTED = 1 << 13
 ---@return enki.GpuVec[]
 local function compact_into_results(totals, job, arguments)
   local results, view
-  job.room = job.length <= MOST_UNCOUNTED and job.length or nil
+  job.room = job.length * totals.row_size <= LARGEST_UNCOUNTED and job.length or nil
   function job.placed(room)
     results, view = totals:make_results(room, arguments)
     return arguments
   end
   local total <close> = compact.run(job)
   view:free()
-  if job.room then
-    local count = total:get()
-    for _, result in ipairs(results) do
-      result:resize(count)
-    end
-  end
-  return results
+  return job.room and cut_to(results, total) or results
 end
 
 ---@param totals enki.Totals
 ---@param bits enki.GpuVec
 ---@param values? enki.GpuVec
----@param extent enki.Extent
+---@param extent enki.Survey
 ---@return enki.GpuVec[]
 local function in_array(totals, bits, values, extent)
   local add, count_passing, place_passing = totals:kernels("algorithms/group_array")
@@ -59,6 +85,26 @@ local function in_array(totals, bits, values, extent)
   return compact_into_results(totals, job, { extent.least, extent.shift })
 end
 
+--- Adds the elements from `first` to `last`, and gives the number of keys, or nil if they do not fit.
+---@param add enki.Kernel
+---@param map enki.GpuAtomicMap
+---@param bits enki.GpuVec
+---@param values? enki.GpuVec
+---@param first integer
+---@param last integer
+---@return integer?
+local function add_to_map(add, map, bits, values, first, last)
+  local some_bits <close> = bits:slice(first, last)
+  local some_values <close> = values and values:slice(first, last)
+  add(map, some_bits, table.unpack({ some_values }))
+  -- The survey has waited for all earlier work, so an overflow can only be this map's.
+  local fits, count = pcall(core.classes.GpuAtomicMap.metatable.__len, map)
+  if not fits and not tostring(count):find("enki[overflow]", 1, true) then
+    error(count, 0)
+  end
+  return fits and count or nil
+end
+
 ---@param totals enki.Totals
 ---@param bits enki.GpuVec
 ---@param values? enki.GpuVec
@@ -67,13 +113,12 @@ end
 local function in_map(totals, bits, values, capacity)
   local add, unmix, finish = totals:kernels("algorithms/group_map")
   local map <close> = new_map(totals.define.WORD, totals.define.Totals, capacity)
-  add(map, bits, table.unpack({ values }))
-  -- The survey has waited for all earlier work, so an overflow can only be this map's.
-  local fits, problem = pcall(core.wait)
-  if not fits and tostring(problem):find("enki[overflow]", 1, true) then
+  -- A multiple of 16 keeps the rest aligned.
+  local tried = capacity > #bits // LEAST_REPEATS // TRIAL_PARTS and #bits // TRIAL_PARTS & ~15 or 0
+  if tried > 0 and (add_to_map(add, map, bits, values, 1, tried) or capacity) > capacity // 2 then
     return nil
-  elseif not fits then
-    error(problem, 0)
+  elseif not add_to_map(add, map, bits, values, tried + 1, #bits) then
+    return nil
   end
   local orders <close> = map:keys()
   unmix(orders)
@@ -103,22 +148,37 @@ local function in_runs(totals, keys, values, is_sorted)
 end
 
 ---@param totals enki.Totals
+---@param keys enki.GpuVec
+---@param found enki.Survey
+---@return boolean
+local function suit_array(totals, keys, found)
+  return math.ult(found.steps, math.min(#keys, LARGEST_ARRAY // totals.define.Totals.size))
+end
+
+---@param totals enki.Totals
 ---@param keys enki.GpuVec not empty
 ---@param values? enki.GpuVec
 ---@return enki.GpuVec[]
 local function in_best_way(totals, keys, values)
   local least, element = groups.LEAST_KEYS[common.device().kind], totals.results[1]
-  if #keys < (element.number == "float" and least.sampled or least.measured) then
+  if #keys <= totals.most_in_tile then
+    return in_tile(totals, keys)
+  elseif #keys < (element.number == "float" and least.sampled or least.measured) then
     return in_runs(totals, keys, values, false)
   end
   local bits <close> = keys:view(totals.define.KEY)
-  local extent = survey.extent(bits, element)
-  if math.ult(extent.steps, math.min(#keys, LARGEST_ARRAY // totals.define.Totals.size)) then
-    return in_array(totals, bits, values, extent)
+  -- A sample can show that keys are neither close together nor sorted, but not that they are.
+  local sample = element.number == "float" and survey.sample(bits, element)
+  local is_known = sample and not (sample.is_sorted or suit_array(totals, keys, sample))
+  local found = is_known and sample or survey.all(bits, element)
+  if suit_array(totals, keys, found) then
+    return in_array(totals, bits, values, found)
+  elseif found.is_sorted or #keys < least.sampled then
+    return in_runs(totals, keys, values, found.is_sorted)
   end
-  local distinct = not extent.is_sorted and #keys >= least.sampled and survey.guess_distinct(bits, element)
+  local distinct = (sample or survey.sample(bits, element)).most_distinct
   return distinct and distinct <= #keys // LEAST_REPEATS and in_map(totals, bits, values, distinct)
-    or in_runs(totals, keys, values, extent.is_sorted)
+    or in_runs(totals, keys, values, false)
 end
 
 ---@param totals enki.Totals

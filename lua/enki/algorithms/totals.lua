@@ -8,9 +8,14 @@ local types = require("enki.types")
 
 local T = types.named
 
+-- In unique_tile.glsl, a cell holds 2^HELD_BITS keys.
+local HELD_BITS = 4
+
 ---@class enki.Totals
 ---@field define table<string, any>
 ---@field results enki.Type[] of the keys, the counts and, with values, the sums, means, minima and maxima
+---@field row_size integer the bytes of one element of each
+---@field most_in_tile integer the keys that unique_tile.glsl can take
 local Totals = {}
 Totals.__index = Totals
 
@@ -64,10 +69,19 @@ end
 ---@return enki.Totals
 return memoize(function(key, value)
   local define = compact.describe(common.describe_bits(key))
-  define.Totals, define.WORD_BITS = T.uint, 8 * define.WORD.size
+  define.Totals, define.WORD_BITS, define.HELD_BITS = T.uint, 8 * define.WORD.size, HELD_BITS
   if value then
     describe_values(define, value)
   end
   local results = { key, T.uint, define.RESULT_SUM, define.MEAN, value, value }
-  return setmetatable({ define = define, results = results }, Totals)
+  local row_size = 0
+  for _, result in ipairs(results) do
+    row_size = row_size + result.size
+  end
+  local held = define.THREADS << HELD_BITS
+  local fits = not value and (held + 2 * define.THREADS) * define.WORD.size <= common.device().shared_memory
+  return setmetatable(
+    { define = define, results = results, row_size = row_size, most_in_tile = fits and held or 0 },
+    Totals
+  )
 end)
