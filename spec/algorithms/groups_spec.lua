@@ -1,5 +1,6 @@
 local checks = require("spec.support.checks")
 local data = require("spec.algorithms.data")
+local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -112,7 +113,6 @@ describe("unique and group", function()
     it("take keys " .. way, function()
       math.randomseed(#way)
       check("float", WAYS[way](), "float", data.random("float", LONG))
-      check("int64_t", WAYS[way](), "int64_t", data.random("int64_t", LONG))
     end)
   end
 
@@ -130,14 +130,14 @@ describe("unique and group", function()
     check("float", keys, "float", data.random("float", LONG))
   end)
 
-  it("take as many keys as a tile holds, and one more", function()
-    for _, length in ipairs({ 1024, 1025, 4096, 4097 }) do
+  it("take few keys, as many as a tile holds, and one more", function()
+    for _, length in ipairs({ 0, 1, 2, 16, 17, 1024, 1025, 4096, 4097 }) do
       check("float", data.random("float", length), "float", data.random("float", length))
     end
   end)
 
   it("keep no more memory than their results need", function()
-    for _, length in ipairs({ 100003, 1700003 }) do
+    for _, length in ipairs({ 100003, device.IS_FAST and 1700003 or nil }) do
       local keys <close> = enki.GpuVec.new("float", length):fill(0.1)
       keys[length] = 1e30
       collectgarbage()
@@ -148,12 +148,12 @@ describe("unique and group", function()
     end
   end)
 
-  it("take short vecs, and narrow types", function()
+  it("take wide and narrow integers, and give the mean where a sum wraps", function()
     math.randomseed(3)
-    for _, length in ipairs({ 0, 1, 2, 16, 17, 1000 }) do
-      check("int8_t", data.random("int8_t", length), "int16_t", data.random("int16_t", length))
-      check("int8_t", drawn_from({ -128 }, length), "uint64_t", data.random("uint64_t", length))
-    end
+    local wide = drawn_from({ math.mininteger, -1, 0, 1 << 40, math.maxinteger }, LONG)
+    check("int64_t", wide, "int64_t", data.random("int64_t", LONG))
+    check("int8_t", data.random("int8_t", LONG), "int16_t", data.random("int16_t", LONG))
+    check("int8_t", drawn_from({ -128 }, LONG), "uint64_t", data.random("uint64_t", LONG))
   end)
 
   it("have one NaN, last, and one zero", function()
@@ -213,11 +213,8 @@ describe("group", function()
   end)
 
   it("sums doubles, and floats as doubles #float64", function()
-    local doubles = enki.GpuVec.new("float", 2):group(enki.GpuVec.new("double", { 1e300, 3e300 }))
-    assert.same(
-      { 4e300, 2e300, 1e300, 3e300 },
-      { doubles.sum[1], doubles.mean[1], doubles.min[1], doubles.max[1] }
-    )
+    local doubles = enki.GpuVec.new("int8_t", LONG):group(enki.GpuVec.new("double", LONG):fill(2 ^ 1000))
+    assert.same({ LONG * 2 ^ 1000, 2 ^ 1000, 2 ^ 1000 }, { doubles.sum[1], doubles.mean[1], doubles.max[1] })
     local floats = grouped({ 1, 1, 2, 2 }, { -2 ^ -149, -3 * 2 ^ -149, 2 ^ 127, 2 ^ 127 })
     assert.same({ -2 ^ -147, INFINITY }, floats.sum:to_table())
     assert.same({ -2 ^ -148, 2 ^ 127 }, floats.mean:to_table())

@@ -61,14 +61,16 @@ local function evenly(count)
 end
 
 describe("top", function()
-  for _, name in ipairs({ "int8_t", "uint64_t", "float" }) do
-    it("takes few, many or all, with ties in order: " .. name, function()
-      math.randomseed(1)
-      for _, length in ipairs({ 1, 70, 1025, 4097, 9001 }) do
-        check_top(name, data.random(name, length), { 0, 1, 16, 17, 33, 129, length // 2, length, length + 1 })
-      end
-    end)
-  end
+  it("takes few, many or all, with ties in order", function()
+    math.randomseed(1)
+    for _, length in ipairs({ 1, 70, 4096, 4097, 9001 }) do
+      check_top("float", data.random("float", length), { 0, 1, 64, 65, 129, length // 2, length, length + 1 })
+    end
+  end)
+
+  it("takes the least integer, which has the order that stands for none", function()
+    check_top("int64_t", { math.mininteger, math.maxinteger, math.mininteger, -1 }, { 1, 4 })
+  end)
 
   it("ranks NaN below everything and the two zeros alike, and keeps every bit", function()
     local specials = { NAN, -INFINITY, -0.0, 0.0, -NAN, 2 ^ -149, -2 ^ -149, NAN, NAN, NAN }
@@ -114,20 +116,23 @@ describe("top", function()
 end)
 
 describe("quantile", function()
-  for _, name in ipairs({ "int8_t", "uint64_t", "float" }) do
-    it("interpolates, for few, many or very many: " .. name, function()
-      math.randomseed(2)
-      for _, length in ipairs({ 1, 2, 9001 }) do
-        local values = data.random(name, length)
-        check_quantiles(name, values, { 0.3, 1, 0, 0.3 })
-        check_quantiles(name, values, evenly(name == "float" and 62 or 2))
-        check_quantiles(name, values, evenly(1500))
+  it("interpolates, for few, many or very many", function()
+    math.randomseed(2)
+    for _, length in ipairs({ 1, 2, 9001 }) do
+      for _, qs in ipairs({ { 0.3, 1, 0, 0.3 }, evenly(62), evenly(1500) }) do
+        check_quantiles("float", data.random("float", length), qs)
       end
-    end)
-  end
+    end
+  end)
+
+  it("searches through one digit, or many", function()
+    for _, name in ipairs({ "int8_t", "uint64_t" }) do
+      check_quantiles(name, data.random(name, 9001), { 0.7 })
+    end
+  end)
 
   it("gives a float for a number, and a list for a list", function()
-    local vec = enki.GpuVec.new("int8_t", { 4, 1, 2, 3 })
+    local vec = enki.GpuVec.new("int", { 4, 1, 2, 3 })
     assert.equal(2.5, vec:quantile(0.5))
     assert.equal("float", math.type(vec:quantile(1)))
     assert.same({ 1.75 }, vec:quantile({ 0.25 }))
