@@ -44,13 +44,60 @@ describe("count, filter and map", function()
     assert.equal(0x45800800, floats:map("floatBitsToUint(x)", "double")[1])
   end)
 
+  it("mean what they would in a kernel, whatever their form", function()
+    local texts = {
+      "x - (x - 3) - 1 - -x << 1 | 1",
+      "x > 2 ? ivec3(x, 1, 2).zx[x & 1] : int[](4, 5, 6)[x % 3]",
+      "int(any(not(lessThan(vec2(x, 1), vec2(2.5))))) + bitCount(int64_t(x) << 40) + space.x + space.size.x",
+      '(x += 2, assert(x++ > 0, "a \\"quote\\""), x * (mat2(x) * vec2(1, 2)).y)',
+      "x" .. (" + x * 3"):rep(300),
+    }
+    local numbers, expected = enki.GpuVec.new("int", { 0, 1, 2, 3, 4 }), enki.GpuVec.new("int", 5)
+    for _, text in ipairs(texts) do
+      enki.kernel(("kernel void f(in int y, out int z) { int x = y; z = int(%s); }"):format(text))(
+        numbers,
+        expected
+      )
+      assert.same(expected:to_table(), numbers:map(text, "int"):to_table(), text)
+    end
+  end)
+
+  it("give a name's numbers the meaning of literals #float64", function()
+    local doubles, bytes = enki.GpuVec.new("dvec2", { { 1, 2 } }), enki.GpuVec.new("uint", { 7 })
+    assert.same({ 0.1 + 0.7, 0.2 + 3 }, doubles:map("x * k + by", { k = 0.1, by = { 0.7, 3 } }):get(1))
+    assert.same({ 1, 0 }, { bytes:count("x > low", { low = -1 }), bytes:count("on", { on = false }) })
+    assert.equal(7 << 40, enki.map("a * k", { a = bytes, k = 1 << 40, ["not a name"] = 1 })[1])
+  end)
+
+  it("refuse names that they cannot use", function()
+    local vec = enki.GpuVec.new("vec2", 3)
+    for message, names in pairs({
+      ["'limit' is unknown"] = {},
+      ["did you mean 'limits'"] = { limits = 1 },
+      ["have 3 and 2 elements"] = { limit = 1, unused = enki.GpuVec.new("int", 2) },
+      ["'limit' must be a number"] = { limit = "1" },
+      ["strings as keys"] = { 1 },
+      ["the vec's own element"] = { x = 1, limit = 1 },
+    }) do
+      support.raises("argument", function()
+        vec:count("x.y > limit", names)
+      end, "expression_spec.lua", message)
+    end
+    support.raises("argument", function()
+      enki.map("k", { k = 1 })
+    end, "needs a vec")
+    support.raises("argument", function()
+      return vec.z
+    end, "no method or field 'z'", "x, y")
+  end)
+
   it("show the user's own expression in errors", function()
     local vec = enki.GpuVec.new("float", 1)
-    for _, text in ipairs({ "y > 10", "x + 1", "x >", "(x > 1" }) do
+    for _, text in ipairs({ "x + 1", "x >", "(x > 1" }) do
       local message = support.raises("compile", function()
         vec:count(text)
       end, "expression_spec.lua", "| " .. text .. "\n", "^")
-      assert.not_matches("select.glsl", message, 1, true)
+      assert.not_matches(".glsl", message, 1, true)
     end
     support.raises("argument", function()
       vec:filter(math.floor)

@@ -6,6 +6,18 @@ local support = require("spec.support")
 local NAN = 0 / 0
 
 describe("histogram", function()
+  it("has edges, unless it is some other vec", function()
+    local bins = enki.GpuVec.new("int", { 1, 9 }):histogram(4)
+    assert.same({ 1, 3, 5, 7, 9 }, bins:edges())
+    assert.same(
+      { 1 << 60, (1 << 60) + 1, (1 << 60) + 2 },
+      enki.GpuVec.new("int64_t", 1):histogram(2, 1 << 60, (1 << 60) + 2):edges()
+    )
+    support.raises("argument", function()
+      bins:clone():edges()
+    end, "only what histogram returns")
+  end)
+
   local function numpy_counts(vec, bins, low, high)
     local folder <close> = support.folder()
     local dtype = ({ float = "<f4", double = "<f8", int16_t = "<i2" })[vec:type()]

@@ -11,7 +11,7 @@ local queues = {}
 function queues.new(type, capacity) end
 
 --- A list that kernels push to, in no set order.
----@class enki.GpuQueue: enki.Freeable
+---@class enki.GpuQueue: enki.Elements
 ---@operator len: integer
 local GpuQueue = {}
 
@@ -35,6 +35,11 @@ function GpuQueue:clear() end
 ---@return integer
 function GpuQueue:capacity() end
 
+--- Raises the capacity to at least this, and keeps the items.
+---@param capacity number
+---@return self
+function GpuQueue:reserve(capacity) end
+
 ---@class enki.GpuAtomicMap.class
 local maps = {}
 
@@ -45,6 +50,12 @@ local maps = {}
 ---@return enki.GpuAtomicMap
 function maps.new(key_type, value_type, capacity, initial) end
 
+--- Where a key is repeated, its last value counts.
+---@param keys enki.Elements
+---@param values enki.Elements
+---@return enki.GpuAtomicMap
+function maps.from(keys, values) end
+
 --- A hash map from integers to atomics.
 ---@class enki.GpuAtomicMap: enki.Freeable
 ---@operator len: integer
@@ -54,6 +65,18 @@ local GpuAtomicMap = {}
 ---@return any value nil if the key is absent
 function GpuAtomicMap:get(key) end
 
+---@param key integer
+---@param value any
+function GpuAtomicMap:set(key, value) end
+
+--- In the order of `values`.
+---@return enki.GpuVec
+function GpuAtomicMap:keys() end
+
+--- In the order of `keys`.
+---@return enki.GpuVec
+function GpuAtomicMap:values() end
+
 ---@return table<integer, any>
 function GpuAtomicMap:to_table() end
 
@@ -61,3 +84,8 @@ function GpuAtomicMap:clear() end
 
 ---@return integer
 function GpuAtomicMap:capacity() end
+
+--- Raises the capacity to at least this, and keeps the entries.
+---@param capacity number
+---@return self
+function GpuAtomicMap:reserve(capacity) end

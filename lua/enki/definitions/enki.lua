@@ -93,6 +93,13 @@ function enki.struct(source, options) end
 ---@return enki.Flow
 function enki.flow(body) end
 
+--- A new vec from a GLSL expression in these names, such as "a * b". One at least is a vec.
+---@param expression string
+---@param names enki.Names
+---@param type? enki.ElementType of the result; by default the expression's own
+---@return enki.GpuVec
+function enki.map(expression, names, type) end
+
 --- Chooses the device. Optional, and only before the first kernel or resource.
 ---@param options? enki.InitOptions
 ---@return enki.Device

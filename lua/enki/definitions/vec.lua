@@ -49,10 +49,36 @@ function vecs.from_bytes(type, bytes) end
 ---@return enki.GpuVec
 function vecs.load(path, type) end
 
---- An array of fixed length on the device. Indices start at 1.
----@class enki.GpuVec: enki.Freeable
+--- The `int`s from 0 to `length` - 1.
+---@param length number
+---@return enki.GpuVec
+function vecs.range(length) end
+
+--- Uniform values: floats in [0, 1), and integers over their whole range.
+---@param type enki.ElementType
+---@param length number
+---@param seed? integer
+---@return enki.GpuVec
+function vecs.random(type, length, seed) end
+
+--- An array on the device. Indices start at 1.
+---@class enki.GpuVec: enki.Elements
 ---@field [integer] any
 ---@operator len: integer
+---@operator add(enki.Operand): enki.GpuVec
+---@operator sub(enki.Operand): enki.GpuVec
+---@operator mul(enki.Operand): enki.GpuVec
+---@operator div(enki.Operand): enki.GpuVec
+---@operator idiv(enki.Operand): enki.GpuVec
+---@operator mod(enki.Operand): enki.GpuVec
+---@operator pow(enki.Operand): enki.GpuVec
+---@operator band(enki.Operand): enki.GpuVec
+---@operator bor(enki.Operand): enki.GpuVec
+---@operator bxor(enki.Operand): enki.GpuVec
+---@operator shl(enki.Operand): enki.GpuVec
+---@operator shr(enki.Operand): enki.GpuVec
+---@operator unm: enki.GpuVec
+---@operator bnot: enki.GpuVec
 local GpuVec = {}
 
 ---@param index integer
@@ -103,59 +129,19 @@ function GpuVec:slice(first, last) end
 ---@return Vec
 function GpuVec:view(type) end
 
---- Integers sum in 64 bits.
----@return number
-function GpuVec:sum() end
-
---- Skips NaN.
----@return number
-function GpuVec:min() end
-
---- Skips NaN.
----@return number
-function GpuVec:max() end
-
---- The index of the first least element.
----@return integer
-function GpuVec:argmin() end
-
---- The index of the first greatest element.
----@return integer
-function GpuVec:argmax() end
-
---- How many elements pass a GLSL test of `x`, such as "x > 10".
----@param test string
----@return integer
-function GpuVec:count(test) end
-
---- The elements that pass a GLSL test of `x`, in order.
----@param test string
----@return enki.GpuVec
-function GpuVec:filter(test) end
-
---- A new vec from a GLSL expression in `x`, such as "x * 2".
----@param expression string
----@param type? enki.ElementType of the result, if it differs
----@return enki.GpuVec
-function GpuVec:map(expression, type) end
-
---- Counts as `numpy.histogram` does. The range is by default the data's own.
----@param bins integer
----@param low? number
----@param high? number
----@return enki.GpuAtomicVec
-function GpuVec:histogram(bins, low, high) end
-
---- Exclusive prefix sums, as a new vec.
----@return enki.GpuVec
-function GpuVec:scan() end
-
---- A stable sort in place, which moves `values` along.
+--- Keeps the elements that remain, and adds zeros. Views follow it.
 ---@generic Vec
 ---@param self Vec
----@param values? enki.GpuVec
+---@param length number
 ---@return Vec
-function GpuVec:sort(values) end
+function GpuVec:resize(length) end
+
+--- Adds elements at the end, in amortized constant time.
+---@generic Vec
+---@param self Vec
+---@param data any[]|string|enki.GpuVec
+---@return Vec
+function GpuVec:append(data) end
 
 --- Writes a NumPy `.npy` file, or else raw bytes. Another format's name, such as `.csv`, is an error.
 ---@param path string
