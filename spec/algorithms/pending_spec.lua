@@ -62,9 +62,9 @@ describe("a chain", function()
         local is_right = v[1 << 15] == steps * (steps + 1) // 2
         for _ = 1, 40 do
           v = v - 1
-          is_right = is_right and v:max() > 0
+          is_right = is_right and (-v):max() < 0
         end
-        print(is_right, shim.calls().vkCreateComputePipelines < 8, shim.calls().vkCmdDispatch < steps // 10)
+        print(is_right, shim.calls().vkCreateComputePipelines < 12, shim.calls().vkCmdDispatch < steps // 10)
       ]]))
     )
   end)

@@ -59,10 +59,10 @@ describe("the module, the definitions and the reference", function()
     operations[name] = name ~= "get" and name ~= "set" or nil
   end
   local methods = {
-    GpuVec = { documented.resource, documented.vec },
-    GpuAtomicVec = { documented.resource, documented.vec, operations },
+    GpuVec = { documented.resource, documented.items, documented.vec },
+    GpuAtomicVec = { documented.resource, documented.items, documented.vec, documented.histogram, operations },
     GpuAtomic = { documented.resource, documented.atomic },
-    GpuQueue = { documented.resource, documented.queue },
+    GpuQueue = { documented.resource, documented.items, documented.queue },
     GpuAtomicMap = { documented.resource, documented.map },
     Kernel = { documented.kernel },
     Space = { documented.space },
@@ -86,6 +86,7 @@ describe("the module, the definitions and the reference", function()
       { "enki.InitOptions", "Init option", enki.init, wrong },
       { "enki.AtomicOptions", "Atomic option", enki.GpuAtomic.new, "int", 0, wrong },
       { "enki.ShowOptions", "Picture option", vec.show, vec, 1, 1, wrong },
+      { "enki.SortOptions", "Sort option", vec.argsort, vec, wrong },
       { "enki.PlotOptions", "Plot option", vec.plot, vec, wrong },
     }) do
       -- The hint for an unknown option lists the known ones.

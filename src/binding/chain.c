@@ -11,6 +11,8 @@ HeldChain *push_chain(lua_State *L) {
 int describe_chain(lua_State *L, HeldChain *held, uint32_t cells) {
   for (Output output = 0; output < OUTPUT_COUNT; output++)
     chain_add(&held->chain, held->outputs[output]);
+  for (uint32_t i = 0; i < held->chain.count; i++)
+    held->chain.links[i]->runs++;
   char usual[2048];
   size_t size = chain_source(&held->chain, held->outputs, usual, sizeof usual);
   char *text = size <= sizeof usual ? usual : lua_newuserdatauv(L, size, 0);

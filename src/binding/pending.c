@@ -1,5 +1,6 @@
 #include "binding/pending.h"
 
+#include "base/numbers.h"
 #include "binding/chain.h"
 #include "binding/check.h"
 #include "binding/collector.h"
@@ -8,15 +9,9 @@
 #include "binding/value.h"
 #include "runtime/queue.h"
 
-// A pending vec is computed anew in each kernel that it joins, so one that is used again and again is
-// settled. It may end two kernels. But once it has ended one, a longer chain does not build on it: a loop
-// that looks at each of its steps would compile a new kernel every time.
-enum {
-  OPERAND_WEAR = 1,
-  KERNEL_WEAR = 8,
-  MOST_OPERAND_WEAR = KERNEL_WEAR,
-  MOST_KERNEL_WEAR = 2 * KERNEL_WEAR
-};
+// A pending vec is computed anew in each kernel that it joins, so after a few it is settled. After even one,
+// no more is built on a long chain: a loop that looks at each of its steps would compile a kernel for each.
+enum { MOST_RUNS = 3, MOST_LINKS_RUN_AGAIN = 5 };
 
 typedef struct {
   Operands operands;
@@ -37,6 +32,17 @@ static void release_joined(Context *context, const Joined *joined) {
   link_release(context, joined->guard);
 }
 
+static uint32_t own_links(const Resource *vec) {
+  Chain chain = {0};
+  chain_add_vec(&chain, vec);
+  return chain.count;
+}
+
+static bool is_worn(const Resource *vec, bool ends_kernel) {
+  uint32_t runs = (uint32_t)larger(vec->value->runs, vec->guard ? vec->guard->runs : 0);
+  return runs >= MOST_RUNS || (runs > 0 && !ends_kernel && own_links(vec) > MOST_LINKS_RUN_AGAIN);
+}
+
 // One that cannot join as it is; or NULL.
 static Resource *find_misfit(const Joining *joining) {
   const Operands *operands = &joining->operands;
@@ -45,8 +51,8 @@ static Resource *find_misfit(const Joining *joining) {
     guards_differ |= operands->vecs[i]->guard != operands->vecs[0]->guard;
   for (uint32_t i = 0; i < operands->count; i++) {
     Resource *vec = operands->vecs[i];
-    bool is_worn = vec->wear >= (joining->ends_kernel ? MOST_KERNEL_WEAR : MOST_OPERAND_WEAR);
-    if (vec->value && ((is_worn && i < joining->linked) || (guards_differ && vec->guard)))
+    if (vec->value &&
+        ((guards_differ && vec->guard) || (i < joining->linked && is_worn(vec, joining->ends_kernel))))
       return vec;
   }
   return NULL;
@@ -94,11 +100,9 @@ static Resource *find_excess(const Joining *joining, const Joined *joined) {
   Resource *longest = NULL;
   for (uint32_t i = 0, most = 0; !chain_has_room(&whole) && i < joining->operands.count; i++) {
     Resource *vec = joining->operands.vecs[i];
-    Chain own = {0};
-    chain_add(&own, i < joining->linked ? vec->value : NULL);
-    chain_add(&own, vec->guard);
-    longest = own.count > most ? vec : longest;
-    most = own.count > most ? own.count : most;
+    uint32_t own = i < joining->linked || vec->guard ? own_links(vec) : 0;
+    longest = own > most ? vec : longest;
+    most = own > most ? own : most;
   }
   return longest;
 }
@@ -112,8 +116,6 @@ static Joined join(lua_State *L, const Joining *joining) {
     if (!obstacle) {
       Joined joined = link_operands(L, joining);
       obstacle = find_excess(joining, &joined);
-      for (uint32_t i = 0; !obstacle && i < joined.count; i++)
-        joining->operands.vecs[i]->wear += joining->ends_kernel ? KERNEL_WEAR : OPERAND_WEAR;
       if (!obstacle)
         return joined;
       release_joined(&module_of(L)->context, &joined);

@@ -52,8 +52,7 @@ void settle(lua_State *L, Resource *vec) {
 
 static uint64_t orphan_bytes(const Resource *vec) {
   Chain chain = {0};
-  chain_add(&chain, vec->value);
-  chain_add(&chain, vec->guard);
+  chain_add_vec(&chain, vec);
   uint64_t bytes = 0;
   for (uint32_t i = 0; i < chain.count; i++)
     bytes += link_is_orphan(chain.links[i]) ? chain.links[i]->input.storage->size : 0;

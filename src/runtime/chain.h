@@ -22,6 +22,11 @@ typedef struct {
 // Adds the link, unless it is NULL, and what it needs.
 void chain_add(Chain *chain, Link *link);
 
+static inline void chain_add_vec(Chain *chain, const Resource *vec) {
+  chain_add(chain, vec->value);
+  chain_add(chain, vec->guard);
+}
+
 // Whether it may take one more term. This bounds a kernel's parameters, and the time to compile it.
 bool chain_has_room(const Chain *chain);
 

@@ -375,21 +375,13 @@ static bool record_plan(Context *context, Kernel *kernel, Call *call, Plan *plan
   return recorded;
 }
 
-// Earlier faults are left for the program's own wait.
-static bool read_quietly(Context *context, Storage *storage, uint32_t size, uint64_t *value, Error *error) {
-  *value = 0;
-  context->quiet_depth++;
-  bool is_read = transfer_read(context, storage, 0, size, value, error);
-  context->quiet_depth--;
-  return is_read;
-}
-
 // If the size is negative or too large, no cell runs, and the kernel reports it.
 static bool read_size(Context *context, Call *call, Error *error) {
   const Resource *source = call->sized_by;
-  uint64_t size;
-  if (!read_quietly(context, source->storage,
-                    source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size, error))
+  uint64_t size = 0;
+  if (!transfer_read_quietly(context, source->storage, 0,
+                             source->kind == RESOURCE_QUEUE ? sizeof(uint32_t) : source->type->size, &size,
+                             error))
     return false;
   call->cells = (uint32_t)(size > call->cells ? 1 : larger(size, 1));
   return true;
@@ -401,9 +393,10 @@ static bool rehearse(Context *context, Kernel *kernel, Call *call, Origin *origi
   Plan plan;
   plan_choose(context->device, call, &plan);
   Storage *count = storage_scratch(context, MEMORY_DEVICE, sizeof call->counted_updates, error);
-  bool is_counted = count && transfer_zero(context, count, error) &&
-                    record_plan(context, kernel, call, &plan, origin, count, error) &&
-                    read_quietly(context, count, sizeof call->counted_updates, &call->counted_updates, error);
+  bool is_counted =
+      count && transfer_zero(context, count, error) &&
+      record_plan(context, kernel, call, &plan, origin, count, error) &&
+      transfer_read_quietly(context, count, 0, sizeof call->counted_updates, &call->counted_updates, error);
   storage_release(context, count);
   call->mode = mode;
   return is_counted;

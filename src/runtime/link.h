@@ -7,6 +7,7 @@
 
 struct Link {
   uint32_t references;
+  uint32_t runs; // kernels that have computed it
   const Type *type;
   const Term *term; // NULL for an input
 

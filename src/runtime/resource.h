@@ -32,7 +32,6 @@ typedef struct {
   // A vec is pending while it has a value: see link.h. It has the elements for which the guard is true, if it
   // has one, and its length is then that before the filter.
   Link *value, *guard;
-  uint32_t wear; // grows each time that it joins a chain
 } Resource;
 
 static inline bool resource_is_vec(const Resource *resource) {

@@ -102,6 +102,10 @@ function atomic_vecs.load(path, type) end
 ---@operator len: integer
 local GpuAtomicVec = {}
 
+--- Of what `histogram` returns: one more than its bins.
+---@return number[]
+function GpuAtomicVec:edges() end
+
 ---@param index integer
 ---@return any
 function GpuAtomicVec:load(index) end
