@@ -3,9 +3,9 @@
 
 uvec4 philox(uvec4 counter, uvec2 key) {
   [[unroll]] for (int turn = 0; turn < 10; turn++) {
-    uvec2 high, low;
-    umulExtended(counter.xz, uvec2(0xD2511F53u, 0xCD9E8D57u), high, low);
-    counter = uvec4(high.y ^ counter.y ^ key.x, low.y, high.x ^ counter.w ^ key.y, low.x);
+    // One wide product is faster on NVIDIA than the two halves of umulExtended.
+    uvec2 first = unpackUint2x32(counter.x * 0xD2511F53ul), second = unpackUint2x32(counter.z * 0xCD9E8D57ul);
+    counter = uvec4(second.y ^ counter.y ^ key.x, second.x, first.y ^ counter.w ^ key.y, first.x);
     key += uvec2(0x9E3779B9u, 0xBB67AE85u);
   }
   return counter;
