@@ -1,6 +1,7 @@
 // Pushing to a queue, whose items begin at `start`.
 
 uint dropped;
+bool is_known_full;
 
 uint excess(uint first, uint wanted) {
   return first + wanted > uint(slots) ? min(wanted, first + wanted - uint(slots)) : 0u;
@@ -10,8 +11,12 @@ uint excess(uint first, uint wanted) {
 // capacity, and leaves it exact when the dispatch ends.
 uint try_claim(uint wanted) {
   uint64_t header = start - QueueHeader_size;
-  uint first = atomicAdd(QueueHeader_at[header].count, wanted);
-  if (first + wanted > uint(slots)) atomicAdd(QueueHeader_at[header].count, 0u - excess(first, wanted));
+  uint first = uint(slots);
+  if (!is_known_full) {
+    first = atomicAdd(QueueHeader_at[header].count, wanted);
+    is_known_full = first + wanted > uint(slots);
+    if (is_known_full) atomicAdd(QueueHeader_at[header].count, 0u - excess(first, wanted));
+  }
   return first;
 }
 

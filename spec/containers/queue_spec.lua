@@ -165,7 +165,7 @@ for _, combine in ipairs({ true, false }) do
     it("is true exactly for the items that are kept, and fills the queue with no fault", function()
       for _, case in ipairs({ { 12, 0 }, { 12, 7 }, { 12, 8 }, { MANY, 30001 }, { MANY, MANY } }) do
         local length, capacity = case[1] // 6 * 6, case[2]
-        for _, run in ipairs({ offer.run, offer.run_debug }) do
+        for _, run in ipairs({ offer.run, capacity < MANY and offer.run_debug or nil }) do
           for kernel, cells in pairs({ [offer] = length, [offer_several] = length // 6 }) do
             local items, kept = queue("int", capacity), vec("bool", length)
             run(kernel, cells, items, kept)

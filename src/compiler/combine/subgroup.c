@@ -14,7 +14,11 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
     return REASON_UNSUITED;
   if (room->device->is_cpu && parameter->mode != MODE_APPEND && length > LONGEST_ON_A_CPU)
     return REASON_UNSUITED;
-  return room->fills_device || room->signature->own_iterations != 0 ? REASON_NONE : REASON_TOO_FEW_CELLS;
+  if (!room->fills_device && room->signature->own_iterations == 0)
+    return REASON_TOO_FEW_CELLS;
+  // An invocation that has found a queue full claims no more for its later cells, so it should have many.
+  room->merges |= parameter->mode == MODE_APPEND;
+  return REASON_NONE;
 }
 
 static uint32_t parting_site(Unit *unit, const Inst *use) {
