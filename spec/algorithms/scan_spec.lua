@@ -51,10 +51,10 @@ describe("scan", function()
       local least = name == "float" and 2 ^ -149 or 2 ^ -1074
       local huge = name == "float" and 2 ^ 127 or 2 ^ 1023
       math.randomseed(8)
-      for _, length in ipairs({ 1, 6, 4099, 20011 }) do
+      for _, length in ipairs({ 1, 6, 4099, 20011, device.MANY }) do
         local values, expected = {}, { 0 }
         for i = 1, length do
-          values[i] = math.random(length == 6 and -300 or 0, 700) * least
+          values[i] = math.random(length == 6 and -300 or 0, math.min(700, (1 << 24) // length)) * least
           expected[i + 1] = expected[i] + values[i]
         end
         table.move({ 1, huge, 0 }, 1, 3, length + 1, values)
@@ -63,6 +63,17 @@ describe("scan", function()
       end
     end)
   end
+
+  it("of floats gives the same bits on every run, wherever its data lies", function()
+    for _, length in ipairs({ 1001, 70001, device.MANY }) do
+      local values = enki.GpuVec.random("float", length, length):map("tan(3.0 * x)")
+      local moved = enki.GpuVec.new("float", length + 1):slice(2):write(values)
+      local first = values:scan():to_bytes()
+      for run = 1, 4 do
+        checks.same_bytes(first, (run == 4 and moved or values):scan():to_bytes())
+      end
+    end
+  end)
 
   it("of floats is not spoilt by later ones that cancel", function()
     local values = enki.GpuVec.new("float", 20000):write({ 1, 2, 3, 1e30, -1e30 })
