@@ -3,7 +3,7 @@
 // root is node 0, so a link of 0 leads nowhere.
 // Defined by the caller: what keys.glsl takes, and KEY_BITS. To count, LEVEL, the number of digits found so far. To
 // pick, the struct Search, THREADS, SUBGROUPS and MOST_DIGITS.
-#include "algorithms/keys.glsl"
+#include "algorithms/key_of.glsl"
 
 // The last digit may overlap the one before.
 int shift_at(int level, int digit_bits) {
@@ -59,6 +59,7 @@ kernel tile(THREADS) void pick_digit(inout Search searches[], uniform int level,
     }
   }
   search.order |= uint64_t(digit) << shift_at(level, digit_bits);
+  search.bits = key_of(WORD(search.order));
   search.entry = node << digit_bits | digit;
   if (shift_at(level, digit_bits) > 0 && links[search.entry].compare_exchange(0u, first_child) == 0u) {
     links[search.entry].store(first_child + tallies[level + 1].inc());

@@ -2,17 +2,7 @@
 // Defined by the caller: what keys.glsl takes, and Totals. With values: VALUE, RANK (its bits, widened to 32 or more),
 // VALUE_SIGN, the types SUM, RESULT_SUM and MEAN; for floats VALUE_INFINITY, VALUE_TO_BITS and VALUE_FROM_BITS; and
 // HAS_HIGH for integers of 64 bits, whose sum may wrap where their mean must not.
-#include "algorithms/keys.glsl"
-
-KEY key_of(WORD order) {
-#if defined(INFINITY)
-  return order < SIGN ? SIGN - order | SIGN : order - SIGN;
-#elif defined(SIGN)
-  return KEY(order ^ SIGN);
-#else
-  return KEY(order);
-#endif
-}
+#include "algorithms/key_of.glsl"
 
 #ifndef VALUE
 #define AND_VALUE

@@ -90,7 +90,7 @@ end
 local WAYS = {
   ["that lie close together"] = function()
     return support.list(LONG, function()
-      return 4 * math.random(-3000, -2000)
+      return 2 * math.random(-8000, -4100)
     end)
   end,
   ["that are few and far apart"] = function()

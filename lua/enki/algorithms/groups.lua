@@ -19,6 +19,8 @@ groups.LEAST_KEYS =
   { gpu = { measured = 1 << 13, sampled = 1 << 22 }, cpu = { measured = 1 << 11, sampled = 1 << 11 } }
 -- Scattered updates of more bytes than this miss a GPU's cache, and lose to a sort.
 local LARGEST_ARRAY = 1 << 25
+-- A GPU's updates of an array go straight to memory if it has more bytes, and they are fewer, than about these.
+local LARGEST_COMBINED, LEAST_CACHED = 1 << 15, 1 << 22
 -- A map pays only if it has this many elements for each key.
 local LEAST_REPEATS = 16
 -- A large map first takes one part in this many of the elements, and is given up if they fill half of it.
@@ -78,10 +80,16 @@ end
 ---@return enki.GpuVec[]
 local function in_array(totals, bits, values, extent)
   local add, count_passing, place_passing = totals:kernels("algorithms/group_array")
-  local slots <close> = GpuVec.new(totals.define.Totals, extent.steps + 1)
-  add(slots, extent.least, extent.shift, bits, table.unpack({ values }))
-  local job =
-    { count_passing = count_passing, place_passing = place_passing, length = #slots, tested = { slots } }
+  local is_crowded = extent.steps * totals.define.Totals.size > LARGEST_COMBINED and #bits < LEAST_CACHED
+  local spread = is_crowded and not extent.is_sorted and common.device().kind == "gpu" and 31 or 0
+  local slots <close> = GpuVec.new(totals.define.Totals, (extent.steps | spread << 5 | spread) + 1)
+  add(slots, spread, extent.least, extent.shift, bits, table.unpack({ values }))
+  local job = {
+    count_passing = count_passing,
+    place_passing = place_passing,
+    length = #slots,
+    tested = { slots, spread },
+  }
   return compact_into_results(totals, job, { extent.least, extent.shift })
 end
 

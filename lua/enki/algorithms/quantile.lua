@@ -2,8 +2,10 @@
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local errors = require("enki.errors")
-local from_order = require("enki.algorithms.from_order")
+local memoize = require("enki.memoize")
 local ranks = require("enki.algorithms.ranks")
+
+local floor, ceil = math.floor, math.ceil
 
 -- One dispatch sorts a vec this short, where a search takes two for each digit.
 local MOST_SORTED = 4096
@@ -31,14 +33,14 @@ local function checked_list(given)
   return list
 end
 
---- Exact at both ends, and in NumPy's arithmetic wherever that is finite.
+--- In NumPy's arithmetic wherever that is finite.
 ---@param low number
 ---@param high number
 ---@param share number
 ---@return number
 local function interpolate(low, high, share)
   local gap = high - low
-  if share == 0 or low == high then
+  if low == high then
     return low
   elseif gap == math.huge then
     return low * (1 - share) + high * share
@@ -46,73 +48,82 @@ local function interpolate(low, high, share)
   return share < 0.5 and low + gap * share or high - gap * (1 - share)
 end
 
----@param vec enki.GpuVec
----@param element enki.Type
----@param wanted integer[]
----@return number[]? elements as floats; nil if the vec has a NaN
-local function by_searching(vec, element, wanted)
-  local bits <close> = vec:view("u" .. 8 * element.size)
-  local found, bytes, nans = {}, nil, nil
-  core.flow(function()
-    local searches <close>, tallies = ranks.search(bits, element, 0, wanted)
-    bytes, nans = searches:to_bytes(), tallies[1]
-    tallies:free()
-  end)
-  if nans > 0 then
-    return nil
+--- Reads an element as a float, from bytes and a position.
+---@type fun(element: enki.Type): fun(bytes: string, position: integer): number
+local reader_for = memoize(function(element)
+  local is_float, is_unsigned = element.number == "float", element.number == "unsigned"
+  local format = is_float and (element.size == 8 and "<d" or "<f")
+    or (is_unsigned and "<I" or "<i") .. element.size
+  return function(bytes, position)
+    local value = string.unpack(format, bytes, position)
+    return is_unsigned and (value >> 32) * 2.0 ^ 32 + (value & 0xffffffff) or value * 1.0
   end
-  for i = 1, #wanted do
-    found[i] = from_order(string.unpack("<i8", bytes, 1 + (i - 1) * ranks.SEARCH.size), element)
+end)
+
+--- The ranks on either side of each place, once each, and where the search for each will lie in bytes.
+---@param list number[]
+---@param last integer
+---@return integer[] wanted
+---@return table<number, integer> positions by rank
+local function ranks_around(list, last)
+  local wanted, positions, size = {}, {}, ranks.SEARCH.size
+  for i = 1, #list do
+    for rank = floor(list[i] * last), ceil(list[i] * last) do
+      if not positions[rank] then
+        positions[rank], wanted[#wanted + 1] = 1 + #wanted * size, rank
+      end
+    end
   end
-  return found
+  return wanted, positions
 end
 
---- For a short vec, or ranks that lie so close together that finding them all is a sort.
+--- Call it in a flow.
 ---@param vec enki.GpuVec
 ---@param element enki.Type
----@param wanted integer[]
----@return number[]? elements as floats; nil if the vec has a NaN
-local function by_sorting(vec, element, wanted)
-  local size, found, bytes = element.size, {}, nil
-  local format = element.number == "float" and (size == 8 and "<d" or "<f")
-    or (element.number == "signed" and "<i" or "<I") .. size
-  core.flow(function()
-    local copy <close> = vec:clone()
-    bytes = copy:sort():to_bytes()
-  end)
-  local last = string.unpack(format, bytes, -size)
-  if last ~= last then
-    return nil
+---@param list number[]
+---@return (fun(rank: integer): number)? element_at for the ranks that the list needs; nil if the vec has a NaN
+local function find_ranks(vec, element, list)
+  local read = reader_for(element)
+  if #vec > MOST_SORTED then
+    local wanted, positions = ranks_around(list, #vec - 1)
+    -- More than that lie so close together that finding them all is a sort.
+    if #wanted <= ranks.most(#vec) then
+      local bits <close> = vec:view("u" .. 8 * element.size)
+      local searches <close>, tallies = ranks.search(bits, element, 0, wanted)
+      local bytes, nans = searches:to_bytes(), tallies[1]
+      tallies:free()
+      return nans == 0 and function(rank)
+        return read(bytes, positions[rank])
+      end or nil
+    end
   end
-  for i, rank in ipairs(wanted) do
-    local value = string.unpack(format, bytes, 1 + rank * size)
-    found[i] = element.number == "unsigned" and from_order(value, element) or value + 0.0
-  end
-  return found
+  local copy <close> = vec:clone()
+  local bytes, size = copy:sort():to_bytes(), element.size
+  local greatest = read(bytes, -size)
+  return greatest == greatest and function(rank)
+    return read(bytes, 1 + rank * size)
+  end or nil
 end
 
 ---@param vec enki.GpuVec
 ---@param given number|number[]
 ---@return number|number[]
 return function(vec, given)
-  local element, list, last = common.number(vec, "quantile"), checked_list(given), #vec - 1
+  local element, list = common.number(vec, "quantile"), checked_list(given)
   common.refuse_empty("quantile", #vec)
   if #list == 0 then
     return {}
   end
-  local wanted, place_of = {}, {}
-  for _, q in ipairs(list) do
-    for rank = math.floor(q * last), math.ceil(q * last) do
-      place_of[rank] = place_of[rank] or #wanted + 1
-      wanted[place_of[rank]] = rank
-    end
-  end
-  local is_searched = #vec > MOST_SORTED and #wanted <= ranks.most(#vec)
-  local found = (is_searched and by_searching or by_sorting)(vec, element, wanted)
-  local results = {}
-  for i, q in ipairs(list) do
-    local low, high = math.floor(q * last), math.ceil(q * last)
-    results[i] = found and interpolate(found[place_of[low]], found[place_of[high]], q * last - low) or 0 / 0
+  local results, last, at = {}, #vec - 1, nil
+  core.flow(function()
+    at = find_ranks(vec, element, list)
+  end)
+  for i = 1, #list do
+    local place = list[i] * last
+    local low = floor(place)
+    results[i] = not at and 0 / 0
+      or place == low and at(low)
+      or interpolate(at(low), at(low + 1), place - low)
   end
   return list == given and results or results[1]
 end

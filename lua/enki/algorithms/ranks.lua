@@ -17,8 +17,9 @@ local FREE_COUNTS = 1 << 19
 -- counts combine better.
 local MANY_COUNTS, MANY_ELEMENTS = 1 << 13, 1 << 23
 
---- Once it has ended, `order` is the element's.
+--- Once it has ended, `bits` and `order` are the element's, after the flip.
 ranks.SEARCH = types.struct("Search", {
+  { name = "bits", type = T.uint64_t },
   { name = "order", type = T.uint64_t },
   { name = "rank", type = T.uint },
   { name = "entry", type = T.uint },
@@ -59,7 +60,7 @@ function ranks.search(bits, element, flip, wanted)
   local digit_bits = common.groups(8 * element.size, levels)
   local starts = {}
   for i, rank in ipairs(wanted) do
-    starts[i] = string.pack("<i8I4I4", 0, rank, 0)
+    starts[i] = string.pack("<i8i8I4I4", 0, 0, rank, 0)
   end
   local searches = constructors.from_bytes(ranks.SEARCH, table.concat(starts))
   local entries = 1 + (levels - 1) * count << digit_bits

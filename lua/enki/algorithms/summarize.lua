@@ -2,7 +2,6 @@
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
-local from_order = require("enki.algorithms.from_order")
 local types = require("enki.types")
 
 local T = types.named
@@ -43,6 +42,22 @@ local function from_wide(high, low)
     high, low, dropped = high >> 1, high << 63 | low >> 1 | low & 1, dropped + 1
   end
   return low * 2.0 ^ dropped
+end
+
+--- The reverse of `order_of` in shaders/algorithms/keys.glsl, as a float.
+---@param order integer
+---@param element enki.Type
+---@return number
+local function from_order(order, element)
+  if element.number ~= "float" and element.number ~= "signed" then
+    return from_wide(0, order)
+  end
+  local offset = order - (1 << 8 * element.size - 1)
+  if element.number == "signed" then
+    return offset + 0.0
+  end
+  local magnitude = string.unpack(element.size == 8 and "<d" or "<f", string.pack("<i8", math.abs(offset)))
+  return offset < 0 and -magnitude or magnitude
 end
 
 ---@param raw table<string, integer>
