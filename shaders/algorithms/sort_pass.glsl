@@ -2,15 +2,14 @@
 // digit, and looks back along the earlier blocks for where its own go (Adinets and Merrill's Onesweep). If one of
 // them is slow to publish, it counts that block itself, so none relies on another's progress (Smith, Levien and
 // Owens's Decoupled Fallback).
-// Defined by the caller: what sort_tile.glsl takes, and PATIENCE, the most looks at a block that has published nothing.
+// Defined by the caller: what sort_tile.glsl takes, WINDOW (how many blocks one look takes in), and PATIENCE (the most
+// looks at a block that has published nothing).
 #include "algorithms/sort_tile.glsl"
 
 // `chain` starts as zeros. It has a counter of started blocks for each pass, and then two tables, which the passes use
 // in turn, with a link for each block and digit. A link is 0, or 1 more than the block's count, or else FINAL with
 // where the digit continues after the block.
 const uint COUNTERS = 32u, FINAL = 1u << 31;
-// How many links one look reads.
-const uint WINDOW = 4u;
 
 uint link_at(int pass, uint block, uint digit) {
   return COUNTERS + (2u * block + uint(pass & 1)) * DIGITS + digit;
@@ -49,27 +48,28 @@ uint look_back(atomic uint chain[], in uint totals[], in KEY keys[], int pass, u
                uint digit) {
   uint sum = 0u, looks = 0u;
   bool is_found = false;
-  while (block > 0u && !subgroupAll(is_found)) {
-    if (looks >= PATIENCE) {
-      uint count = recount(keys, --block, flip, byte, digit);
-      sum += is_found ? 0u : count;
-      looks = 0u;
-    } else {
+  for (;;) {
+    while (!is_found && block > 0u && looks < PATIENCE) {
       uint links[WINDOW], end = block;
       [[unroll]] for (uint i = 0u; i < WINDOW; i++) {
         uint at = link_at(pass, end - i - 1u, digit);
-        links[i] = READ(chain, at, .load());
+        links[i] = i < end ? READ(chain, at, .load()) : 0u;
       }
       bool goes_on = true;
       [[unroll]] for (uint i = 0u; i < WINDOW; i++) {
-        goes_on = subgroupAll(is_found || links[i] != 0u) && goes_on && block > 0u;
-        if (goes_on && !is_found) {
-          is_found = links[i] >= FINAL;
-          sum += links[i] - (is_found ? FINAL : 1u);
-        }
+        goes_on = goes_on && links[i] != 0u && !is_found;
+        is_found = is_found || goes_on && links[i] >= FINAL;
+        sum += goes_on ? links[i] - (is_found ? FINAL : 1u) : 0u;
         block -= uint(goes_on);
       }
       looks = block == end ? looks + 1u : 0u;
+    }
+    if (subgroupAll(is_found || block == 0u)) break;
+    uint latest = subgroupMax(is_found ? 0u : block), count = recount(keys, latest - 1u, flip, byte, digit);
+    if (!is_found && block == latest) {
+      sum += count;
+      block--;
+      looks = 0u;
     }
   }
   if (!subgroupAll(is_found)) {
@@ -90,24 +90,28 @@ kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform
 #undef COLUMN
   int byte = task_of(pass, varying);
   if (byte == IDLE) return;
-  uint cell = gl_LocalInvocationIndex % THREADS;
-  WORD held[ROWS];
   if (byte == COPY_BACK) {
-    uint first = uint(space.tile_index) * BLOCK + cell;
-    EACH_ROW(keys, first + row * THREADS, held[row] = keys[at])
-    EACH_ROW(moved_keys, first + row * THREADS, moved_keys[at] = KEY(held[row]))
-#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) EACH_ROW(to, first + row * THREADS, to[at] = from[at])
-    VALUES
+    // A few rows at a time: all at once would need more registers than anything else here.
+    [[dont_unroll]] for (int first = 0; first < ROWS; first += 8) {
+      uint start = uint(space.tile_index) * BLOCK + first_position() + first * LANES;
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to)                                                                 \
+  [[unroll]] for (int row = 0; row < 8; row++) {                                                                       \
+    uint at = start + row * LANES;                                                                                     \
+    if (first + row < ROWS && at < from.length() && at < to.length()) to[at] = from[at];                               \
+  }
+      COLUMN(, , , , , keys, moved_keys) VALUES
 #undef COLUMN
+    }
     return;
   }
 
+  uint cell = gl_LocalInvocationIndex % THREADS, counts[DIGITS_EACH], firsts[DIGITS_EACH];
   if (cell == 0u) taken_block = chain[pass].inc();
   barrier();
   uint block = taken_block, start = block * BLOCK;
-  uint counts[DIGITS_EACH], firsts[DIGITS_EACH];
-  EACH_ROW(keys, start + position_of(row), held[row] = keys[at])
-  tag_digits(held, keys.length() - start, flip, byte);
+  WORD held[ROWS];
+  EACH_ROW(keys, start, held[row] = keys[at])
+  find_digits(held, keys.length() - start, flip, byte);
   count_digits(counts, firsts);
   [[dont_unroll]] for (int i = 0; i < DIGITS_EACH; i++) {
     if (cell < DIGITS) {
@@ -115,7 +119,9 @@ kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform
       publish(chain, link_at(pass + 1, block, i * THREADS + cell), 0u);
     }
   }
-  send_tags();
+  find_tags();
+  STAGE(held)
+  // The later this comes, the less it waits.
   [[dont_unroll]] for (int i = 0; i < DIGITS_EACH; i++) {
     uint digit = i * THREADS + cell;
     if (digit < DIGITS) {
@@ -124,12 +130,11 @@ kernel tile(THREADS) void sort_pass(uniform int pass, uniform WORD flip, uniform
       jumps[digit] = first - firsts[i];
     }
   }
-  receive_tags();
+  barrier();
 
-  // Going through shared memory puts the rows of one digit side by side, so the stores are too.
-#define TARGET jumps[digit_in(tags[row])] + position_of(row)
-  permute(held);
-  EACH_ROW(moved_keys, TARGET, moved_keys[at] = KEY(held[row]))
-#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, start + position_of(row), to, TARGET)
+  // The rows of one digit are now side by side, so the stores are too.
+#define JUMP jumps[tags[row] >> TAG_DIGIT]
+  EACH_ROW(moved_keys, JUMP, moved_keys[at] = KEY(arrived(row)))
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, start, to, JUMP)
   VALUES
 }

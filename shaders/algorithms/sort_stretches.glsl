@@ -1,13 +1,10 @@
 // The sort on a CPU, whose driver runs loads and stores a lane at a time, and pays dearly for barriers. So each cell
 // goes through a stretch of the keys by itself, with counters of its own: once to count, and once to move.
-// Defined by the caller: what sort_digits.glsl takes, and CELLS, of a tile.
+// Defined by the caller: what sort_digits.glsl takes, and LANES. A tile is one subgroup.
 #include "algorithms/sort_digits.glsl"
 
-shared atomic uint counters[CELLS][DIGITS];
-
-uint cell() {
-  return gl_LocalInvocationIndex % CELLS;
-}
+// Mesa 22 reaches these five times as quickly as it does shared memory.
+uint counters[DIGITS];
 
 // Its first index, and its end.
 uvec2 stretch(uint length) {
@@ -17,7 +14,7 @@ uvec2 stretch(uint length) {
 
 void count_stretch(WORD flip, int byte, in KEY keys[]) {
   uvec2 own = stretch(keys.length());
-  for (uint i = own.x; i < own.y; i++) counters[cell()][byte_at(flipped_order(keys[i], flip), byte)].inc();
+  for (uint i = own.x; i < own.y; i++) counters[byte_at(flipped_order(keys[i], flip), byte)]++;
 }
 
 // The counters hold where each digit continues.
@@ -27,7 +24,7 @@ void move_stretch(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUE
   uvec2 own = stretch(keys.length());
   for (uint i = own.x; i < own.y; i++) {
     KEY key = keys[i];
-    uint place = counters[cell()][byte_at(flipped_order(key, flip), task)].inc();
+    uint place = counters[byte_at(flipped_order(key, flip), task)]++;
     place = task == COPY_BACK ? i : place;
     moved_keys[place] = key;
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) to[place] = from[i];
@@ -37,51 +34,40 @@ void move_stretch(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUE
 }
 
 // `counts` has those of all the cells for one digit, and then for the next.
-kernel tile(CELLS) void count_digits(uniform int pass, uniform WORD flip, uniform WORD varying, in KEY keys[],
+kernel tile(LANES) void count_digits(uniform int pass, uniform WORD flip, uniform WORD varying, in KEY keys[],
                                      out uint counts[]) {
   int task = task_of(pass, varying);
   if (task < 0) return;
   count_stretch(flip, task, keys);
-  for (int digit = 0; digit < DIGITS; digit++) counts[digit * space.size.x + space.index] = counters[cell()][digit].load();
+  for (int digit = 0; digit < DIGITS; digit++) counts[digit * space.size.x + space.index] = counters[digit];
 }
 
 // `starts` is the scan of those counts.
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
-kernel tile(CELLS) void move_rows(uniform int pass, uniform WORD flip, uniform WORD varying, in uint starts[],
+kernel tile(LANES) void move_rows(uniform int pass, uniform WORD flip, uniform WORD varying, in uint starts[],
                                   in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
   int task = task_of(pass, varying);
   if (task == IDLE) return;
-  for (int digit = 0; digit < DIGITS; digit++) counters[cell()][digit].store(starts[digit * space.size.x + space.index]);
+  for (int digit = 0; digit < DIGITS; digit++) counters[digit] = starts[digit * space.size.x + space.index];
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , from, to
   move_stretch(flip, task, keys, moved_keys VALUES);
 #undef COLUMN
-}
-
-shared WORD varying_in[CELLS];
-shared uint totals[CELLS];
-
-// Turns the counts of one tile into starts. Each cell takes a share of the digits.
-void scan_counters(bool is_needed) {
-  const uint SHARE = DIGITS / CELLS;
-  uint total = 0u, start = 0u, end = is_needed ? DIGITS : 0u;
-  barrier();
-  for (uint i = 0u; i < end; i++) total += counters[i % CELLS][cell() * SHARE + i / CELLS % SHARE].load();
-  totals[cell()] = total;
-  barrier();
-  for (uint i = 0u; i < cell(); i++) start += totals[i];
-  for (uint i = 0u; i < end; i++) start += counters[i % CELLS][cell() * SHARE + i / CELLS % SHARE].exchange(start);
-  barrier();
 }
 
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , in T from[], out T to[]
 void whole_pass(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUES) {
 #undef COLUMN
   if (task >= 0) {
-    for (int digit = 0; digit < DIGITS; digit++) counters[cell()][digit].store(0u);
+    for (int digit = 0; digit < DIGITS; digit++) counters[digit] = 0u;
     count_stretch(flip, task, keys);
+    uint earlier = 0u;
+    for (int digit = 0; digit < DIGITS; digit++) {
+      uint count = counters[digit];
+      counters[digit] = earlier + subgroupExclusiveAdd(count);
+      earlier += subgroupAdd(count);
+    }
   }
-  scan_counters(task >= 0);
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , from, to
   if (task != IDLE) move_stretch(flip, task, keys, moved_keys VALUES);
 #undef COLUMN
@@ -90,14 +76,12 @@ void whole_pass(WORD flip, int task, in KEY keys[], out KEY moved_keys[] VALUES)
 
 // A whole sort by one tile.
 #define COLUMN(T, PIECE, HELD, PIECES, PART, values, spare) , inout T values[], inout T spare[]
-kernel tile(CELLS) void sort_alone(uniform WORD flip, inout KEY keys[], inout KEY spare_keys[] VALUES) {
+kernel tile(LANES) void sort_alone(uniform WORD flip, inout KEY keys[], inout KEY spare_keys[] VALUES) {
 #undef COLUMN
   uvec2 own = stretch(keys.length());
   WORD varying = WORD(0), first = flipped_order(keys[0], flip);
   for (uint i = own.x; i < own.y; i++) varying |= flipped_order(keys[i], flip) ^ first;
-  varying_in[cell()] = varying;
-  barrier();
-  for (int i = 0; i < CELLS; i++) varying |= varying_in[i];
+  varying = WORD(packUint2x32(subgroupOr(unpackUint2x32(varying))));
   [[dont_unroll]] for (int pass = 0; pass < KEY_BYTES; pass += 2) {
 #define COLUMN(T, PIECE, HELD, PIECES, PART, values, spare) , values, spare
     whole_pass(flip, task_of(pass, varying), keys, spare_keys VALUES);

@@ -1,48 +1,91 @@
 // How a GPU's workgroup puts a block of keys in the order of one digit. Each subgroup has a stretch of the block, and
 // each cell holds an element from every row of that stretch.
 //
-// Ranking by ballots takes most of a pass's time. One atomic for each key is far cheaper, and is stable if the
-// lanes of a subgroup take their turns in order. Devices do that without promising it, so the result is checked, and
-// ballots redo it if it is wrong.
+// Ranking by ballots would take much of a pass's time. One atomic for each key is far cheaper, and is stable if the
+// lanes of a subgroup take their turns in order. No device promises that, so the result is checked, and ballots redo
+// it if it is wrong.
 //
-// Defined by the includer: what sort_digits.glsl takes, LANES, SUBGROUPS, ROWS (odd, against bank conflicts) and
-// MISPLACED (0; a spec gives 1, to stand for a device that takes other turns).
+// Defined by the includer: what sort_digits.glsl takes; LANES, SUBGROUPS and ROWS (odd, against bank conflicts);
+// IS_WIDE, if a key or a piece of a value has 64 bits; and MISPLACED (0; a spec gives 1, for turns out of order).
 #include "algorithms/sort_digits.glsl"
 #define SUM uint
 #include "algorithms/tile_prefix.glsl"
 
 const int THREADS = LANES * SUBGROUPS, BLOCK = THREADS * ROWS, DIGITS_EACH = (DIGITS + THREADS - 1) / THREADS;
 
-// For each subgroup and digit: first how many it has, and then where in the block the first of them belongs.
+// For each subgroup and digit: first how many it has, and then where in the block the next of them belongs.
 shared atomic uint places[SUBGROUPS][DIGITS];
+// First the tags, by place. Then the elements, each in its slot; a cell's slots lie side by side.
 shared uint staged[BLOCK];
+#ifdef IS_WIDE
+shared uint staged_high[BLOCK];
+#endif
 shared atomic bool is_unstable;
+// Always 0, but a driver cannot know. So it cannot work out a step's addresses ahead of a barrier and hold them in
+// registers, which would halve the workgroups that run at once.
+shared uint hidden_zero;
 
-// A digit above 16 bits of something else: first a rank among the subgroup's keys with that digit; in the end, the
-// position that the key for this place comes from.
+// The digits of this cell's keys, four to a word.
+uint digits[(ROWS + 3) / 4];
+// For each of this cell's places in the sorted block, the tag of the key that belongs there. From the top, a tag has
+// the key's digit, subgroup, row and slot, so the order is stable just if the tags ascend.
 uint tags[ROWS];
+const uint TAG_DIGIT = 24u, TAG_SUBGROUP = 20u, TAG_ROW = 14u;
 
 uint subgroup() {
   return min(gl_SubgroupID, uint(SUBGROUPS - 1));
 }
 
 uint lane() {
-  return gl_SubgroupInvocationID % LANES;
+  return (gl_SubgroupInvocationID + hidden_zero) % LANES;
 }
 
-uint position_of(int row) {
-  return subgroup() * (LANES * ROWS) + lane() + uint(row * LANES);
+// This cell's position in the block, in its first row. Each further row is LANES on.
+uint first_position() {
+  return subgroup() * (LANES * ROWS) + lane();
 }
 
-uint digit_in(uint tag) {
-  return tag >> 16 & 255u;
+uint first_slot() {
+  return (subgroup() * LANES + lane()) * ROWS;
 }
 
-// What lies past the end has the last digit, and so stays at the end.
-void tag_digits(WORD keys[ROWS], uint length, WORD flip, int byte) {
-  [[unroll]] for (int row = 0; row < ROWS; row++) tags[row] = byte_at(flipped_order(keys[row], flip), byte) << 16;
+// What lies past `length` has the last digit, and so stays at the end.
+void find_digits(WORD keys[ROWS], uint length, WORD flip, int byte) {
+  [[unroll]] for (int row = 0; row < ROWS; row++) {
+    uint earlier = row % 4 > 0 ? digits[row / 4] : 0u;
+    digits[row / 4] = earlier | byte_at(flipped_order(keys[row], flip), byte) << 8 * (row % 4);
+  }
   if (length < BLOCK) {
-    [[unroll]] for (int row = 0; row < ROWS; row++) tags[row] = position_of(row) < length ? tags[row] : 255u << 16;
+    int left = int(length - first_position());
+    [[unroll]] for (int row = 0; row < ROWS; row++) digits[row / 4] |= row * LANES < left ? 0u : 255u << 8 * (row % 4);
+  }
+}
+
+uint digit_in(uint word, int row) {
+  return word >> 8 * (row & 3) & 255u;
+}
+
+// After find_digits. Gives the count and the first place of each digit `i * THREADS + cell`.
+void count_digits(out uint counts[DIGITS_EACH], out uint firsts[DIGITS_EACH]) {
+  uint zero = hidden_zero, earlier = 0u;
+  [[unroll]] for (int row = 0; row < ROWS; row++) places[subgroup()][digit_in(digits[row / 4] ^ zero, row)].inc();
+  barrier();
+  [[dont_unroll]] for (int i = 0; i < DIGITS_EACH; i++) {
+    uint digit = uint(i * THREADS) + gl_LocalInvocationIndex % THREADS, each[SUBGROUPS], count = 0u;
+    if (digit < DIGITS) {
+      [[unroll]] for (int s = 0; s < SUBGROUPS; s++) count += each[s] = places[s][digit].load();
+    }
+    uint place = earlier + subgroupExclusiveAdd(count) + total_before(subgroupAdd(count), subgroup());
+    earlier += published_before(SUBGROUPS);
+    counts[i] = count;
+    firsts[i] = place;
+    if (digit < DIGITS) {
+      [[unroll]] for (int s = 0; s < SUBGROUPS; s++) {
+        places[s][digit].store(place);
+        place += each[s];
+      }
+    }
+    barrier();
   }
 }
 
@@ -67,104 +110,99 @@ LANE_SET lanes_with(uint digit, uint wanted) {
   return found;
 }
 
-// Counts a row in `places`, as if its lanes went in order.
-uint take_in_order(uint digit) {
-  LANE_SET peers = lanes_with(digit, digit);
-  uint before = COUNT(peers & LANE_SET(gl_SubgroupLtMask)), earlier_rows;
-  if (before == 0u) earlier_rows = places[subgroup()][digit].fetch_add(COUNT(peers));
-  return subgroupShuffle(earlier_rows, FIRST(peers)) + before;
+void send_tag(uint place, uint digit, uint first_slot, int row) {
+  uint own = subgroup() << TAG_SUBGROUP | first_slot;
+  staged[min(place, uint(BLOCK - 1))] = (digit << TAG_DIGIT) + own + uint(row << TAG_ROW | row);
 }
 
-// Ranks the keys, and gives the count and the first place of each digit `i * THREADS + cell`.
-void count_digits(out uint counts[DIGITS_EACH], out uint firsts[DIGITS_EACH]) {
-  [[unroll]] for (int row = 0; row < ROWS; row++) tags[row] += places[subgroup()][digit_in(tags[row])].inc();
-  barrier();
-  uint earlier = 0u;
-  [[dont_unroll]] for (int i = 0; i < DIGITS_EACH; i++) {
-    uint digit = uint(i * THREADS) + gl_LocalInvocationIndex % THREADS, each[SUBGROUPS], count = 0u;
-    if (digit < DIGITS) {
-      [[unroll]] for (int s = 0; s < SUBGROUPS; s++) count += each[s] = places[s][digit].load();
-    }
-    uint place = earlier + subgroupExclusiveAdd(count) + total_before(subgroupAdd(count), subgroup());
-    earlier += published_before(SUBGROUPS);
-    counts[i] = count;
-    firsts[i] = place;
-    if (digit < DIGITS) {
-      [[unroll]] for (int s = 0; s < SUBGROUPS; s++) {
-        places[s][digit].store(place);
-        place += each[s];
-      }
-    }
-    barrier();
+// `places` has reached the end of each run, so this goes backwards.
+void send_tags_by_ballot() {
+  [[dont_unroll]] for (int row = ROWS - 1; row >= 0; row--) {
+    // An index that is not constant would move `digits` out of the registers.
+    uint word, end;
+    [[unroll]] for (int i = 0; i < digits.length(); i++) word = i == row / 4 ? digits[i] : word;
+    uint digit = digit_in(word, row);
+    LANE_SET peers = lanes_with(digit, digit);
+    uint before = COUNT(peers & LANE_SET(gl_SubgroupLtMask));
+    if (before == 0u) end = places[subgroup()][digit].fetch_sub(COUNT(peers));
+    send_tag(subgroupShuffle(end, FIRST(peers)) - COUNT(peers) + before, digit, first_slot(), row);
   }
 }
 
-void stage_tag(uint tag, int row, uint place) {
-  staged[min(place, uint(BLOCK - 1))] = tag & ~0xffffu | position_of(row);
+bool tags_ascend() {
+  uint first = first_slot(), previous = staged[max(first, 1u) - 1u];
+  bool ascend = true;
+  [[unroll]] for (int i = 0; i < ROWS; i++) {
+    uint tag = staged[first + i];
+    ascend = ascend && previous <= tag;
+    previous = tag;
+  }
+  return ascend;
 }
 
 // After count_digits.
-void send_tags() {
+void find_tags() {
+  uint zero = hidden_zero, slot = first_slot();
   [[unroll]] for (int row = 0; row < ROWS; row++) {
-    stage_tag(tags[row], row, places[subgroup()][digit_in(tags[row])].load() + (tags[row] & 0xffffu) ^ MISPLACED);
+    uint digit = digit_in(digits[row / 4] ^ zero, row);
+    send_tag(places[subgroup()][digit].inc() ^ MISPLACED, digit, slot, row);
   }
+  barrier();
+  if (!tags_ascend()) is_unstable.store(true);
+  barrier();
+  if (is_unstable.load()) send_tags_by_ballot();
+  barrier();
+  uint position = first_position();
+  [[unroll]] for (int row = 0; row < ROWS; row++) tags[row] = staged[position + row * LANES];
 }
 
-// After send_tags. The order is stable just if the tags ascend.
-void receive_tags() {
-  barrier();
-  uint first = gl_LocalInvocationIndex % THREADS * ROWS, previous = staged[max(first, 1u) - 1u];
-  bool descends = false;
-  [[unroll]] for (int i = 0; i < ROWS; i++) {
-    uint tag = staged[first + i];
-    descends = descends || tag < previous;
-    previous = tag;
-  }
-  if (descends) is_unstable.store(true);
-  barrier();
-  if (is_unstable.load()) {
-    [[dont_unroll]] for (int row = 0; row < ROWS; row++) {
-      // An index that is not constant would move `tags` out of the registers.
-      uint tag;
-      [[unroll]] for (int i = 0; i < ROWS; i++) tag = i == row ? tags[i] : tag;
-      stage_tag(tag, row, take_in_order(digit_in(tag)));
-    }
-  }
-  barrier();
-  [[unroll]] for (int row = 0; row < ROWS; row++) tags[row] = staged[position_of(row)];
+// After find_tags, elements move by STAGE, a barrier, and `arrived`.
+void stage(uint slot, uint element) {
+  staged[slot] = element;
 }
 
-// After receive_tags: gives each place the element that belongs there.
-void permute(inout uint held[ROWS]) {
-  barrier();
-  [[unroll]] for (int row = 0; row < ROWS; row++) staged[position_of(row)] = held[row];
-  barrier();
-  [[unroll]] for (int row = 0; row < ROWS; row++) held[row] = staged[min(tags[row] & 0xffffu, uint(BLOCK - 1))];
+uint source_slot(int row) {
+  return min(tags[row] % (1u << TAG_ROW), uint(BLOCK - 1));
 }
 
-void permute(inout uint64_t held[ROWS]) {
-  uint low[ROWS], high[ROWS];
-  [[unroll]] for (int row = 0; row < ROWS; row++) {
-    low[row] = uint(held[row]);
-    high[row] = uint(held[row] >> 32);
-  }
-  permute(low);
-  permute(high);
-  [[unroll]] for (int row = 0; row < ROWS; row++) held[row] = uint64_t(high[row]) << 32 | low[row];
+#ifdef IS_WIDE
+void stage(uint slot, uint64_t element) {
+  staged[slot] = uint(element);
+  staged_high[slot] = uint(element >> 32);
 }
 
-// Runs a statement for each `row` whose `index` lies in `array`.
-#define EACH_ROW(array, index, statement)                                                                            \
-  [[unroll]] for (int row = 0; row < ROWS; row++) {                                                                  \
-    uint at = index;                                                                                                 \
-    if (at < array.length()) statement;                                                                              \
+uint64_t arrived(int row) {
+  return packUint2x32(uvec2(staged[source_slot(row)], staged_high[source_slot(row)]));
+}
+#else
+uint arrived(int row) {
+  return staged[source_slot(row)];
+}
+#endif
+
+#define STAGE(held)                                                                                                    \
+  {                                                                                                                    \
+    barrier();                                                                                                         \
+    uint slot = first_slot();                                                                                          \
+    [[unroll]] for (int row = 0; row < ROWS; row++) stage(slot + row, held[row]);                                      \
   }
 
-// Moves a column of values from `source` to `target`, which are indices in terms of `row`.
-#define MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, source, to, target)                                                   \
-  [[dont_unroll]] for (int piece = 0; piece < PIECES; piece++) {                                                     \
-    HELD column[ROWS];                                                                                               \
-    EACH_ROW(from, source, column[row] = from[at] PART)                                                     \
-    permute(column);                                                                                                 \
-    EACH_ROW(to, target, to[at] PART = PIECE(column[row]))                                                  \
+// Runs a statement for each `row` whose index `at` lies in `array`. That is `offset` past the row's position.
+#define EACH_ROW(array, offset, statement)                                                                             \
+  {                                                                                                                    \
+    uint position = first_position();                                                                                  \
+    [[unroll]] for (int row = 0; row < ROWS; row++) {                                                                  \
+      uint at = offset + position + row * LANES;                                                                       \
+      if (at < array.length()) statement;                                                                              \
+    }                                                                                                                  \
+  }
+
+// After find_tags, puts a block of values in the keys' order.
+#define MOVE_COLUMN(PIECE, HELD, PIECES, PART, from, from_offset, to, to_offset)                                       \
+  [[dont_unroll]] for (int piece = 0; piece < PIECES; piece++) {                                                       \
+    HELD column[ROWS];                                                                                                 \
+    EACH_ROW(from, from_offset, column[row] = from[at] PART)                                                           \
+    STAGE(column)                                                                                                      \
+    barrier();                                                                                                         \
+    EACH_ROW(to, to_offset, to[at] PART = PIECE(arrived(row)))                                                         \
   }

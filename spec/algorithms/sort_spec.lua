@@ -190,6 +190,21 @@ describe("sort", function()
     )
   end)
 
+  it("moves the largest rows, or refuses them before a driver's cap on loops can cut one short", function()
+    local Row, bytes = enki.struct("struct Row { uint8_t a[40000]; };"), checks.noise(80000)
+    local keys, a, b =
+      enki.GpuVec.new("int", { 2, 1 }), enki.GpuVec.from_bytes(Row, bytes), enki.GpuVec.new(Row, 2)
+    if require("enki.core").target().loop_cap > 0 then
+      support.raises("limit", function()
+        keys:sort(b, a)
+      end, "rows of 80000 numbers")
+      checks.same_bytes(bytes, a:to_bytes())
+    else
+      keys:sort(b, a)
+      checks.same_bytes(bytes:sub(40001) .. bytes:sub(1, 40000), a:to_bytes())
+    end
+  end)
+
   it("refuses vecs that overlap, at any length", function()
     for _, length in ipairs({ 3, 20011 }) do
       local bytes = checks.noise(4 * (length + 1))

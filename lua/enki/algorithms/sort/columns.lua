@@ -108,16 +108,18 @@ function columns.paired(from, to)
   return list
 end
 
---- Calls `run` for each pass, with the paired vecs that it goes from and to. The last pass ends in `rows`.
+--- Calls `run` for each pass, in one flow, with the paired vecs that it goes from and to. The last pass ends in `rows`.
 ---@param rows enki.Columns
 ---@param run fun(pass: integer, ...: enki.GpuVec)
 function columns.each_pass(rows, run)
   local spare <close> = columns.spare(rows)
   local there, back = columns.paired(rows, spare), columns.paired(spare, rows)
-  for pass = 0, rows.layout.element.size - 1, 2 do
-    run(pass, table.unpack(there))
-    run(pass + 1, table.unpack(back))
-  end
+  core.flow(function()
+    for pass = 0, rows.layout.element.size - 1, 2 do
+      run(pass, table.unpack(there))
+      run(pass + 1, table.unpack(back))
+    end
+  end)
 end
 
 return columns

@@ -41,7 +41,7 @@ end
 --- Where the driver may change the size of subgroups, a kernel can fault, and leave junk.
 ---@return boolean
 local function may_fault()
-  return common.device().kind ~= "cpu" and not common.device().steady_subgroups
+  return not common.device().steady_subgroups
 end
 
 ---@type fun(layout: enki.Layout): enki.Kernel, enki.Kernel
@@ -67,6 +67,13 @@ end
 ---@param flip integer
 local function sort_by_origin(rows, flip)
   local _, reorder = reorder_kernels(rows.layout)
+  local cap = common.device().loop_cap
+  if cap > 0 and rows.layout.value_pieces + 2 * #rows >= cap then
+    errors.raise(
+      "limit",
+      ("%s cannot sort rows of %d numbers"):format(common.device().name, rows.layout.value_pieces)
+    )
+  end
   local origins <close> = core.uninitialized_vec("int", #rows[1])
   local copies <close> = columns.spare(rows)
   sort_numbered(rows.layout.element, rows[1], flip, copies[1], origins)
@@ -145,9 +152,7 @@ function sort.argsort(vec, options)
   local keys <close> = columns.view(columns.layout(element), { vec })
   if #vec > 0 and (common.device().kind == "cpu" or not on_gpu.find_origins(keys, flip, origins)) then
     local sorted <close> = columns.spare(keys)
-    core.flow(function()
-      sort_numbered(element, keys[1], flip, sorted[1], origins)
-    end)
+    sort_numbered(element, keys[1], flip, sorted[1], origins)
   end
   return origins
 end
