@@ -10,7 +10,7 @@ kernel void number(in KEY key, out KEY copy, out int origin) {
 kernel void reorder(in int origin, in KEY sorted_key, out KEY key VALUES) {
 #undef COLUMN
   key = sorted_key;
-#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to)                                                                     \
+#define COLUMN(T, PIECE, HELD, PIECES, PART, from, to)                                                                 \
   [[dont_unroll]] for (int piece = 0; piece < PIECES; piece++) to[space.index] PART = from[origin] PART;
   VALUES
 }

@@ -38,7 +38,8 @@ kernel tile(THREADS) void sort_block(uniform WORD flip, inout KEY keys[] VALUES)
 #else
   EACH_ROW(keys, 0u, keys[at] = KEY(held[row]))
   tags = sources;
-#define COLUMN(T, PIECE, HELD, PIECES, PART, values, unused) MOVE_COLUMN(PIECE, HELD, PIECES, PART, values, 0u, values, 0u)
+#define COLUMN(T, PIECE, HELD, PIECES, PART, values, unused)                                                           \
+  MOVE_COLUMN(PIECE, HELD, PIECES, PART, values, 0u, values, 0u)
   VALUES
 #endif
 }

@@ -15,7 +15,7 @@ uint link_at(int pass, uint block, uint digit) {
   return COUNTERS + (2u * block + uint(pass & 1)) * DIGITS + digit;
 }
 
-// No index in this kernel can fault. If one could, each look would first have to read the record of faults.
+// No index in this kernel can fault. If one could, the look-back would also have to watch the record of faults.
 #define READ(array, index, how) ((index) < array.length() ? array[index] how : 0u)
 
 void publish(atomic uint chain[], uint at, uint link) {
