@@ -14,7 +14,6 @@ describe("as in NumPy,", function()
     })
     property("random fills its range evenly", {
       types = { { "float", "double", table.unpack(properties.INTEGERS, 1, 6) } },
-      sample = 2,
       float64 = false,
       numpy = [=[
         low, high = (0, 1) if is_float(T) else (np.iinfo(T).min, np.iinfo(T).max + 1)
@@ -34,7 +33,6 @@ describe("as in NumPy,", function()
 
     property("resize cuts, or adds zeros, and a view follows", {
       types = { NUMBERS },
-      sample = 3,
       float64 = false,
       numpy = [=[
         v, kept, length = given(data(T), between(0, n), n + pick(0, 1, 5000))
@@ -51,7 +49,6 @@ describe("as in NumPy,", function()
     })
     property("append takes a vec, a table, bytes, and the vec itself", {
       types = { NUMBERS },
-      sample = 3,
       float64 = false,
       numpy = [=[
         parts = given(*(data(T, length=length) for length in (n, pick(0, 1, n), between(0, 99), between(0, 99))))
@@ -85,7 +82,6 @@ describe("as in NumPy,", function()
 
     property("a map from keys and values, after reserve and set", {
       types = { KEYS, VALUES },
-      sample = 2,
       float64 = false,
       numpy = [=[
         keys = data(T)

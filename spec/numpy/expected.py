@@ -44,7 +44,9 @@ def _common_type(a, b):
     if is_float(np.array(weak)):
         return np.dtype(np.float64)
     dtype = np.dtype(np.int64) if vec.dtype == np.bool_ else vec.dtype
-    require(np.iinfo(dtype).min <= int(np.min(weak)) and int(np.max(weak)) <= np.iinfo(dtype).max)
+    # Any Lua integer is the bits of a uint64_t.
+    limits = np.iinfo(np.int64 if dtype == np.uint64 else dtype)
+    require(limits.min <= int(np.min(weak)) and int(np.max(weak)) <= limits.max)
     return dtype
 
 
@@ -89,6 +91,10 @@ def operate(a, operator, b):
     return {**_ARITHMETIC, **_BITWISE}[operator](a.copy(), b.copy())
 
 
+def _is_subnormal(values):
+    return (values != 0) & (np.abs(values) < np.finfo(values.dtype).tiny)
+
+
 def operated(a, operator, b):
     """The same, with what a device may do otherwise: flush a subnormal, and estimate a power."""
     result = operate(a, operator, b)
@@ -97,8 +103,10 @@ def operated(a, operator, b):
     least = float(np.finfo(result.dtype).tiny)
     if operator == "^":
         return Near(result, np.abs(doubles(result)) * (1e-5 if result.dtype == np.float32 else 1e-12) + least)
-    is_subnormal = (result != 0) & (np.abs(result) < least)
-    return Near(result, is_subnormal * least) if operator in ("//", "%") or is_subnormal.any() else result
+    if operator == "//":
+        return Near(result, _is_subnormal(operate(a, "/", b)))
+    is_flushed = _is_subnormal(result)
+    return Near(result, is_flushed * least) if operator == "%" or is_flushed.any() else result
 
 
 def total(values):

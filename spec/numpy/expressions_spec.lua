@@ -8,7 +8,6 @@ describe("as in NumPy,", function()
   properties.check(2, function(property)
     property("count and filter, with a number by name", {
       types = { NUMBERS },
-      sample = 3,
       queues = true,
       numpy = [=[
         v = data(T)
@@ -21,7 +20,6 @@ describe("as in NumPy,", function()
     })
     property("count, with a number in the text", {
       types = { NUMBERS },
-      sample = 2,
       numpy = [=[
         v = data(T)
         v, limit = given(v, number(T, v))
@@ -33,7 +31,6 @@ describe("as in NumPy,", function()
     })
     property("filter, by another vec", {
       types = { NUMBERS, NUMBERS },
-      sample = 2,
       queues = true,
       numpy = [=[
         lon = data(U)
@@ -53,7 +50,6 @@ describe("as in NumPy,", function()
     })
     property("map, with a vec and a number by name", {
       types = { INTEGERS },
-      sample = 2,
       queues = true,
       numpy = "v, y, gain = given(data(T), data(T), between(0, 100)); return v * T(gain) + y",
       enki = function(v, y, gain)
@@ -76,7 +72,6 @@ describe("as in NumPy,", function()
     })
     property("enki.map infers its type", {
       types = { WORDS },
-      sample = 2,
       numpy = "a, b = given(data(T, UNBOUNDED), data(T, UNBOUNDED)); return np.where(a < b, a - b, a * b), a == b",
       enki = function(a, b)
         return enki.map("a < b ? a - b : a * b", { a = a, b = b }), enki.map("a == b", { a = a, b = b })
@@ -117,7 +112,6 @@ describe("as in NumPy,", function()
 
     property("map, filter, map and sum", {
       types = { WORDS },
-      sample = 2,
       numpy = [=[
         v, limit = given(data(T, UNBOUNDED), between(0, 9))
         v = v * T(3)
@@ -178,7 +172,6 @@ describe("as in NumPy,", function()
     })
     property("(v - v:mean()) / v:std()", {
       types = { NUMBERS },
-      sample = 2,
       numpy = [=[
         v = given(np.append(data(T, FINITE), np.array([0, 100], T)))
         dtype, exact = T if is_float(T) else np.float64, doubles(v)

@@ -15,10 +15,9 @@ local RIGHT_OPERANDS = { ["//"] = DIVISOR, ["%"] = DIVISOR, ["<<"] = COUNT, [">>
 describe("as in NumPy,", function()
   properties.check(1, function(property)
     -- `left` and `right` are Python.
-    local function binary(operator, title, types, left, right, sample)
+    local function binary(operator, title, types, left, right)
       property((title:gsub(" op ", { [" op "] = " " .. operator .. " " })), {
         types = types,
-        sample = sample,
         numpy = ("a, b = given(%s, %s); return operated(a, %q, b)"):format(
           left,
           (RIGHT_OPERANDS[operator] or "%s"):gsub("%%s", { ["%s"] = right }),
@@ -29,16 +28,16 @@ describe("as in NumPy,", function()
     end
 
     for operator in ("+ - * / // % ^"):gmatch("%S+") do
-      binary(operator, "vec op vec", { NUMBERS, NUMBERS }, "data(T)", "data(U)", 2)
-      binary(operator, "vec op vec of one type", { FLOATS }, "data(T)", "data(T)", 2)
+      binary(operator, "vec op vec", { NUMBERS, NUMBERS }, "data(T)", "data(U)")
+      binary(operator, "vec op vec of one type", { FLOATS }, "data(T)", "data(T)")
       binary(operator, "vec op number", { NUMBERS }, "data(T)", "pick(number(T), 2, 7)")
       binary(operator, "number op vec", { NUMBERS }, "number(T)", "data(T)")
     end
     for operator in ("// %"):gmatch("%S+") do
-      binary(operator, "vec op vec of integers", { INTEGERS }, "data(T)", "data(T)", 2)
+      binary(operator, "vec op vec of integers", { INTEGERS }, "data(T)", "data(T)")
     end
     for operator in ("& | ~ << >>"):gmatch("%S+") do
-      binary(operator, "vec op vec", { INTEGERS, INTEGERS }, "data(T)", "data(U)", 2)
+      binary(operator, "vec op vec", { INTEGERS, INTEGERS }, "data(T)", "data(U)")
       binary(operator, "vec op number", { INTEGERS }, "data(T)", "number(T)")
     end
     binary("<<", "number op vec", { INTEGERS }, "number(T)", "data(T)")
@@ -51,14 +50,13 @@ describe("as in NumPy,", function()
       "data(T)",
       "pick(-1, 128, 256, 2**15, 2**31, 2**40)"
     )
-    binary("^", "vec op small power", { FLOATS }, "data(T)", "pick(0, 1, 2, 3, -1, -2, 0.5, 1.5, -0.5)", 2)
+    binary("^", "vec op small power", { FLOATS }, "data(T)", "pick(0, 1, 2, 3, -1, -2, 0.5, 1.5, -0.5)")
     binary(
       "^",
       "vec op vec of small powers",
       { FLOATS },
       "data(T, UNBOUNDED)",
-      "(np.arange(n) % 33 / 4 - 4).astype(T)",
-      2
+      "(np.arange(n) % 33 / 4 - 4).astype(T)"
     )
     binary("&", "vec op vec of floats", { INTEGERS, FLOATS }, "data(T)", "data(U)")
     for operator in ("& | ~"):gmatch("%S+") do
@@ -75,7 +73,6 @@ describe("as in NumPy,", function()
 
     property("-vec", {
       types = { NUMBERS },
-      sample = 2,
       numpy = "return -given(data(T))",
       enki = function_of("v", "-v"),
     })

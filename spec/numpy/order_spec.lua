@@ -1,43 +1,41 @@
 local properties = require("spec.numpy.properties")
 
-local FLOATS, INTEGERS, NUMBERS = properties.FLOATS, properties.INTEGERS, properties.NUMBERS
+local HALF_FLOATS, INTEGERS, NUMBERS = properties.HALF_FLOATS, properties.INTEGERS, properties.NUMBERS
 
 describe("as in NumPy,", function()
   properties.check(4, function(property)
-    for _, types in ipairs({ FLOATS, INTEGERS }) do
-      property("sort", {
-        types = { types },
-        queues = true,
-        in_place = true,
-        float64 = false,
-        numpy = "v, descending = given(data(T, ANY_BITS), pick(False, True)); return v[order(v, descending)]",
-        enki = function(v, descending)
-          v:sort(descending and { descending = true } or nil)
-          return v
-        end,
-      })
-      property("argsort", {
-        types = { types },
-        queues = true,
-        float64 = false,
-        numpy = "return order(*given(data(T, ANY_BITS), pick(False, True)))",
-        enki = function(v, descending)
-          return v:argsort({ descending = descending })
-        end,
-      })
-      property("top", {
-        types = { types },
-        queues = true,
-        float64 = false,
-        numpy = [=[
-          v, k = given(data(T, ANY_BITS), pick(0, 1, 10, 10, 300, n // 2, n + 3))
-          return v[order(v, True)[:k]], order(v, True)[:k]
-        ]=],
-        enki = function(v, k)
-          return v:top(k)
-        end,
-      })
-    end
+    property("sort", {
+      types = { HALF_FLOATS },
+      queues = true,
+      in_place = true,
+      float64 = false,
+      numpy = "v, descending = given(data(T, ANY_BITS), pick(False, True)); return v[order(v, descending)]",
+      enki = function(v, descending)
+        v:sort(descending and { descending = true } or nil)
+        return v
+      end,
+    })
+    property("argsort", {
+      types = { HALF_FLOATS },
+      queues = true,
+      float64 = false,
+      numpy = "return order(*given(data(T, ANY_BITS), pick(False, True)))",
+      enki = function(v, descending)
+        return v:argsort({ descending = descending })
+      end,
+    })
+    property("top", {
+      types = { HALF_FLOATS },
+      queues = true,
+      float64 = false,
+      numpy = [=[
+        v, k = given(data(T, ANY_BITS), pick(0, 1, 10, 10, 300, n // 2, n + 3))
+        return v[order(v, True)[:k]], order(v, True)[:k]
+      ]=],
+      enki = function(v, k)
+        return v:top(k)
+      end,
+    })
     property("sort moves every vec given", {
       types = { NUMBERS, NUMBERS, NUMBERS },
       queues = true,
@@ -65,7 +63,6 @@ describe("as in NumPy,", function()
     end
     property("take", {
       types = { NUMBERS, INTEGERS },
-      sample = 3,
       queues = true,
       numpy = [=[
         v = data(T, ANY_BITS, pick(1, 100, n + 1))

@@ -14,6 +14,11 @@ local properties = {}
 properties.WIDTH = tonumber(os.getenv("ENKI_SEEDS")) or device.IS_FAST and 2 or 1
 properties.INTEGERS = { "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t" }
 properties.FLOATS = { "float", "double" }
+-- Floats have most of the odd cases.
+properties.HALF_FLOATS = { table.unpack(properties.INTEGERS) }
+for _ = 1, #properties.INTEGERS // 2 do
+  table.move(properties.FLOATS, 1, 2, #properties.HALF_FLOATS + 1, properties.HALF_FLOATS)
+end
 properties.NUMBERS = { "float", "double", table.unpack(properties.INTEGERS) }
 
 local LONGEST = device.IS_FAST and 1200007 or device.MANY
@@ -26,7 +31,7 @@ sys.path.insert(0, %q)
 from expected import *
 from inputs import *
 from record import given, record
-cases = []
+cases, HAS_FLOAT64 = [], %s
 ]]
 
 -- Deals from a shuffled copy of the list, so that every choice comes once before any comes twice.
@@ -44,12 +49,11 @@ local function choose_lengths(longest)
 end
 
 -- Returns a vec, a queue or an unaligned slice with these bytes. For a slice, also a check of its surroundings.
-local function upload(input, bytes, may_queue)
-  local form = math.random(may_queue and 3 or 2)
-  if form == 1 then
-    return enki.GpuVec.from_bytes(input.vec, bytes)
-  elseif form == 3 then
+local function upload(input, bytes, case)
+  if case.property.queues and math.random(3) == 1 then
     return enki.GpuQueue.new(input.vec, input.length + math.random(9)):write(bytes)
+  elseif not case.has_slices then
+    return enki.GpuVec.from_bytes(input.vec, bytes)
   end
   local skipped = math.random(3)
   local margin = MARGIN:rep(skipped * #enki.GpuVec.new(input.vec, 1):to_bytes())
@@ -61,12 +65,12 @@ local function upload(input, bytes, may_queue)
     end
 end
 
-local function run_trial(property, trial, read)
-  local arguments, margin_checks = {}, {}
+local function run_trial(case, trial, read)
+  local property, arguments, margin_checks = case.property, {}, {}
   for i, input in pairs(trial.inputs) do
     arguments[i] = input
     if type(input) == "table" and input.vec then
-      arguments[i], margin_checks[i] = upload(input, read(input.bytes), property.queues)
+      arguments[i], margin_checks[i] = upload(input, read(input.bytes), case)
     end
   end
   local function call()
@@ -92,7 +96,7 @@ local function run_trial(property, trial, read)
 end
 
 local function has_doubles(value)
-  if type(value) ~= "table" then
+  if type(value) ~= "table" or value.raises == "argument" then
     return false
   end
   for _, part in pairs(value) do
@@ -115,13 +119,17 @@ end
 local function record(script)
   local folder <close> = support.folder()
   local here = support.shell("realpath spec/numpy").out:match("[^\n]*")
-  python.run(folder, PRELUDE:format(here) .. table.concat(script, "\n") .. "\nrecord(cases)\n")
+  python.run(
+    folder,
+    PRELUDE:format(here, enki.device().float64 and "True" or "False")
+      .. table.concat(script, "\n")
+      .. "\nrecord(cases)\n"
+  )
   return dofile(folder.path .. "/trials.lua"), assert(io.open(folder.path .. "/data", "rb"))
 end
 
 -- Calls `define(property)`, and makes specs of what it gives to `property(title, fields)`. The fields:
 --   types     for each of T, U and V, a list of the types that it can be
---   sample    how many choices of them a run takes, by default 1
 --   is_random whether the property is itself one of a sample, and so is taken once
 --   numpy     the body of a Python function of n, T, U and V: it passes the inputs to `given`, and returns results
 --   enki      a function from those inputs to the results
@@ -137,11 +145,12 @@ function properties.check(seed, define)
       indent == "" and " " or "",
       property.numpy
     )
-    for turn = 1, property.is_random and 1 or (property.sample or 1) * properties.WIDTH do
+    for turn = 1, property.is_random and 1 or properties.WIDTH do
       local types = support.list(#(property.types or {}), function(i)
         return deal(decks, property.types[i])
       end)
       local case = { title = title, property = property, types = types, seed = math.random(99999) }
+      case.has_slices = #cases % 2 == 0
       cases[#cases + 1] = case
       script[#script + 1] = ("cases.append((reference, %q.split(), %d, [%s]))"):format(
         table.concat(types, " "),
@@ -166,7 +175,7 @@ function properties.check(seed, define)
       function()
         math.randomseed(case.seed)
         for _, trial in ipairs(trials[i]) do
-          local succeeded, problem = pcall(run_trial, case.property, trial, read)
+          local succeeded, problem = pcall(run_trial, case, trial, read)
           if not succeeded then
             pcall(enki.wait)
             error(

@@ -1,6 +1,6 @@
 local properties = require("spec.numpy.properties")
 
-local FLOATS, INTEGERS, NUMBERS = properties.FLOATS, properties.INTEGERS, properties.NUMBERS
+local HALF_FLOATS, INTEGERS, NUMBERS = properties.HALF_FLOATS, properties.INTEGERS, properties.NUMBERS
 
 local function method(name)
   return function(v, ...)
@@ -8,33 +8,38 @@ local function method(name)
   end
 end
 
-local function first_is_double(name)
-  return name == "double"
-end
-
 describe("as in NumPy,", function()
   properties.check(3, function(property)
-    -- Floats are a fifth of the types and have most of the odd cases, so they get a turn of their own.
-    local function for_all_numbers(title, fields)
-      for _, types in ipairs({ FLOATS, INTEGERS }) do
-        property(title, setmetatable({ types = { types }, queues = true }, { __index = fields }))
-      end
-    end
-
-    for_all_numbers("sum", {
+    property("sum", {
+      types = { HALF_FLOATS },
+      queues = true,
       numpy = "return total(given(data(T, UNBOUNDED)))",
       enki = method("sum"),
       float64 = false,
     })
     property("sum counts bools", { numpy = "return total(given(data(np.bool_)))", enki = method("sum") })
-    for_all_numbers("mean", { numpy = "return mean(given(data(T, UNBOUNDED)))", enki = method("mean") })
-    for_all_numbers("std", { numpy = "return std(given(data(T, UNBOUNDED)))", enki = method("std") })
+    property("mean", {
+      types = { HALF_FLOATS },
+      queues = true,
+      numpy = "return mean(given(data(T, UNBOUNDED)))",
+      enki = method("mean"),
+    })
+    property("std", {
+      types = { HALF_FLOATS },
+      queues = true,
+      numpy = "return std(given(data(T, UNBOUNDED)))",
+      enki = method("std"),
+    })
     for _, which in ipairs({ "min", "max" }) do
-      for_all_numbers(which, {
+      property(which, {
+        types = { HALF_FLOATS },
+        queues = true,
         numpy = ("return extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method(which),
       })
-      for_all_numbers("arg" .. which, {
+      property("arg" .. which, {
+        types = { HALF_FLOATS },
+        queues = true,
         numpy = ("return place_of_extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method("arg" .. which),
       })
@@ -51,7 +56,9 @@ describe("as in NumPy,", function()
       end,
     })
 
-    for_all_numbers("quantile", {
+    property("quantile", {
+      types = { HALF_FLOATS },
+      queues = true,
       numpy = [=[
         v = data(T, FINITE)
         if is_float(T) and n > 0 and between(1, 5) == 1:
@@ -65,7 +72,9 @@ describe("as in NumPy,", function()
       float64 = false,
     })
 
-    for_all_numbers("scan", {
+    property("scan", {
+      types = { HALF_FLOATS },
+      queues = true,
       numpy = [=[
         v = given(data(T, UNBOUNDED))
         before = np.append(T(0), v)[:-1]
@@ -76,7 +85,9 @@ describe("as in NumPy,", function()
       enki = method("scan"),
     })
 
-    for_all_numbers("histogram over a range, and its edges", {
+    property("histogram over a range, and its edges", {
+      types = { HALF_FLOATS },
+      queues = true,
       numpy = [=[
         low, high = pick((0, 1), (-5, 5), (-0.7, 100.3), (0, 1000), (-3e9, 3e9))
         v, bins, low, high = given(data(T, ANY_BITS), pick(1, 10, 256, 5000), low, high)
@@ -105,18 +116,16 @@ describe("as in NumPy,", function()
     })
     property("histogram with weights", {
       types = { NUMBERS, NUMBERS },
-      sample = 2,
       queues = true,
       numpy = "return histogram(*given(data(T), pick(10, 3000), -5, 120, data(U, UNBOUNDED)))",
       enki = method("histogram"),
       float64 = function(_, weights)
-        return first_is_double(weights)
+        return weights == "double"
       end,
     })
 
     property("bincount", {
       types = { INTEGERS },
-      sample = 2,
       queues = true,
       numpy = [=[
         bins = pick(1, 100, 70000)
@@ -125,18 +134,16 @@ describe("as in NumPy,", function()
       ]=],
       enki = method("bincount"),
     })
-    for _, weights in ipairs({ FLOATS, INTEGERS }) do
-      property("bincount with weights", {
-        types = { INTEGERS, weights },
-        queues = true,
-        numpy = [=[
-          bins = pick(100, 70000)
-          v, bins, weights = given(indices(T, bins), bins, data(U, UNBOUNDED))
-          return totals(v.astype(np.int64), bins, weights)
-        ]=],
-        enki = method("bincount"),
-      })
-    end
+    property("bincount with weights", {
+      types = { INTEGERS, HALF_FLOATS },
+      queues = true,
+      numpy = [=[
+        bins = pick(100, 70000)
+        v, bins, weights = given(indices(T, bins), bins, data(U, UNBOUNDED))
+        return totals(v.astype(np.int64), bins, weights)
+      ]=],
+      enki = method("bincount"),
+    })
     property("bincount of a value past its bins is an error", {
       types = { INTEGERS },
       numpy = [=[
@@ -147,7 +154,9 @@ describe("as in NumPy,", function()
       enki = method("bincount"),
     })
 
-    for_all_numbers("unique", {
+    property("unique", {
+      types = { HALF_FLOATS },
+      queues = true,
       numpy = [=[
         values, counts = np.unique(given(data(T, ANY_BITS)), return_counts=True)
         return Near(values), counts.astype(np.uint32)
@@ -155,33 +164,32 @@ describe("as in NumPy,", function()
       enki = method("unique"),
       float64 = false,
     })
-    for _, types in ipairs({ FLOATS, INTEGERS }) do
-      property("group", {
-        types = { NUMBERS, types },
-        queues = true,
-        numpy = [=[
-          keys, values = given(data(T, ANY_BITS), data(U, UNBOUNDED))
-          distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-          ordered, starts = values[order(places)], np.cumsum(counts) - counts
-          means = np.add.reduceat(doubles(ordered), starts) / counts
-          slack = precision(values) * np.add.reduceat(np.abs(doubles(ordered)), starts) / counts
-          return (
-            Near(distinct),
-            counts.astype(np.uint32),
-            totals(places, len(distinct), values),
-            Near(means.astype(U if is_float(U) else np.float64), slack),
-            Near(np.fmin.reduceat(ordered, starts)),
-            Near(np.fmax.reduceat(ordered, starts)),
-          )
-        ]=],
-        enki = function(keys, values)
-          local groups = keys:group(values)
-          return groups.keys, groups.count, groups.sum, groups.mean, groups.min, groups.max
-        end,
-        float64 = function(_, name)
-          return name ~= "float"
-        end,
-      })
-    end
+    property("group", {
+      types = { NUMBERS, HALF_FLOATS },
+      queues = true,
+      numpy = [=[
+        keys, values = given(data(T, ANY_BITS), data(U, UNBOUNDED))
+        distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        ordered, starts = values[order(places)], np.cumsum(counts) - counts
+        means = np.add.reduceat(doubles(ordered), starts) / counts
+        mean_type = U if is_float(U) else np.float64 if HAS_FLOAT64 else np.float32
+        slack = precision(means.astype(mean_type)) * np.add.reduceat(np.abs(doubles(ordered)), starts) / counts
+        return (
+          Near(distinct),
+          counts.astype(np.uint32),
+          totals(places, len(distinct), values.astype(np.uint64) if values.dtype.kind == "u" else values),
+          Near(means.astype(mean_type), slack),
+          Near(np.fmin.reduceat(ordered, starts)),
+          Near(np.fmax.reduceat(ordered, starts)),
+        )
+      ]=],
+      enki = function(keys, values)
+        local groups = keys:group(values)
+        return groups.keys, groups.count, groups.sum, groups.mean, groups.min, groups.max
+      end,
+      float64 = function(_, name)
+        return name == "double"
+      end,
+    })
   end)
 end)

@@ -15,9 +15,9 @@ function choose.part_of(world, vec, length)
   return world:slice(vec, math.random(vec.length - length + 1), length)
 end
 
--- A vec, or a view that is dropped while its work is in flight.
+-- A vec, or a view that is dropped while its work is in flight. It is often what the last pending vec reads.
 function choose.vec(world)
-  local vec = choose.one_of(world.vecs)
+  local vec = math.random(3) == 1 and world.last_read or choose.one_of(world.vecs)
   return math.random(3) > 1 and vec or choose.part_of(world, vec, math.random(0, vec.length))
 end
 

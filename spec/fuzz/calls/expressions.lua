@@ -67,7 +67,7 @@ local LINKS = {
 local LINK_NAMES = support.sorted_keys(LINKS)
 
 -- The few chains: what each link leads to.
-local FIRST_LINKS = { "mix", "map", "divide", "filter_by_other" }
+local FIRST_LINKS = { "mix", "map", "filter_by_other" }
 local NEXT_LINKS = { mix = "filter", filter = "scale", map = "pasted" }
 
 -- A vec that is not pending, since it has been viewed.
@@ -115,7 +115,9 @@ end
 local WORK, OTHERS = {}, {}
 
 function WORK.compute(world)
-  world:keep(lengthened(world, choose.vec(world)))
+  local vec = pick(world.vecs)
+  world.last_read = vec
+  world:keep(lengthened(world, math.random(3) > 1 and vec or choose.part_of(world, vec, vec.length // 2)))
 end
 
 function WORK.component(world)
@@ -157,6 +159,14 @@ end
 function WORK.map_queue(world)
   local queue = pick(world.queues)
   keep_doubled(world, queue.real, queue.items)
+  if math.random(3) == 1 then
+    queue.real:clear()
+    queue.items = { choose.word() }
+    queue.real:push(queue.items[1])
+  elseif math.random(2) == 1 then
+    queue.items = support.list(math.random(9), choose.word)
+    queue.real:write(queue.items)
+  end
 end
 
 function WORK.map_bins(world)

@@ -42,7 +42,7 @@ local WORK_NAMES, OTHER_NAMES = sorted_keys(WORK), sorted_keys(OTHERS)
 
 function step(world)
   if #world.trace < STEPS then
-    local name = math.random(4) == 1 and pick({ "compute", "compute", "compute", "reduce" })
+    local name = math.random(4) == 1 and pick({ "compute", "compute", "compute", "reduce", "copy" })
       or math.random(6) > 1 and pick(WORK_NAMES)
       or math.random(3) == 1 and "flow"
       or pick(OTHER_NAMES)

@@ -65,6 +65,9 @@ function World:keep(vec)
   local at = math.random(math.min(#self.vecs + 1, MOST_VECS))
   local old = self.vecs[at]
   self.vecs[at] = vec
+  if old == self.last_read then
+    self.last_read = nil
+  end
   if old and math.random(2) == 1 then
     old.real:free()
     World.refused("argument", old.real.fill, old.real, 1)
