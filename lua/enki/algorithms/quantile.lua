@@ -121,9 +121,7 @@ return function(vec, given)
   for i = 1, #list do
     local place = list[i] * last
     local low = floor(place)
-    results[i] = not at and 0 / 0
-      or place == low and at(low)
-      or interpolate(at(low), at(low + 1), place - low)
+    results[i] = at and (place == low and at(low) or interpolate(at(low), at(low + 1), place - low)) or 0 / 0
   end
   return list == given and results or results[1]
 end

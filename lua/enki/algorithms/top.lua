@@ -112,7 +112,7 @@ return function(vec, k)
   if not whole or whole < 0 then
     errors.raise("argument", ("top takes a whole number from 0 up, not %s"):format(errors.describe(k)))
   end
-  k = math.min(whole, #vec)
+  k = math.min(whole --[[@as integer]], #vec)
   local greatest, indices = core.uninitialized_vec(element, k), core.uninitialized_vec("int", k)
   if k > 0 then
     local key, _, _, most = "u" .. 8 * element.size, tournament_tile()
