@@ -252,8 +252,8 @@ describe("a GpuAtomicMap", function()
     local from, ints, counts = enki.GpuAtomicMap.from, vec("int", 2), map("int", "uint", 4)
     for _, case in ipairs({
       { "argument", "2 keys and 3 values", from, ints, vec("int", 3) },
-      { "argument", "the keys must be a vec, not a table", from, { 1, 2 }, ints },
-      { "argument", "the values must be a vec, not nil", from, ints },
+      { "argument", "the keys of GpuAtomicMap.from must be a vec, not a table", from, { 1, 2 }, ints },
+      { "argument", "the values of GpuAtomicMap.from must be a vec, not nil", from, ints },
       { "argument", "integers, not float", from, vec("float", 2), ints },
       { "argument", "u8vec4", from, ints, vec("u8vec4", 2) },
       { "argument", "the value", counts.set, counts, 1 },

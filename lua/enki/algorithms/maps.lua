@@ -5,18 +5,10 @@ local core = require("enki.core")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
 local memoize = require("enki.memoize")
-local scan = require("enki.algorithms.scan")
 local types = require("enki.types")
 
 local new_map = core.classes.GpuAtomicMap.constructors.new
 local new_vec = core.classes.GpuVec.constructors.new
-
----@type fun(word: enki.Type, value: enki.Type): integer, enki.Kernel, enki.Kernel, enki.Kernel
-local listing_kernels = memoize(function(word, value)
-  local lanes, subgroups = common.tile()
-  local define = { KEY = word, VALUE = value, LANES = lanes, SUBGROUPS = subgroups }
-  return lanes * subgroups, embedded("algorithms/map_entries", define)
-end)
 
 ---@type fun(key: enki.Type, value: enki.Type): enki.Kernel, enki.Kernel
 local building_kernels = memoize(function(key, value)
@@ -43,6 +35,7 @@ local key_slots = core.map_key_slots
 ---@type fun(map: enki.GpuAtomicMap): enki.GpuVec
 local value_slots = core.map_value_slots
 
+--- In the order of their slots: see src/runtime/map.h.
 ---@param map enki.GpuAtomicMap
 ---@param part "keys"|"values"
 ---@return enki.GpuVec
@@ -51,20 +44,13 @@ local function list(map, part)
   local held <close> = key_slots(map)
   local slots <close> = value_slots(map)
   local slot_bits <close> = as_bits(slots)
-  local threads, count_entries, list_keys, list_values = listing_kernels(type_of(held), type_of(slot_bits))
-  local tiles = common.groups(#held, threads)
-  local counts <close> = core.uninitialized_vec("uint", tiles)
-  local listed = core.uninitialized_vec(type_of(part == "keys" and map or slots), #map)
-  local listed_bits <close> = as_bits(listed)
-  core.flow(function()
-    count_entries:run_unchecked(tiles * threads, held, counts)
-    local starts <close> = scan(counts)
-    if part == "keys" then
-      list_keys:run_unchecked(tiles * threads, held, starts, listed_bits)
-    else
-      list_values:run_unchecked(tiles * threads, held, starts, listed_bits, slot_bits)
-    end
-  end)
+  local all <close> = part == "values" and slot_bits:slice(1, #held)
+    or held:map("space.index == last ? ~x : x", { last = #held - 1 })
+  local used <close> = all:filter("~held != 0", { held = held })
+  local listed = core.uninitialized_vec(type_of(part == "keys" and map or slots), #used)
+  core.wait() -- as any call that waits does, it raises earlier faults
+  local listed_bits <close> = listed:view(type_of(used))
+  listed_bits:write(used)
   return listed
 end
 
@@ -92,14 +78,7 @@ end
 ---@param what string
 ---@return enki.GpuVec?
 local function widened(vec, what)
-  local class = core.class_of(vec)
-  if class ~= "GpuVec" and class ~= "GpuAtomicVec" then
-    errors.raise(
-      "argument",
-      ("the %s must be a vec, not %s"):format(what, errors.describe(vec)),
-      type(vec) == "table" and "put a table on the device with enki.GpuVec.new(type, table)" or nil
-    )
-  end
+  check.other_vec("GpuAtomicMap.from", what, vec)
   local element = type_of(vec)
   return types.is_integer(element) and element.size < 4 and vec:map("x", common.widened(element).name) or nil
 end
