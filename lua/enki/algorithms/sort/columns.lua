@@ -96,6 +96,16 @@ function columns.spare(like)
   end)
 end
 
+--- A view of `keys`, with copies of the values of `rows`.
+---@param rows enki.Columns
+---@param keys enki.GpuVec
+---@return enki.Columns
+function columns.copy_values(rows, keys)
+  return make_each(rows.layout, function(type, i)
+    return i == 1 and keys:view(type) or rows[i]:clone()
+  end)
+end
+
 --- A kernel's arguments: each of `from`, and then its partner in `to`.
 ---@param from enki.GpuVec[]
 ---@param to enki.GpuVec[]

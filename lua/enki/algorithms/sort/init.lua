@@ -75,11 +75,10 @@ local function sort_by_origin(rows, flip)
     )
   end
   local origins <close> = core.uninitialized_vec("int", #rows[1])
-  local copies <close> = columns.spare(rows)
-  sort_numbered(rows.layout.element, rows[1], flip, copies[1], origins)
-  for i = 2, #rows do
-    copies[i]:write(rows[i])
-  end
+  local sorted <close> = core.uninitialized_vec(rows.layout.types[1], #origins)
+  sort_numbered(rows.layout.element, rows[1], flip, sorted, origins)
+  -- Only now, when the spare vecs of that sort are free again.
+  local copies <close> = columns.copy_values(rows, sorted)
   if may_fault() then
     core.wait()
   end

@@ -14,7 +14,7 @@ local new_vec = core.classes.GpuVec.constructors.new
 local DIGITS, COUNTERS = 256, 32
 -- The most keys for each cell. Subgroups of under 32 lanes come with few registers.
 local ROWS = { block = 17, keys = 23, with_values = 31, narrow = 11 }
-local WINDOW, PATIENCE = 4, 256
+local WINDOW, PATIENCE = 3, 256
 
 --- The macros of sort_tile.glsl, the cells of the tile, and the keys of its block.
 ---@param layout enki.Layout
