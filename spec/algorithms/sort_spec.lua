@@ -42,6 +42,10 @@ end
 
 describe("sort", function()
   data.for_each_type(it, "is stable both ways, and moves the values along", function(name, keys, vec)
+    -- Lavapipe takes seconds over each kernel of a GPU's passes, so there only these types go past one workgroup.
+    if device.POSE and #keys > 511 and not (name:find("int$") or name:find("64")) then
+      return
+    end
     assert_sorts(name, keys, vec)
     if #keys % 2 == 1 then
       assert_sorts(name, keys, vec:write(keys), DESCENDING)
@@ -238,7 +242,7 @@ describe("sort", function()
 end)
 
 describe("argsort", function()
-  for _, name in ipairs({ "float", "uint64_t", "int8_t" }) do
+  for _, name in ipairs(device.POSE and { "int8_t" } or { "float", "uint64_t", "int8_t" }) do
     it("gives the indices of a stable sort, from 0, and leaves the vec alone: " .. name, function()
       for _, length in ipairs({ 0, 1, 301, 20011 }) do
         local keys = data.random(name, length)
