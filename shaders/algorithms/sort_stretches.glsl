@@ -6,9 +6,14 @@
 // Mesa 22 reaches these five times as quickly as it does shared memory.
 uint counters[DIGITS];
 
+// Naming the tile makes each one a workgroup. Otherwise enki would give all these few cells to one core.
+int cell() {
+  return space.tile_index * LANES + space.cell_index;
+}
+
 // Its first index, and its end.
 uvec2 stretch(uint length) {
-  uint each = (length - 1u) / uint(space.size.x) + 1u, first = uint(space.index) * each;
+  uint each = (length - 1u) / uint(space.size.x) + 1u, first = uint(cell()) * each;
   return min(uvec2(first, first + each), length);
 }
 
@@ -39,7 +44,7 @@ kernel tile(LANES) void count_digits(uniform int pass, uniform WORD flip, unifor
   int task = task_of(pass, varying);
   if (task < 0) return;
   count_stretch(flip, task, keys);
-  for (int digit = 0; digit < DIGITS; digit++) counts[digit * space.size.x + space.index] = counters[digit];
+  for (int digit = 0; digit < DIGITS; digit++) counts[digit * space.size.x + cell()] = counters[digit];
 }
 
 // `starts` is the scan of those counts.
@@ -49,7 +54,7 @@ kernel tile(LANES) void move_rows(uniform int pass, uniform WORD flip, uniform W
 #undef COLUMN
   int task = task_of(pass, varying);
   if (task == IDLE) return;
-  for (int digit = 0; digit < DIGITS; digit++) counters[digit] = starts[digit * space.size.x + space.index];
+  for (int digit = 0; digit < DIGITS; digit++) counters[digit] = starts[digit * space.size.x + cell()];
 #define COLUMN(T, PIECE, HELD, PIECES, PART, from, to) , from, to
   move_stretch(flip, task, keys, moved_keys VALUES);
 #undef COLUMN
