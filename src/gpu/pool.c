@@ -11,6 +11,7 @@ enum { SMALLEST_SLOT = 64, MOST_SLOTS = 1024 };
 
 struct Slab {
   Slab *previous, *next; // in `with_room`, unless the slab is full
+  Slab *older, *newer;   // while it is idle
   GpuSpan span;
   MemoryKind kind;
   uint64_t slot_size;
@@ -43,23 +44,32 @@ static void unlink_slab(GpuPool *pool, Slab *slab) {
     slab->next->previous = slab->previous;
 }
 
+static void start_idling(GpuPool *pool, Slab *slab) {
+  slab->older = pool->newest_idle;
+  slab->newer = NULL;
+  *(slab->older ? &slab->older->newer : &pool->oldest_idle) = slab;
+  pool->newest_idle = slab;
+  pool->idle += slab_bytes(slab);
+}
+
+static void stop_idling(GpuPool *pool, Slab *slab) {
+  *(slab->older ? &slab->older->newer : &pool->oldest_idle) = slab->newer;
+  *(slab->newer ? &slab->newer->older : &pool->newest_idle) = slab->older;
+  pool->idle -= slab_bytes(slab);
+}
+
 static void destroy_idle_slab(GpuPool *pool, Slab *slab) {
   unlink_slab(pool, slab);
-  pool->idle -= slab_bytes(slab);
+  stop_idling(pool, slab);
   pool->reserved -= slab_bytes(slab);
   gpu_buffer_destroy(pool->gpu, slab->span.buffer);
   free(slab);
 }
 
-// The largest go first, since they buy the most for one call to the driver.
+// The longest idle go first. Otherwise stale slabs could fill the allowance, and a loop would remake its own each turn.
 static void trim_to(GpuPool *pool, uint64_t idle) {
-  for (size_t i = COUNT_OF(pool->with_room); i-- > 0;) {
-    for (Slab *slab = pool->with_room[i], *next; slab && pool->idle > idle; slab = next) {
-      next = slab->next;
-      if (slab->free_count == slab->slots)
-        destroy_idle_slab(pool, slab);
-    }
-  }
+  while (pool->idle > idle)
+    destroy_idle_slab(pool, pool->oldest_idle);
 }
 
 void gpu_pool_trim(GpuPool *pool) {
@@ -85,7 +95,7 @@ static Slab *create_slab(GpuPool *pool, MemoryKind kind, uint64_t slot_size, Err
   for (uint32_t i = 0; i < slots; i++)
     slab->free_slots[i] = (uint16_t)(slots - 1 - i);
   pool->reserved += slab_bytes(slab);
-  pool->idle += slab_bytes(slab);
+  start_idling(pool, slab);
   link_slab(pool, slab);
   return slab;
 }
@@ -109,7 +119,7 @@ bool gpu_pool_take(GpuPool *pool, MemoryKind kind, uint64_t size, GpuBlock *bloc
   if (!slab)
     return false;
   if (slab->free_count == slab->slots)
-    pool->idle -= slab_bytes(slab);
+    stop_idling(pool, slab);
   *block = (GpuBlock){span_at(slab->span, slab->free_slots[--slab->free_count] * slot_size), slab};
   pool->taken += slot_size;
   if (slab->free_count == 0)
@@ -125,6 +135,6 @@ void gpu_pool_give(GpuPool *pool, const GpuBlock *block) {
   slab->free_slots[slab->free_count++] = (uint16_t)(block->span.offset / slab->slot_size);
   if (slab->free_count < slab->slots)
     return;
-  pool->idle += slab_bytes(slab);
+  start_idling(pool, slab);
   trim_to(pool, pool->most_idle);
 }
