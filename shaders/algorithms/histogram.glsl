@@ -9,7 +9,7 @@
 // -1 outside the range.
 int search(in WORD starts[], WORD least, WORD greatest, WORD order, int guess) {
   if (order - least > greatest - least) return -1;
-  int last = starts.length() - 1, bin = max(min(guess, last) - ((1 << STEPS - 1) - 1), 0);
+  int last = starts.length() - 1, bin = max(min(guess, last) - ((1 << STEPS) - 1) / 2, 0);
   [[unroll]] for (int step = STEPS - 1; step >= 0; step--) {
     int next = bin + min(1 << step, last - bin);
     bin = starts[next] <= order ? next : bin;

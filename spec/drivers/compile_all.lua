@@ -1,4 +1,4 @@
--- Has the driver build the pipelines of every built-in on every type, and of each way to combine. It reads no
+-- Has the driver build the pipelines of every built-in on elements of every size, and of each way to combine. It reads no
 -- result, so it serves a driver that has no hardware: see scripts/test-mesa-25.
 local enki = require("enki")
 
@@ -26,24 +26,41 @@ local vec, scratch = enki.GpuVec.new, os.tmpname()
 local screen = io.stdout
 io.stdout = assert(io.open(scratch, "w")) -- luacheck: ignore
 
+-- Nothing runs, so what a look at the keys would find is made up: that they lie close together, or else far apart.
+local survey, steps = require("enki.algorithms.survey"), 0
+function survey.all()
+  return { least = 0, shift = 0, steps = steps, is_sorted = false, most_distinct = 1000 }
+end
+survey.sample = survey.all
+
 local Row = enki.struct("struct Row { float values[9]; };")
-for type in ("int8_t uint8_t int16_t uint16_t int uint int64_t uint64_t float double"):gmatch("%S+") do
-  -- Few cells and many have different plans.
-  for _, length in ipairs({ 100, 1 << 22 }) do
-    local v <close> = vec(type, length)
-    for _, method in ipairs({ "sum", "argmin", "argmax", "scan", "sort", "plot" }) do
-      v[method](v)
-    end
-    v:count("x > 1")
-    v:filter("x > 1")
-    v:map("x", "float")
-    v:histogram(2, 0, 100)
-    v:histogram(100, 0, 100)
-    v:sort(vec("int", length))
+-- Few cells and many have different plans.
+for type, length in pairs({ uint8_t = 100, int16_t = 1 << 22, uint = 100, int64_t = 1 << 22, float = 1 << 22, double = 100 }) do
+  local v <close> = enki.GpuVec.random(type, length)
+  for _, method in ipairs({ "sum", "std", "min", "argmax", "scan", "sort", "argsort", "unique", "plot" }) do
+    v[method](v)
+  end
+  local indices = enki.GpuVec.range(length)
+  v:count("x > 1")
+  v:filter("x > 1"):clone()
+  v:take(indices)
+  indices:bincount(9, (v // v % 3) ^ v)
+  v:histogram(2, 0, 100)
+  v:histogram(100, 0, 100)
+  v:sort(vec("int", length))
+  v:top(3)
+  v:top(300)
+  v:quantile(0.5)
+  for _, apart in ipairs({ 9, 1 << 30 }) do
+    steps = apart
+    v:group(v)
   end
   vec(type, 100):sort(vec(Row, 100))
   vec(type, 100):show(10, 10)
 end
+enki.GpuAtomicMap.from(vec("int", 9), vec("float", 9)):reserve(99)
+-- These are for a CPU.
+unused["algorithms/sort_stretches.glsl"], unused["algorithms/scan_runs.glsl"] = nil, nil
 vec("u8vec4", 100):save_image(scratch, 10, 10)
 vec("vec3", 100):save_image(scratch, 10, 10)
 vec("int", 1 << 22):clone()
@@ -77,6 +94,7 @@ for _, type in ipairs({ "uint", "int64_t", "float", "double" }) do
   end
   kernel:run_debug(9, xs, n, vec(type, 1), map, queue, locked)
 end
+enki.kernel("kernel void f(append int q, out bool kept) { kept = q.try_push(1); }")(enki.GpuQueue.new("int", 9), vec("bool", 1 << 22))
 enki.wait()
 
 assert(not next(unused), ("nothing compiled %s"):format(next(unused)))

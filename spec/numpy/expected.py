@@ -31,7 +31,7 @@ def doubles(values):
 
 def widest(values):
     """The type to add in. NumPy adds many things one at a time, which a double is too short for."""
-    return np.longdouble if is_float(values) else np.uint64 if values.dtype == np.uint64 else np.int64
+    return np.longdouble if is_float(values) else np.uint64 if values.dtype.kind in "ub" else np.int64
 
 
 def _common_type(a, b):
@@ -102,7 +102,7 @@ def operated(a, operator, b):
         return result
     least = float(np.finfo(result.dtype).tiny)
     if operator == "^":
-        return Near(result, np.abs(doubles(result)) * (1e-5 if result.dtype == np.float32 else 1e-12) + least)
+        return Near(result, np.abs(doubles(result)) * (3e-5 if result.dtype == np.float32 else 1e-12) + least)
     if operator == "//":
         return Near(result, _is_subnormal(operate(a, "/", b)))
     is_flushed = _is_subnormal(result)

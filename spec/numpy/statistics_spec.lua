@@ -177,7 +177,7 @@ describe("as in NumPy,", function()
         return (
           Near(distinct),
           counts.astype(np.uint32),
-          totals(places, len(distinct), values.astype(np.uint64) if values.dtype.kind == "u" else values),
+          totals(places, len(distinct), values),
           Near(means.astype(mean_type), slack),
           Near(np.fmin.reduceat(ordered, starts)),
           Near(np.fmax.reduceat(ordered, starts)),

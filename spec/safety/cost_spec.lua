@@ -54,6 +54,24 @@ describe("the cost of a call", function()
     assert.equal("true\t0\n", output)
   end)
 
+  it("includes none either for sizes that take turns, after others have been dropped", function()
+    local output = child.output(child.with_shim([[
+      local stale = {}
+      for i = 1, 12 do stale[i] = enki.GpuVec.new("uint8_t", 4096 + 1100 * i) end
+      for _, vec in ipairs(stale) do vec:free() end
+      local before
+      for turn = 1, 5 do
+        before = turn == 2 and shim.calls().vkAllocateMemory or before
+        for size = 300000, 900000, 300000 do
+          enki.GpuVec.new("uint8_t", size):free()
+          enki.wait()
+        end
+      end
+      print(shim.calls().vkAllocateMemory - before)
+    ]]))
+    assert.equal("0\n", output)
+  end)
+
   it("includes no allocation on the Lua heap for a dispatch", function()
     local shift =
       enki.kernel("kernel void shift(inout vec2 p, uniform vec2 by, atomic uint n) { p += by; n.inc(); }")
