@@ -11,16 +11,19 @@ local recent, older, recent_count = {}, {}, 0
 local embedded = {}
 
 ---@param name string
----@param options enki.KernelOptions
----@param source? string of a chain
+---@param define enki.Macros
+---@param ... any a chain's source and types
 ---@return enki.Kernel[]
-local function compile(name, options, source)
-  local results = { pcall(kernel.from_embedded, name .. ".glsl", options, source) }
+local function compile(name, define, ...)
+  local results = { pcall(kernel.from_embedded, name .. ".glsl", { define = define }, ...) }
   if table.remove(results, 1) then
     return results
   end
   local missing = tostring(results[1]):match("enki%[limit%]: [^\n]-(needs [%w_]+, which [^\n]* lacks)")
-  return missing and errors.raise("limit", "this call " .. missing) or error(results[1], 0)
+  local hint = name == "algorithms/map"
+    and 'beside a float, an integer vec gives doubles: first :map("x", "float")'
+  return missing and errors.raise("limit", "this call " .. missing, missing:find("float64") and hint or nil)
+    or error(results[1], 0)
 end
 
 ---@param source string of a chain, or empty
@@ -48,7 +51,7 @@ function embedded.fused(name, define)
   local own = {}
   return function(chain, source)
     local cache = cache_of(source)
-    cache[own] = cache[own] or compile(name, { define = define, use = core.chain_types(chain) }, source)
+    cache[own] = cache[own] or compile(name, define, source, core.chain_types(chain))
     return cache[own][1]
   end
 end
@@ -63,7 +66,7 @@ local function plain(_, name, define)
   end
   table.sort(parts)
   local cache = cache_of(table.concat(parts, " "))
-  cache[name] = cache[name] or compile(name, { define = define })
+  cache[name] = cache[name] or compile(name, define)
   return table.unpack(cache[name])
 end
 

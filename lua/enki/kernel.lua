@@ -32,6 +32,7 @@ end
 ---@field folder? string
 ---@field is_embedded? boolean
 ---@field chain? string
+---@field chain_types? enki.Type[]
 ---@field defines? { name: string, body: string }[]
 ---@field structs? enki.Type[] other types among them are ignored
 ---@field as_written? boolean
@@ -113,9 +114,10 @@ end
 ---@param path string
 ---@param options? enki.KernelOptions
 ---@param chain? string the source for `#include "chain"`
+---@param chain_types? enki.Type[] that it names
 ---@return enki.Kernel ...
-function kernel.from_embedded(path, options, chain)
-  local source = { path = path, is_embedded = true, chain = chain }
+function kernel.from_embedded(path, options, chain, chain_types)
+  local source = { path = path, is_embedded = true, chain = chain, chain_types = chain_types }
   return core.load_kernels(with_options(source, path, options, KERNEL_OPTIONS))
 end
 

@@ -1,6 +1,7 @@
 // The elements that a chain keeps, in order, in one pass. A tile is made of stretches, in each of which a lane has a
 // run of 32 elements, and notes in a word which are kept. Those alone are then read again, mostly from the cache.
-// Defined by the caller: LANES, SUBGROUPS, STRETCHES (of each subgroup), AT_ONCE (rows that are read again together),
+// Defined by the caller: LANES, SUBGROUPS, STRETCHES (of each subgroup), AT_ONCE (rows that are read again together,
+// a power of two),
 // IN_ROWS where neighbouring lanes should touch neighbouring elements, and TAKES_TICKETS where workgroups do not start
 // in order.
 #include "algorithms/chain.glsl"

@@ -1,5 +1,5 @@
 #include "algorithms/chain.glsl"
 
-kernel void map(CELLS out X_TYPE y) {
+kernel void expression(CELLS out X_TYPE y) {
   y = X;
 }

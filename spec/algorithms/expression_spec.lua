@@ -69,6 +69,11 @@ describe("count, filter and map", function()
     assert.equal(7 << 40, enki.map("a * k", { a = bytes, k = 1 << 40, ["not a name"] = 1 })[1])
   end)
 
+  it("take a uint64_t as Lua holds it", function()
+    local words = enki.GpuVec.new("uint64_t", { -1, 5 })
+    assert.same({ 5 }, words:filter("x < most && -1 < x && 0 > most", { most = words:max() }):to_table())
+  end)
+
   it("refuse names that they cannot use", function()
     local vec = enki.GpuVec.new("vec2", 3)
     for message, names in pairs({
@@ -86,6 +91,9 @@ describe("count, filter and map", function()
     support.raises("argument", function()
       enki.map("k", { k = 1 })
     end, "needs a vec")
+    support.raises("argument", function()
+      return vec[vec]
+    end, "v:take(indices)")
     support.raises("argument", function()
       return vec.z
     end, "no method or field 'z'", "x, y")

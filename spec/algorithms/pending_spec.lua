@@ -80,6 +80,19 @@ describe("a chain", function()
     assert.same({ 12, 3, 4 }, { (first.mass * second.mass)[1], first.mass:sum(), second.mass:sum() })
   end)
 
+  it("takes structs and fields of any name", function()
+    local places = vec(
+      enki.struct("struct Place { float TOTAL; int KEY; };"),
+      { { TOTAL = 1, KEY = 2 }, { TOTAL = 3, KEY = 9 } }
+    )
+    local others = vec(enki.struct("struct X { int Place; };"), { { Place = 5 }, { Place = 0 } })
+    assert.same({ 2, 1 }, { places.KEY:argmax(), places:count("x.TOTAL > 2") })
+    assert.same(
+      { { Place = 7 } },
+      others:map("X(x.Place + p.KEY)", { p = places }):filter("x.Place < 9"):to_table()
+    )
+  end)
+
   it("rounds each operator, whether or not its operands were settled", function()
     local a = vec("float", { 1 + 2 ^ -12 })
     assert.equal(0, (a * a - (1 + 2 ^ -11))[1])
@@ -132,15 +145,46 @@ describe("the memory of a pending vec's input", function()
   end)
 end)
 
+describe("a program that fits its memory if each vec is computed at once", function()
+  for name, case in pairs({
+    ["frees an input"] = {
+      2.5,
+      "local a, b = new(1), new(2) local rare = a:filter('x > 1') a:free() print((b * 2)[1] + #rare)",
+    },
+    ["sums its temporaries"] = {
+      3.2,
+      "local v = new(0) for _ = 1, 4 do local term <close>, old = new(1), v v = v + term old:free() end print(v[1])",
+    },
+    ["writes to its inputs"] = {
+      3.2,
+      "local a, b = new(1), new(3) local sum = a + b a:fill(0) b:fill(0) print(sum[1])",
+    },
+  }) do
+    it("fits when it " .. name, function()
+      local start =
+        "enki.init({ memory_limit = %d }) local function new(x) return enki.GpuVec.new('int', 1 << 18):fill(x) end "
+      assert.equal("4", lines_of(child.run(start:format(math.floor(case[1] * 2 ^ 20)) .. case[2])))
+    end)
+  end
+end)
+
 describe("filter", function()
+  it("keeps elements whose size is no power of two", function()
+    local kept = (enki.GpuVec.range(5000) * { 1, 2, 3 }):filter("x.x % 4 != 0")
+    assert.same(
+      { 3750, 0 },
+      { #kept, kept:count("x != (space.index + space.index / 3 + 1) * ivec3(1, 2, 3)") }
+    )
+  end)
+
   -- With these macros in the shader of that name.
   local function filtered_with(shader, define)
     return lines_of(child.run(([[
       enki.init({ memory_limit = 1 << 24 })
       local loader = require("enki.kernel")
       local load = loader.from_embedded
-      function loader.from_embedded(path, options, chain)
-        return load(path, options, path:find("%s") and chain .. "\n" .. %q or chain)
+      function loader.from_embedded(path, options, chain, ...)
+        return load(path, options, path:find("%s") and chain .. "\n" .. %q or chain, ...)
       end
       local kept = enki.GpuVec.range(100003):filter("x %% 3 == 1 && (x < 50000 || x %% 100 == 0)")
       print(#kept, kept:count("x != (space.index < 16667 ? 3 * space.index + 1 : 50200 + 300 * (space.index - 16667))"))

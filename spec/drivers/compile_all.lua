@@ -28,14 +28,25 @@ io.stdout = assert(io.open(scratch, "w")) -- luacheck: ignore
 
 -- Nothing runs, so what a look at the keys would find is made up: that they lie close together, or else far apart.
 local survey, steps = require("enki.algorithms.survey"), 0
-function survey.all()
+local looks = { survey.all, survey.sample }
+function survey.all(...)
+  for _, look in ipairs(looks) do
+    look(...)
+  end
   return { least = 0, shift = 0, steps = steps, is_sorted = false, most_distinct = 1000 }
 end
 survey.sample = survey.all
 
 local Row = enki.struct("struct Row { float values[9]; };")
 -- Few cells and many have different plans.
-for type, length in pairs({ uint8_t = 100, int16_t = 1 << 22, uint = 100, int64_t = 1 << 22, float = 1 << 22, double = 100 }) do
+for type, length in pairs({
+  uint8_t = 100,
+  int16_t = 1 << 22,
+  uint = 100,
+  int64_t = 1 << 22,
+  float = 1 << 22,
+  double = 100,
+}) do
   local v <close> = enki.GpuVec.random(type, length)
   for _, method in ipairs({ "sum", "std", "min", "argmax", "scan", "sort", "argsort", "unique", "plot" }) do
     v[method](v)
@@ -94,7 +105,10 @@ for _, type in ipairs({ "uint", "int64_t", "float", "double" }) do
   end
   kernel:run_debug(9, xs, n, vec(type, 1), map, queue, locked)
 end
-enki.kernel("kernel void f(append int q, out bool kept) { kept = q.try_push(1); }")(enki.GpuQueue.new("int", 9), vec("bool", 1 << 22))
+enki.kernel("kernel void f(append int q, out bool kept) { kept = q.try_push(1); }")(
+  enki.GpuQueue.new("int", 9),
+  vec("bool", 1 << 22)
+)
 enki.wait()
 
 assert(not next(unused), ("nothing compiled %s"):format(next(unused)))

@@ -123,11 +123,11 @@ def mean(values):
     return Near(means.tolist(), precision(values) * np.abs(doubles(values)).mean(axis=0))
 
 
-def std(values):
+def std(values, has_float64):
     require(len(values) > 0)
     spread, size = doubles(values).std(), np.abs(doubles(values)).mean()
     rounding = 1e-7 if values.dtype == np.float32 else 1e-14
-    return Near(spread.item(), 10 * precision(values) * spread + rounding * size)
+    return Near(spread.item(), 10 * (precision(values) if has_float64 else 1e-6) * spread + rounding * size)
 
 
 def extreme(which, values):

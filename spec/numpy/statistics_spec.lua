@@ -27,7 +27,7 @@ describe("as in NumPy,", function()
     property("std", {
       types = { HALF_FLOATS },
       queues = true,
-      numpy = "return std(given(data(T, UNBOUNDED)))",
+      numpy = "return std(given(data(T, UNBOUNDED)), HAS_FLOAT64)",
       enki = method("std"),
     })
     for _, which in ipairs({ "min", "max" }) do

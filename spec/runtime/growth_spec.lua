@@ -7,7 +7,14 @@ local vec = enki.GpuVec.new
 describe("a vec that changes its length", function()
   it("keeps its elements, and gains zeros", function()
     local v = vec("int16_t", { 1, 2, 3 })
-    assert.equal(v, v:resize(1):resize(3):append({ 4 }):append(string.pack("<i2", 5)):append(v))
+    assert.equal(
+      v,
+      v:resize(1)
+        :resize(3)
+        :append(enki.GpuQueue.new("int16_t", 9):write({ 4 }))
+        :append(string.pack("<i2", 5))
+        :append(v)
+    )
     assert.same({ 1, 0, 0, 4, 5, 1, 0, 0, 4, 5 }, v:to_table())
   end)
 

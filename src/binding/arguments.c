@@ -70,9 +70,7 @@ void read_arguments(lua_State *L, int first, Call *call) {
     }
     if (parameter->mode != MODE_UNIFORM)
       raise_new(L, ERROR_ARGUMENT, "%s: '%s' takes %s, not %s%s", signature->name, parameter->name,
-                call_expected(parameter), describe_value(L, index),
-                lua_istable(L, index) ? "\nhint: put a table on the device with enki.GpuVec.new(type, table)"
-                                      : "");
+                call_expected(parameter), describe_value(L, index), table_hint(L, index));
     value_to_bytes(L, index, parameter->type, call->block + parameter->offset, parameter->name);
   }
 }
@@ -80,7 +78,8 @@ void read_arguments(lua_State *L, int first, Call *call) {
 bool prepare_writes(lua_State *L, const Call *call, Error *error) {
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
     const Resource *argument = call->arguments[i];
-    if (argument && argument->storage->readers && !mode_only_reads(call->signature->parameters[i].mode) &&
+    if (argument && argument->storage && argument->storage->readers &&
+        !mode_only_reads(call->signature->parameters[i].mode) &&
         !prepare_write(L, argument, 0, argument->length, error))
       return false;
   }

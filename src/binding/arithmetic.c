@@ -23,7 +23,8 @@ static int operate(lua_State *L) {
     if (!sides[i].type || sides[i].type->number == NUMBER_BOOL)
       raise_new(L, ERROR_ARGUMENT, "'%s' takes vecs, numbers and vectors such as {1, 2, 3}, not %s%s",
                 info->symbol, describe_value(L, i + 1),
-                class_of(L, i + 1) == (Class)RESOURCE_ATOMIC ? "\nhint: take its value with :get()" : "");
+                class_of(L, i + 1) == (Class)RESOURCE_ATOMIC ? "\nhint: take its value with :get()"
+                                                             : table_hint(L, i + 1));
   }
   if (operands.count == 0)
     check_self(L, ANY_OPERAND);

@@ -30,11 +30,20 @@ typedef struct {
   lua_State *main_thread;
   const char *home;            // the start of the chunk names of enki's own Lua files
   uint64_t used_at_collection; // device bytes after the last full collection that enki asked for
-  int settling_depth;          // pending vecs that are being computed
+  const Resource *settling;    // the pending vec that is being computed, if any
+  bool is_settling_many;
 } Module;
 
 // The module's user values. The metatables follow, by class.
-enum { VALUE_TYPES = 1, VALUE_SHOW_ELEMENT, VALUE_HOME, VALUE_COMPUTE, VALUE_PENDING, VALUE_METATABLES };
+enum {
+  VALUE_TYPES = 1,
+  VALUE_SHOW_ELEMENT,
+  VALUE_HOME,
+  VALUE_COMPUTE,
+  VALUE_SETTLE,
+  VALUE_PENDING,
+  VALUE_METATABLES
+};
 
 #define MODULE_INDEX lua_upvalueindex(1)
 
@@ -61,6 +70,7 @@ void open_vec(lua_State *L);
 void open_queue(lua_State *L);
 void open_map(lua_State *L);
 void open_chain(lua_State *L);
+void open_settle(lua_State *L);
 void open_pending(lua_State *L);
 void open_arithmetic(lua_State *L);
 void open_expression(lua_State *L);

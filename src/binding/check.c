@@ -20,6 +20,10 @@ const char *describe_value(lua_State *L, int index) {
   }
 }
 
+const char *table_hint(lua_State *L, int index) {
+  return lua_istable(L, index) ? "\nhint: put a table on the device with enki.GpuVec.new(type, table)" : "";
+}
+
 lua_Integer check_whole(lua_State *L, int index, const char *what) {
   int is_whole = 0;
   lua_Integer value = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_whole) : 0;

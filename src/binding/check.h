@@ -7,6 +7,9 @@
 // For messages: a value's type, or its class. Lives until the function returns.
 const char *describe_value(lua_State *L, int index);
 
+// For a message that refuses a value where a vec would do: a hint if it is a table, or else nothing.
+const char *table_hint(lua_State *L, int index);
+
 // A whole number, given as an integer or a float. `what` names it in errors.
 lua_Integer check_whole(lua_State *L, int index, const char *what);
 

@@ -4,8 +4,13 @@
 
 #include "binding/binding.h"
 
-// Collects if `coming` more bytes would make twice those in use after the last collection.
+// Collects if `coming` more bytes would make twice those in use after the last collection, or if memory is
+// getting short while pending vecs hold on to some.
 void collect_if_grown(lua_State *L, uint64_t coming);
+
+// Before a write: computes the pending vecs that read a storage, if they are many, or a copy for them would
+// leave too little memory.
+void collect_readers(lua_State *L, const Storage *written);
 
 // Gives back the memory that only pending vecs keep alive, where computing or collecting them does that.
 void release_orphans(lua_State *L);

@@ -29,9 +29,10 @@ static void add_vec(Expression *expression, const char *name, Resource *vec) {
 // The key and its value are on top of the stack.
 static void add_name(lua_State *L, Expression *expression) {
   uint32_t next = expression->request.name_count;
+  int value = lua_gettop(L);
   if (lua_type(L, -2) != LUA_TSTRING)
     raise_new(L, ERROR_ARGUMENT, "a table of names has strings as keys, not %s\nhint: write {limit = 10}",
-              describe_value(L, lua_gettop(L) - 1));
+              describe_value(L, value - 1));
   if (next == MAX_TERM_NAMES)
     raise_new(L, ERROR_LIMIT, "an expression can be given %d names at most", MAX_TERM_NAMES);
   const char *name = lua_tostring(L, -2);
@@ -43,8 +44,8 @@ static void add_name(lua_State *L, Expression *expression) {
   *constant = (FreeName){.name = name, .is_constant = true};
   constant->type = read_constant(L, -1, constant->parts);
   if (!constant->type)
-    raise_new(L, ERROR_ARGUMENT, "the name '%.100s' must be a number, a boolean, a vector or a vec, not %s",
-              name, describe_value(L, lua_gettop(L)));
+    raise_new(L, ERROR_ARGUMENT, "the name '%.100s' must be a number, a boolean, a vector or a vec, not %s%s",
+              name, describe_value(L, value), table_hint(L, value));
   expression->vecs[expression->request.name_count++] = NULL;
 }
 

@@ -83,11 +83,12 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
   Context *context = &module_of(L)->context;
   Error error;
   for (int attempts = 0;;) {
+    bool is_prepared = prepare_writes(L, &call, &error);
     Kernel *kernel = check_kernel(L);
     OR_RAISE(L, call_check(context->device, &call, &error));
     if (call.cells == 0 && !call.sized_by)
       return 0;
-    if (prepare_writes(L, &call, &error) && dispatch_record(context, kernel, &call, &origin, &error))
+    if (is_prepared && dispatch_record(context, kernel, &call, &origin, &error))
       break;
     recover(L, &error, &attempts);
   }

@@ -75,6 +75,7 @@ static int build(lua_State *L) {
   open_queue(L);
   open_map(L);
   open_chain(L);
+  open_settle(L);
   open_pending(L);
   open_arithmetic(L);
   open_expression(L);

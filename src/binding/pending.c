@@ -7,7 +7,6 @@
 #include "binding/raise.h"
 #include "binding/settle.h"
 #include "binding/value.h"
-#include "runtime/queue.h"
 
 // A pending vec is computed anew in each kernel that it joins, so after a few it is settled. After even one,
 // no more is built on a long chain: a loop that looks at each of its steps would compile a kernel for each.
@@ -58,20 +57,12 @@ static Resource *find_misfit(const Joining *joining) {
   return NULL;
 }
 
-static uint32_t length_of(lua_State *L, Resource *vec) {
-  uint32_t length = vec->length;
-  Error error;
-  if (vec->kind == RESOURCE_QUEUE && vec->known_count < 0)
-    OR_RAISE(L, queue_count(enter(L), vec, &length, &error));
-  return vec->kind == RESOURCE_QUEUE ? (uint32_t)vec->known_count : length;
-}
-
 static uint32_t common_length(lua_State *L, const Operands *operands) {
-  uint32_t length = operands->count > 0 ? length_of(L, operands->vecs[0]) : operands->length;
+  uint32_t length = operands->count > 0 ? element_count(L, operands->vecs[0]) : operands->length;
   for (uint32_t i = 1; i < operands->count; i++)
-    if (length_of(L, operands->vecs[i]) != length)
+    if (element_count(L, operands->vecs[i]) != length)
       raise_new(L, ERROR_ARGUMENT, "the vecs must have one length, but these have %u and %u elements", length,
-                length_of(L, operands->vecs[i]));
+                element_count(L, operands->vecs[i]));
   return length;
 }
 
@@ -222,10 +213,4 @@ void open_pending(lua_State *L) {
   static const luaL_Reg INTERNAL[] = {{"chain_of", chain_of}, {NULL, NULL}};
   class_extend(L, (Class)RESOURCE_VEC, CONSTRUCTORS, NULL);
   add_functions(L, INTERNAL);
-  lua_newtable(L);
-  lua_newtable(L);
-  lua_pushliteral(L, "k");
-  lua_setfield(L, -2, "__mode");
-  lua_setmetatable(L, -2);
-  lua_setiuservalue(L, MODULE_INDEX, VALUE_PENDING);
 }

@@ -12,8 +12,6 @@ typedef struct {
   uint32_t length; // if there are none
 } Operands;
 
-enum { ANY_OPERAND = ANY_VEC | 1 << RESOURCE_QUEUE };
-
 // Pushes the vec of the term's values.
 Resource *push_mapped(lua_State *L, const Term *term, Operands operands);
 

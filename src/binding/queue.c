@@ -105,8 +105,7 @@ static int reserve(lua_State *L) {
 // Returns a view of the items, for the algorithms.
 static int queue_items(lua_State *L) {
   Resource *view = push_resource(L, RESOURCE_VEC), *queue = check_queue(L);
-  uint32_t count = queue->known_count < 0 ? count_of(L, queue) : (uint32_t)queue->known_count;
-  resource_view(queue, 0, queue->type, count, view);
+  resource_view(queue, 0, queue->type, element_count(L, queue), view);
   return 1;
 }
 

@@ -8,6 +8,7 @@
 #include "binding/type.h"
 #include "binding/value.h"
 #include "runtime/link.h"
+#include "runtime/queue.h"
 #include "runtime/transfer.h"
 
 Resource *push_resource(lua_State *L, ResourceKind kind) {
@@ -36,6 +37,9 @@ Context *enter_with(lua_State *L, const Resource *resource) {
 }
 
 bool prepare_write(lua_State *L, const Resource *resource, uint64_t first, uint64_t count, Error *error) {
+  enter_with(L, resource);
+  if (count > 0)
+    collect_readers(L, resource->storage);
   Context *context = enter_with(L, resource);
   Range written = {resource_offset(resource, first), resource_offset(resource, first + count)};
   return link_spare_readers(context, resource->storage, written, error);
@@ -46,6 +50,16 @@ Resource *check_resource(lua_State *L, unsigned kinds) {
   settle(L, resource);
   enter_with(L, resource);
   return resource;
+}
+
+uint32_t element_count(lua_State *L, Resource *resource) {
+  Context *context = enter_with(L, resource);
+  if (resource->kind != RESOURCE_QUEUE)
+    return resource->length;
+  uint32_t count = (uint32_t)resource->known_count;
+  Error error;
+  OR_RAISE(L, resource->known_count >= 0 || queue_count(context, resource, &count, &error));
+  return count;
 }
 
 uint32_t check_index(lua_State *L, int index, const Resource *vec) {
@@ -92,11 +106,10 @@ Data check_data(lua_State *L, int index, const Type *type) {
     if (size / type->size > MAX_LENGTH)
       raise_new(L, ERROR_LIMIT, "the string holds %zu elements, and the most is 2^31 - 1", size / type->size);
     data.length = (uint32_t)(size / type->size);
-  } else if (ANY_VEC >> class_of(L, index) & 1) {
+  } else if (ANY_OPERAND >> class_of(L, index) & 1) {
     settle(L, lua_touserdata(L, index));
     data.vec = lua_touserdata(L, index);
-    data.length = data.vec->length;
-    enter_with(L, data.vec);
+    data.length = element_count(L, lua_touserdata(L, index));
     if (data.vec->type != type)
       raise_new(L, ERROR_ARGUMENT, "cannot write %s elements over %s ones", data.vec->type->name, type->name);
   } else {

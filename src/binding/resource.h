@@ -5,6 +5,7 @@
 
 enum {
   ANY_VEC = 1 << RESOURCE_VEC | 1 << RESOURCE_ATOMIC_VEC,
+  ANY_OPERAND = ANY_VEC | 1 << RESOURCE_QUEUE,
   ANY_RESOURCE = (1 << RESOURCE_KINDS) - 1,
 };
 
@@ -25,8 +26,11 @@ void check_not_freed(lua_State *L, const Resource *resource);
 Context *enter_with(lua_State *L, const Resource *resource);
 
 // The same check, and then it keeps a write to these elements from reaching any pending vec. Every write to a
-// vec or a queue's items starts with this.
+// vec or a queue's items starts with this. May run the collector.
 bool prepare_write(lua_State *L, const Resource *resource, uint64_t first, uint64_t count, Error *error);
+
+// Of a vec with no filter pending, or of a queue, for which it may wait. Runs no Lua.
+uint32_t element_count(lua_State *L, Resource *resource);
 
 // Turns the Lua index at `index` into one from 0.
 uint32_t check_index(lua_State *L, int index, const Resource *vec);
@@ -40,7 +44,7 @@ void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceK
 // resource_grow. May run the collector.
 void grow(lua_State *L, Resource *resource, uint32_t length);
 
-// Elements given as a list, a string of bytes or a vec.
+// Elements given as a list, a string of bytes, a vec or a queue.
 typedef struct {
   uint32_t length;
   const void *bytes;

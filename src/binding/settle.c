@@ -17,6 +17,7 @@ void watch_pending(lua_State *L) {
 // The argument is the vec, as a light userdata.
 static int compute(lua_State *L) {
   Resource *vec = lua_touserdata(L, 1);
+  enter(L);
   lua_getiuservalue(L, MODULE_INDEX, VALUE_COMPUTE);
   push_description(L, vec->type);
   HeldChain *held = push_chain(L);
@@ -34,29 +35,40 @@ static int compute(lua_State *L) {
   return 0;
 }
 
-// Leaves the error on the stack if it fails.
+// Raises nothing, but leaves the error on the stack if it fails.
 static bool try_settling(lua_State *L, Resource *vec) {
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  push_function(L, compute);
+  lua_getiuservalue(L, MODULE_INDEX, VALUE_SETTLE);
   lua_pushlightuserdata(L, vec);
-  module_of(L)->settling_depth++;
+  const Resource *outer = module_of(L)->settling;
+  module_of(L)->settling = vec;
   int status = lua_pcall(L, 1, 0, 0);
-  module_of(L)->settling_depth--;
+  module_of(L)->settling = outer;
   return status == LUA_OK;
 }
 
 void settle(lua_State *L, Resource *vec) {
-  if (vec->value && !try_settling(L, vec))
+  if (!vec->value)
+    return;
+  luaL_checkstack(L, 2, NULL);
+  if (!try_settling(L, vec))
     lua_error(L);
 }
 
-static uint64_t orphan_bytes(const Resource *vec) {
+// Of the memory that only pending vecs keep alive.
+static uint64_t orphan_bytes(const Chain *chain) {
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; i < chain->count; i++)
+    bytes += link_is_orphan(chain->links[i]) ? chain->links[i]->input.storage->size : 0;
+  return bytes;
+}
+
+static bool is_due(const Resource *vec, Settling which, const Storage *written) {
   Chain chain = {0};
   chain_add_vec(&chain, vec);
-  uint64_t bytes = 0;
   for (uint32_t i = 0; i < chain.count; i++)
-    bytes += link_is_orphan(chain.links[i]) ? chain.links[i]->input.storage->size : 0;
-  return bytes;
+    if (which == SETTLE_ALL || (!chain.links[i]->term && chain.links[i]->input.storage == written))
+      return true;
+  return orphan_bytes(&chain) > (which == SETTLE_HOLDERS || vec->guard ? 0 : resource_bytes(vec));
 }
 
 // Pushes a list of the vecs that are pending, and returns its length.
@@ -88,31 +100,42 @@ static Resource *listed(lua_State *L, lua_Integer position) {
 
 bool has_orphans(lua_State *L) {
   lua_Integer left = list_pending(L);
-  while (left > 0 && orphan_bytes(listed(L, left)) == 0)
+  while (left > 0 && !is_due(listed(L, left), SETTLE_HOLDERS, NULL))
     left--;
   lua_pop(L, 1);
   return left > 0;
 }
 
-static bool hoards(const Resource *vec) {
-  return orphan_bytes(vec) > (vec->guard ? 0 : resource_bytes(vec));
-}
-
-bool settle_pending(lua_State *L, Settling which) {
-  if (module_of(L)->settling_depth > 0)
+bool settle_pending(lua_State *L, Settling which, const Storage *written) {
+  Module *module = module_of(L);
+  if (module->is_settling_many)
     return false;
-  bool has_settled = false;
-  for (lua_Integer left = list_pending(L); left > 0; left--) {
+  bool has_settled = false, goes_on = true;
+  lua_Integer left = list_pending(L);
+  for (module->is_settling_many = true; left > 0 && goes_on; left--) {
     Resource *vec = listed(L, left);
-    if (!vec->value || (which == SETTLE_HOARDERS && !hoards(vec)))
+    if (vec == module->settling || !is_due(vec, which, written))
       continue;
-    if (try_settling(L, vec))
-      has_settled = true;
-    else if (lua_type(L, -1) == LUA_TSTRING && strstr(lua_tostring(L, -1), "enki["))
-      lua_pop(L, 1); // the program meets that error when it uses the vec
-    else
-      lua_error(L);
+    bool is_settled = try_settling(L, vec);
+    has_settled |= is_settled;
+    // The program meets one of enki's errors when it uses the vec. Any other, such as Ctrl-C, is for now.
+    goes_on = is_settled || (lua_type(L, -1) == LUA_TSTRING && strstr(lua_tostring(L, -1), "enki["));
+    lua_pop(L, goes_on && !is_settled);
   }
+  module->is_settling_many = false;
+  if (!goes_on)
+    lua_error(L);
   lua_pop(L, 1);
   return has_settled;
+}
+
+void open_settle(lua_State *L) {
+  push_function(L, compute);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_SETTLE);
+  lua_newtable(L);
+  lua_newtable(L);
+  lua_pushliteral(L, "k");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_setiuservalue(L, MODULE_INDEX, VALUE_PENDING);
 }

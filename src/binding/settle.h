@@ -11,11 +11,13 @@ void settle(lua_State *L, Resource *vec);
 
 typedef enum {
   SETTLE_ALL,
-  SETTLE_HOARDERS, // those that alone keep more memory alive than their values will take
+  SETTLE_HOLDERS,  // those that alone keep any memory alive
+  SETTLE_HOARDERS, // and more of it than their values will take
 } Settling;
 
 // Whether any pending vec alone keeps memory alive, garbage included.
 bool has_orphans(lua_State *L);
 
-// Run the collector first. Returns whether any was computed. One that finds no memory stays pending.
-bool settle_pending(lua_State *L, Settling which);
+// Those, and any that read `written`, which may be NULL. Run the collector first. Returns whether any was
+// computed. One that finds no memory stays pending.
+bool settle_pending(lua_State *L, Settling which, const Storage *written);

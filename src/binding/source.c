@@ -21,18 +21,18 @@ static void read_defines(lua_State *L, SourceRequest *request) {
   request->defines = defines;
 }
 
-static void read_used_structs(lua_State *L, SourceRequest *request) {
-  lua_getfield(L, 1, "structs");
-  uint32_t count = (uint32_t)lua_rawlen(L, -1);
-  const Type **structs = lua_newuserdatauv(L, count * sizeof(const Type *), 0);
-  for (uint32_t i = 0; i < count; i++) {
+static const Type **read_structs(lua_State *L, const char *field, uint32_t *count) {
+  lua_getfield(L, 1, field);
+  uint32_t listed = (uint32_t)lua_rawlen(L, -1);
+  const Type **structs = lua_newuserdatauv(L, listed * sizeof(const Type *), 0);
+  for (uint32_t i = 0; i < listed; i++) {
     lua_rawgeti(L, -2, i + 1);
     const Type *type = check_type(L, -1);
     if (type->shape == SHAPE_STRUCT)
-      structs[request->struct_count++] = type;
+      structs[(*count)++] = type;
     lua_pop(L, 1);
   }
-  request->structs = structs;
+  return structs;
 }
 
 static SourceRequest read_request(lua_State *L) {
@@ -47,7 +47,8 @@ static SourceRequest read_request(lua_State *L) {
   request.text = field_text(L, 1, "text", &request.size);
   request.chain = field_text(L, 1, "chain", NULL);
   read_defines(L, &request);
-  read_used_structs(L, &request);
+  request.structs = read_structs(L, "structs", &request.struct_count);
+  request.chain_structs = read_structs(L, "chain_types", &request.chain_struct_count);
   return request;
 }
 

@@ -81,6 +81,11 @@ static int vec_index(lua_State *L) {
     check_self(L, ANY_VEC);
     return push_member(L);
   }
+  if (ANY_RESOURCE >> class_of(L, 2) & 1)
+    raise_new(
+        L, ERROR_ARGUMENT,
+        "an index must be a number, not %s\nhint: use v:take(indices), or v:filter(\"flag\", {flag = flags})",
+        describe_value(L, 2));
   const Resource *vec = check_resource(L, ANY_VEC);
   lua_Integer position = lua_tointeger(L, 2);
   if (position < 1 || position > vec->length)

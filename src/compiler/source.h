@@ -27,6 +27,8 @@ typedef struct {
   uint32_t define_count;
   const Type *const *structs; // that it may name without declaring them, as it may those inside them
   uint32_t struct_count;
+  const Type *const *chain_structs; // the same for those that the chain names: see model/term.h
+  uint32_t chain_struct_count;
 
   bool as_written; // combine = false
   bool emulate, fast_math, reproducible;

@@ -66,7 +66,8 @@ static void destroy_idle_slab(GpuPool *pool, Slab *slab) {
   free(slab);
 }
 
-// The longest idle go first. Otherwise stale slabs could fill the allowance, and a loop would remake its own each turn.
+// The longest idle go first. Otherwise stale slabs could fill the allowance, and a loop would remake its own
+// each turn.
 static void trim_to(GpuPool *pool, uint64_t idle) {
   while (pool->idle > idle)
     destroy_idle_slab(pool, pool->oldest_idle);

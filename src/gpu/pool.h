@@ -9,9 +9,9 @@ typedef struct {
   Gpu *gpu;
   Slab *with_room[64]; // by the logarithm of the slot size
   Slab *oldest_idle, *newest_idle;
-  uint64_t reserved;   // bytes held from the driver
-  uint64_t taken;      // those in blocks that are in use
-  uint64_t idle;       // those in slabs with no block in use, kept for reuse
+  uint64_t reserved; // bytes held from the driver
+  uint64_t taken;    // those in blocks that are in use
+  uint64_t idle;     // those in slabs with no block in use, kept for reuse
   uint64_t most_idle;
   uint64_t limit; // idle slabs are given back rather than let `reserved` pass this
 } GpuPool;

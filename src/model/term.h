@@ -25,6 +25,11 @@ typedef struct {
   bool cannot_wait; // it may fault, print or be refused, which must happen at the call that wrote it
 } Term;
 
+// A user's struct or field could have the name of a built-in's macro, or of another struct. So a term names a
+// struct by this and its Type's address, and a field by this and its position, both in decimal.
+#define STRUCT_ALIAS "gl_Struct"
+#define FIELD_ALIAS "gl_Field"
+
 // False only if the device surely has what a kernel needs for the type.
 static inline bool may_lack_type(const GpuInfo *device, const Type *type) {
   const bool *has = device->features;

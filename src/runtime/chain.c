@@ -27,15 +27,10 @@ void chain_add(Chain *chain, Link *link) {
     chain->links[chain->count++] = link;
 }
 
-// Two structs could have one name, so a chain has only one.
 bool chain_has_room(const Chain *chain) {
   size_t terms = 0, numbers = 0, text = 0;
-  const Type *only_struct = NULL;
   for (uint32_t i = 0; i < chain->count; i++) {
     const Link *link = chain->links[i];
-    if (link->type->shape == SHAPE_STRUCT && only_struct && only_struct != link->type)
-      return false;
-    only_struct = link->type->shape == SHAPE_STRUCT ? link->type : only_struct;
     if (link->term) {
       terms++;
       numbers += link->term->number_count;
@@ -68,8 +63,15 @@ static void put_name(Source *source, const char *start, uint64_t number) {
   put(source, first);
 }
 
+static void put_type(Source *source, const Type *type) {
+  if (type->shape == SHAPE_STRUCT)
+    put_name(source, STRUCT_ALIAS, (uintptr_t)type);
+  else
+    put(source, type->name);
+}
+
 static void put_declaration(Source *source, const Type *type, const char *start, uint32_t number) {
-  put(source, type->name);
+  put_type(source, type);
   put_name(source, start, number);
 }
 
@@ -149,16 +151,11 @@ size_t chain_source(const Chain *chain, Link *const outputs[OUTPUT_COUNT], char 
     put(&source, "\n#define ");
     put(&source, NAMES[output]);
     put(&source, "_TYPE ");
-    put(&source, outputs[output]->type->name);
+    put_type(&source, outputs[output]->type);
   }
-  for (uint32_t i = 0; i < chain->count; i++) {
-    const Link *link = chain->links[i];
-    if (link->term)
-      put_helper(&source, link->term, i);
-    // A kernel is found by this source, which must tell structs of one name apart.
-    if (link->type->shape == SHAPE_STRUCT)
-      put_name(&source, "\n// ", (uintptr_t)link->type);
-  }
+  for (uint32_t i = 0; i < chain->count; i++)
+    if (chain->links[i]->term)
+      put_helper(&source, chain->links[i]->term, i);
   return source.size;
 }
 

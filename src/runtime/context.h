@@ -38,6 +38,7 @@ struct Context {
   uint64_t held_bytes; // by those, and by dropped ones that work still uses
   uint64_t peak_bytes; // the most that was used at once, since no dropped ones were left
   uint64_t scratch_bytes;
+  bool has_new_orphans; // memory has been left to pending vecs: see link.h
   Owned referenced, released;
 
   uint64_t retired_batch; // finished, and its faults read

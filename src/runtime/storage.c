@@ -130,6 +130,7 @@ void storage_release(Context *context, Storage *storage) {
     return;
   if (storage->is_resource && storage->owned.references == 1)
     context->used_bytes -= storage->size;
+  context->has_new_orphans |= storage->readers && storage->owned.references == storage->reader_count + 1;
   owned_release(context, &storage->owned);
   // A large ledger is not kept once the data that needed it has gone.
   if (context->ledger_bytes > LEAST_DROPPED_ALLOWANCE && context->used_bytes < context->ledger_used_bytes / 2)

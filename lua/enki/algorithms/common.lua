@@ -59,7 +59,9 @@ function common.total_of_weights(method, weights)
   if weight.shape ~= "scalar" then
     errors.raise("argument", ("the weights of %s must be numbers, not %s"):format(method, weight.name))
   end
-  return weight.number == "float" and weight or weight.number == "signed" and types.named.i64 or types.named.u64
+  return weight.number == "float" and weight
+    or weight.number == "signed" and types.named.i64
+    or types.named.u64
 end
 
 --- Runs a kernel whose parameters start with REDUCED, and returns how many elements the chain keeps.

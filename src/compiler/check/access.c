@@ -1,5 +1,9 @@
 #include "compiler/check/internal.h"
 
+#include "model/term.h"
+
+#include <stdlib.h>
+
 bool is_atomic(const Expr *expr) {
   return expr->root && expr->root->is_atomic;
 }
@@ -186,6 +190,10 @@ static uint32_t read_swizzle(const char *name, uint32_t available, uint8_t *pick
 // A struct can have thousands of fields, so each gets a table on its first use.
 static const Field *field_named(Checker *checker, const Node *node, const Type *type) {
   Compilation *c = checker->c;
+  if (strncmp(node->name, FIELD_ALIAS, strlen(FIELD_ALIAS)) == 0) {
+    unsigned long position = strtoul(node->name + strlen(FIELD_ALIAS), NULL, 10);
+    return position < type->count ? &type->fields[position] : NULL;
+  }
   uintptr_t key = (uintptr_t)type;
   void **slot = slot_of(c, &checker->fields, &key, sizeof key);
   if (!*slot) {

@@ -1,6 +1,7 @@
 #include "compiler/check/internal.h"
 
 #include "base/numbers.h"
+#include "model/term.h"
 
 const TopName *top_name(const Declarations *declarations, const char *name) {
   static const TopName NOTHING;
@@ -99,20 +100,25 @@ static void add_function(Compilation *c, Declarations *declarations, const Node 
   }
 }
 
-// A struct comes with those inside it.
-static void add_used(Compilation *c, Declarations *declarations, const Type *type) {
+// A struct comes with those inside it. Those of a chain go by their aliases.
+static void add_used(Compilation *c, Declarations *declarations, const Type *type, bool has_aliases) {
   type = type_innermost(type, NULL);
-  if (type->shape != SHAPE_STRUCT || top_name(declarations, type->name)->used)
+  if (type->shape != SHAPE_STRUCT)
     return;
-  add_name(c, declarations, type->name)->used = type;
+  const char *name = has_aliases ? format(c, STRUCT_ALIAS "%ju", (uintmax_t)(uintptr_t)type) : type->name;
+  if (top_name(declarations, name)->used)
+    return;
+  add_name(c, declarations, name)->used = type;
   for (uint32_t i = 0; i < type->count; i++)
-    add_used(c, declarations, type->fields[i].type);
+    add_used(c, declarations, type->fields[i].type, has_aliases);
 }
 
 Declarations *declarations_of(Compilation *c, const Syntax *syntax, const SourceRequest *request) {
   Declarations *declarations = NEW(c, Declarations);
   for (uint32_t i = 0; i < request->struct_count; i++)
-    add_used(c, declarations, or_no_memory(c, type_import(&c->types, request->structs[i])));
+    add_used(c, declarations, or_no_memory(c, type_import(&c->types, request->structs[i])), false);
+  for (uint32_t i = 0; i < request->chain_struct_count; i++)
+    add_used(c, declarations, request->chain_structs[i], true);
   for (uint32_t i = 0; i < syntax->declarations.count; i++) {
     const Node *node = syntax->declarations.items[i];
     if (node->kind == NODE_DECLARATION)

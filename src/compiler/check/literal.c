@@ -16,6 +16,8 @@ bool gives_bits(const Expr *loose, Operator op, const Type *scalar) {
       [OPERATOR_BIT_AND] = true, [OPERATOR_BIT_OR] = true,    [OPERATOR_BIT_XOR] = true,
       [OPERATOR_EQUAL] = true,   [OPERATOR_NOT_EQUAL] = true,
   };
+  if (loose->is_from_host && scalar == TYPE_UINT64)
+    return true;
   // What is dropped is all zeros or all ones, so that ~0xFF000000 has 32 bits as well.
   ExactInteger dropped = constant_exact(loose->exact) >> 8 * scalar->size;
   return loose->is_pattern && IGNORES_SIGN[op] && type_has_integers(scalar) &&

@@ -9,8 +9,11 @@ static const Expr *loose_value(Compilation *c, const FreeName *name, Position at
     parts[i] = constant_scalar(c, scalar, name->parts[i]);
     fit_int &= scalar == TYPE_INT64 && type_holds(TYPE_INT, name->parts[i].integer);
   }
-  if (name->type == TYPE_INT64)
-    return loose_integer(c, at, name->parts[0].integer, false);
+  if (name->type == TYPE_INT64) {
+    Expr *whole = loose_integer(c, at, name->parts[0].integer, false);
+    whole->is_from_host = true;
+    return whole;
+  }
   const Constant *exact = constant_of_components(c, name->type, parts);
   const Type *usual = scalar == TYPE_DOUBLE ? TYPE_FLOAT : fit_int ? TYPE_INT : scalar;
   Expr *value = constant_expr(c, at, constant_convert(c, exact, type_with_scalar(name->type, usual)));

@@ -147,6 +147,7 @@ struct Expr {
   Symbol *root; // of a place
   Looseness looseness;
   bool is_pattern;       // a loose integer that stands for bits
+  bool is_from_host;     // a loose integer from a table of names, where Lua holds a uint64_t as its bits
   bool has_long_literal; // a loose integer that is written with one of over 32 bits
   bool may_be_negative;  // of a loose integer or tree
   const Constant *exact; // a loose constant, before it is wrapped or rounded to its type

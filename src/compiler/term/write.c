@@ -19,6 +19,14 @@ typedef struct {
 
 static void write_expr(Writer *w, const Expr *expr);
 
+static const char *name_of(Writer *w, const Type *type) {
+  const Type *innermost = type_innermost(type, NULL);
+  if (innermost->shape != SHAPE_STRUCT)
+    return type->name;
+  return format(w->c, STRUCT_ALIAS "%ju%s", (uintmax_t)(uintptr_t)innermost,
+                type->name + strlen(innermost->name));
+}
+
 static void write_literal(Writer *w, const Constant *scalar) {
   const Type *type = scalar->type;
   uint64_t bits = 0;
@@ -35,7 +43,7 @@ static void write_constant(Writer *w, const Constant *constant, bool is_literal)
   Term *term = w->term;
   if (type->shape != SHAPE_SCALAR) {
     for (uint32_t i = 0; i < type->count; i++) {
-      PUT(w, i > 0 ? ", " : "%s(", type->name);
+      PUT(w, i > 0 ? ", " : "%s(", name_of(w, type));
       write_constant(w, constant_part(w->c, constant, i), is_literal || type->shape == SHAPE_ARRAY);
     }
     PUT(w, ")");
@@ -156,7 +164,7 @@ static void write_selection(Writer *w, const Expr *expr) {
   const Expr *base = expr->operands.items[0];
   write_expr(w, base);
   if (expr->kind == EXPR_FIELD) {
-    PUT(w, ".%s", base->type->fields[expr->position].name);
+    PUT(w, "." FIELD_ALIAS "%u", expr->position);
   } else if (expr->kind == EXPR_SWIZZLE) {
     for (uint32_t i = 0; i < type_components(expr->type); i++)
       PUT(w, i > 0 ? "%c" : ".%c", "xyzw"[expr->components[i]]);
@@ -207,7 +215,7 @@ static void write_form(Writer *w, const Expr *expr) {
   } else if (expr->kind == EXPR_INDEX || expr->kind == EXPR_FIELD || expr->kind == EXPR_SWIZZLE) {
     write_selection(w, expr);
   } else if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_CONSTRUCT) {
-    write_call(w, expr->type->name, expr);
+    write_call(w, name_of(w, expr->type), expr);
   } else if (expr->kind == EXPR_CALL) {
     write_call(w, expr->routine->name, expr);
   } else if (expr->kind == EXPR_BUILTIN) {
