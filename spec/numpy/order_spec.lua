@@ -70,11 +70,13 @@ describe("as in NumPy,", function()
         return v[places]
       ]=],
       enki = take,
+      float64 = false,
     })
     property("take of vectors", {
       types = { NUMBERS },
       numpy = "v, places = given(vectors(T, 3), indices(np.int32, n + (n == 0), 2 * n)); return v[places]",
       enki = take,
+      float64 = false,
     })
     property("take past either end is an error", {
       types = { INTEGERS },

@@ -23,6 +23,7 @@ describe("as in NumPy,", function()
       queues = true,
       numpy = "return mean(given(data(T, UNBOUNDED)))",
       enki = method("mean"),
+      float64 = false,
     })
     property("std", {
       types = { HALF_FLOATS },
