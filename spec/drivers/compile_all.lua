@@ -1,5 +1,5 @@
--- Has the driver build the pipelines of every built-in on elements of every size, and of each way to combine. It reads no
--- result, so it serves a driver that has no hardware: see scripts/test-mesa-25.
+-- Has the driver build the pipelines of every built-in on elements of every size, and of each way to combine. It
+-- needs no result, so it serves a driver that has no hardware: see scripts/test-mesa-25.
 local enki = require("enki")
 
 local unused = {}

@@ -110,7 +110,7 @@ end
 ---@return integer, integer
 function common.tile()
   local device = common.device()
-  -- The sort takes the most shared memory: 26 KiB for the full tile, and under 16 KiB for half of it.
+  -- Each subgroup has tables of its own in shared memory.
   local is_roomy = device.max_tile_cells >= 256 and device.shared_memory >= 32768
   local lanes = device.subgroup_size
   return lanes, is_roomy and math.min(8, 256 // lanes) or math.min(4, 128 // lanes)
