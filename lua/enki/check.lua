@@ -1,17 +1,14 @@
 --- Checks on the arguments of the methods that are written in Lua.
 local core = require("enki.core")
 local errors = require("enki.errors")
-local types = require("enki.types")
 
 local check = {}
 
 ---@param method string
 ---@param value any
 ---@param class string
----@param other? string a class that will do as well
-function check.self(method, value, class, other)
-  local found = core.class_of(value)
-  if not found or (found ~= class and found ~= other) then
+function check.self(method, value, class)
+  if core.class_of(value) ~= class then
     errors.raise(
       "argument",
       ("'%s' must be called on a %s, not on %s"):format(method, class, errors.describe(value)),
@@ -24,23 +21,21 @@ end
 ---@param vec any
 ---@return enki.Type element
 function check.vec(method, vec)
-  check.self(method, vec, "GpuVec", "GpuAtomicVec")
-  return types.resolve(vec:type())
+  return core.element_of(vec) or check.self(method, vec, "GpuVec") --[[@as any]]
 end
 
 --- An argument that must be a vec.
 ---@param method string
 ---@param what string
 ---@param value any
+---@return enki.Type element
 function check.other_vec(method, what, value)
-  local class = core.class_of(value)
-  if class ~= "GpuVec" and class ~= "GpuAtomicVec" then
-    errors.raise(
+  return core.element_of(value)
+    or errors.raise(
       "argument",
       ("the %s of %s must be a vec, not %s"):format(what, method, errors.describe(value)),
       type(value) == "table" and "put a table on the device with enki.GpuVec.new(type, table)" or nil
-    )
-  end
+    ) --[[@as any]]
 end
 
 ---@param usage string the call, as it should be written

@@ -12,10 +12,12 @@ return function(make)
     local node = root
     for i = 1, select("#", ...) do
       local key = select(i, ...) or NOTHING
-      node[key] = node[key] or {}
-      node = node[key]
+      local next_node = node[key] or {}
+      node[key] = next_node
+      node = next_node
     end
-    node[RESULTS] = node[RESULTS] or table.pack(make(...))
-    return table.unpack(node[RESULTS], 1, node[RESULTS].n)
+    local results = node[RESULTS] or table.pack(make(...))
+    node[RESULTS] = results
+    return table.unpack(results, 1, results.n)
   end
 end

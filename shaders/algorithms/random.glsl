@@ -1,19 +1,24 @@
-// Element i is made of the first words of stream i: one for each component, or two, the low one first.
-// Defined by the caller: ELEMENT, of COMPONENTS scalars; QUAD, of four; FROM_BITS, which makes one; and IS_WIDE, if a
-// scalar has 64 bits.
+// A vec's scalars are made of the words of stream 0, in order: one for each, or two, the low one first.
+// Defined by the caller: SCALAR; BLOCK, a vector of the EACH that one block makes; and FROM_BITS, which makes one.
 #include "library/random.glsl"
 
 bool top_bit(uint word) {
   return word >= 0x80000000u;
 }
 
-kernel void draw(uniform int64_t seed, out ELEMENT x) {
-  uvec4 words = random_block(uint64_t(seed), uint(space.index), 0u);
-#if IS_WIDE
-  uvec4 more = COMPONENTS > 2 ? random_block(uint64_t(seed), uint(space.index), 1u) : uvec4(0u);
-  u64vec4 bits = u64vec4(packUint2x32(words.xy), packUint2x32(words.zw), packUint2x32(more.xy), packUint2x32(more.zw));
+BLOCK made_of(int64_t seed, int block) {
+  uvec4 words = random_block(uint64_t(seed), 0ul, uint(block));
+#if EACH == 2
+  return BLOCK(FROM_BITS(packUint2x32(words.xy)), FROM_BITS(packUint2x32(words.zw)));
 #else
-  uvec4 bits = words;
+  return BLOCK(FROM_BITS(words.x), FROM_BITS(words.y), FROM_BITS(words.z), FROM_BITS(words.w));
 #endif
-  x = ELEMENT(QUAD(FROM_BITS(bits.x), FROM_BITS(bits.y), FROM_BITS(bits.z), FROM_BITS(bits.w)));
+}
+
+kernel void draw_blocks(uniform int64_t seed, out BLOCK block) {
+  block = made_of(seed, space.index);
+}
+
+kernel void draw_rest(uniform int64_t seed, uniform int blocks, out SCALAR x) {
+  x = made_of(seed, blocks + space.index / EACH)[space.index % EACH];
 }

@@ -84,15 +84,15 @@ describe("GpuVec.random", function()
     { "u64vec4", long_word, 4 },
   }) do
     local name, component, count = table.unpack(case)
-    it("makes element i of " .. name .. " from the first words of stream i", function()
-      local seed, length = -0x123456789abcdef * #name, name == "float" and device.MANY or 301
+    it("makes " .. name .. " from the words of stream 0, in order", function()
+      local seed, length = -0x123456789abcdef * #name, name == "float" and device.MANY or 303
       local drawn = random(name, length, seed)
       assert.same({ name, length }, { drawn:type(), #drawn })
-      for stream = 0, length - 1, length // 300 do
+      for index = length - 1, 0, -(length // 300) do
         local expected = support.list(count or 1, function(i)
-          return component(seed, stream, i - 1)
+          return component(seed, 0, index * (count or 1) + i - 1)
         end)
-        assert.same(expected, count and drawn:get(stream + 1) or { drawn:get(stream + 1) })
+        assert.same(expected, count and drawn:get(index + 1) or { drawn:get(index + 1) })
       end
     end)
   end

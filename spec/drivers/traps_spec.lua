@@ -348,3 +348,26 @@ describe("more workgroups than one dimension holds", function()
     assert.same({ tiles, tiles * (tiles - 1) // 2 }, { count:get(), sum:get() })
   end)
 end)
+
+describe("a narrow integer", function()
+  for name, bits in pairs({ int8_t = 8, int16_t = 16, uint8_t = 8, uint16_t = 16 }) do
+    it("wraps when it is negated, though it is widened again: " .. name, function()
+      local negate = enki.kernel(
+        [=[
+          kernel void negate(in T x, uniform int by, out ivec4 wide, out uvec4 shifted) {
+            T a = -x, b = abs(x), c = 0 - (x + 1) + 1, d = x * -1;
+            wide = ivec4(a, b, c, d);
+            shifted = -(uvec4(a, b, c, d) << by);
+          }
+        ]=],
+        { define = { T = name } }
+      )
+      -- The one value besides 0 that is its own negation.
+      local own = name:find("^u") and 1 << bits - 1 or -1 << bits - 1
+      local wide, shifted = enki.GpuVec.new("ivec4", 1), enki.GpuVec.new("uvec4", 1)
+      negate(enki.GpuVec.new(name, { own }), 0, wide, shifted)
+      local back = -own & 0xffffffff
+      assert.same({ { own, own, own, own }, { back, back, back, back } }, { wide:get(1), shifted:get(1) })
+    end)
+  end
+end)

@@ -32,7 +32,7 @@ static inline GpuInfo made_up_device(bool is_cpu) {
                                 .folds_float_zeros = true,
                                 .splits_fma = true};
   else
-    device.quirks = (GpuQuirks){.estimates_division = true, .reconverges = true};
+    device.quirks = (GpuQuirks){.skips_narrowing = true, .estimates_division = true, .reconverges = true};
   return device;
 }
 

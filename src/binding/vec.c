@@ -244,6 +244,16 @@ static int uninitialized_vec(lua_State *L) {
   return 1;
 }
 
+// Returns the description of a vec's elements, or nothing for any other value.
+static int element_of(lua_State *L) {
+  if (!(ANY_VEC >> class_of(L, 1) & 1))
+    return 0;
+  const Resource *vec = lua_touserdata(L, 1);
+  enter_with(L, vec);
+  push_description(L, vec->type);
+  return 1;
+}
+
 void open_vec(lua_State *L) {
   static const luaL_Reg PLAIN[] = {{"new", vec_new}, {"from_bytes", vec_from_bytes}, {NULL, NULL}};
   static const luaL_Reg ATOMIC[] = {
@@ -257,7 +267,8 @@ void open_vec(lua_State *L) {
                                          {"__len", vec_length},
                                          {"__pairs", vec_pairs},
                                          {NULL, NULL}};
-  static const luaL_Reg INTERNAL[] = {{"uninitialized_vec", uninitialized_vec}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {
+      {"uninitialized_vec", uninitialized_vec}, {"element_of", element_of}, {NULL, NULL}};
   const luaL_Reg *const *methods = FUNCTION_LISTS(METHODS, RESOURCE_METHODS);
   const luaL_Reg *const *metamethods = FUNCTION_LISTS(METAMETHODS, RESOURCE_METAMETHODS);
   class_define(L, &(ClassDefinition){(Class)RESOURCE_VEC, FUNCTION_LISTS(PLAIN), methods, metamethods});

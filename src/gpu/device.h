@@ -46,6 +46,7 @@ typedef struct {
   bool mistypes_atomic_operands;
   bool loses_last_turn;
   bool misorders_widened;
+  bool skips_narrowing;
   bool folds_float_zeros;
   bool destroying_waits;
   bool lacks_fences;

@@ -12,6 +12,8 @@ static long mesa_release(const char *info) {
 
 static GpuQuirks nvidia_quirks(void) {
   return (GpuQuirks){
+      // A negated 8- or 16-bit integer that is widened again has not wrapped: -int8_t(-128) gives 128.
+      .skips_narrowing = true,
       // Lanes that part inside a divergent loop meet again after each `if`, so they can share one atomic
       // update. No other driver has been seen to keep to that.
       .reconverges = true,

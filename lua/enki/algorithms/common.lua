@@ -2,14 +2,18 @@
 local check = require("enki.check")
 local core = require("enki.core")
 local errors = require("enki.errors")
-local memoize = require("enki.memoize")
 local types = require("enki.types")
 
 local common = {}
 
+local opened
+
 --- The open device, with what only enki's own Lua needs. It must not be changed.
----@type fun(): table<string, any>
-common.device = memoize(core.target)
+---@return table<string, any>
+function common.device()
+  opened = opened or core.target()
+  return opened
+end
 
 --- The element type of a vec that must hold numbers.
 ---@param vec any
@@ -54,8 +58,7 @@ function common.total_of_weights(method, weights)
   if weights == nil then
     return types.named.uint
   end
-  check.other_vec(method, "weights", weights)
-  local weight = types.resolve(weights:type())
+  local weight = check.other_vec(method, "weights", weights)
   if weight.shape ~= "scalar" then
     errors.raise("argument", ("the weights of %s must be numbers, not %s"):format(method, weight.name))
   end
@@ -114,6 +117,32 @@ function common.tile()
   local is_roomy = device.max_tile_cells >= 256 and device.shared_memory >= 32768
   local lanes = device.subgroup_size
   return lanes, is_roomy and math.min(8, 256 // lanes) or math.min(4, 128 // lanes)
+end
+
+--- Two views, which the caller frees: of as many fours as a vec has elements for, and of the rest.
+---@param vec enki.GpuVec
+---@param four_type enki.Type
+---@param rest_type? enki.Type if not the vec's own
+---@return enki.GpuVec, enki.GpuVec
+function common.split_in_fours(vec, four_type, rest_type)
+  local length = #vec
+  local whole <close> = length % 4 > 0 and vec:slice(1, length - length % 4) or nil
+  local rest = vec:slice(length - length % 4 + 1)
+  local _ <close> = rest_type and rest
+  return (whole or vec):view(four_type), rest_type and rest:view(rest_type) or rest
+end
+
+-- A result that was made before its length was known keeps this much spare room, and twice its length more.
+local SPARE_ELEMENTS = 1 << 13
+
+--- The first elements of a vec that is enki's own to free, with not much more memory than they need.
+---@param vec enki.GpuVec
+---@param count integer
+---@return enki.GpuVec
+function common.cut_to(vec, count)
+  local spacious <close> = #vec > 3 * count + SPARE_ELEMENTS and vec or nil
+  vec:resize(count)
+  return spacious and spacious:clone() or vec
 end
 
 ---@param count integer

@@ -10,8 +10,6 @@ local new_atomic, new_vec = core.classes.GpuAtomic.constructors.new, core.classe
 -- It is less where memory is scarce.
 local SMALL_BYTES, SMALL_SHARE = 1 << 22, 256
 local FEWEST_SAMPLED, MOST_SAMPLES = 256, 1 << 16
--- A result keeps spare room of up to half its size, and this much more.
-local SPARE_BYTES = 1 << 14
 
 local map, sample = embedded.fused("algorithms/map", {}), embedded.fused("algorithms/sample", {})
 
@@ -59,8 +57,7 @@ local function filter_into(element, chain, source, cells, room)
     kept:free()
     return filter_into(element, chain, source, cells, count)
   end
-  local spacious <close> = room > count + count // 2 + SPARE_BYTES // element.size and kept or nil
-  return spacious and kept:resize(count):clone() or kept:resize(count)
+  return common.cut_to(kept, count)
 end
 
 ---@param element enki.Type

@@ -27,19 +27,14 @@ local LEAST_REPEATS = 16
 local TRIAL_PARTS = 8
 -- Results of up to this many bytes are made before their number is known, which saves a wait.
 local LARGEST_UNCOUNTED = 12 << 20
--- Those that then turn out to be mostly spare are copied, unless they have no more than this many spare elements.
-local MOST_SPARE = 1 << 13
 
 ---@param results enki.GpuVec[]
 ---@param total enki.GpuAtomic
 ---@return enki.GpuVec[] results
 local function cut_to(results, total)
   local count = total:get()
-  local is_wasteful = #results[1] - count > math.max(count, MOST_SPARE)
   for i, result in ipairs(results) do
-    local spare <close> = is_wasteful and result or nil
-    result:resize(count)
-    results[i] = spare and spare:clone() or result
+    results[i] = common.cut_to(result, count)
   end
   return results
 end

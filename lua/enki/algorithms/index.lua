@@ -10,9 +10,8 @@ local types = require("enki.types")
 local index = {}
 
 ---@param what string
----@param indices enki.GpuVec
-local function check_integers(what, indices)
-  local element = types.resolve(indices:type())
+---@param element enki.Type
+local function check_integers(what, element)
   if not types.is_integer(element) then
     local hint = element.number == "bool"
         and 'to take those that are flagged, use v:filter("flag", {flag = flags})'
@@ -30,8 +29,7 @@ end)
 ---@return enki.GpuVec
 function index.take(vec, indices)
   local element = check.vec("take", vec)
-  check.other_vec("take", "indices", indices)
-  check_integers("the indices of take", indices)
+  check_integers("the indices of take", check.other_vec("take", "indices", indices))
   local carrier = types.carrier(element)
   local elements <close> = vec:view(carrier)
   local chain <close>, source, cells = core.chain_of(indices, nil, true)
@@ -51,8 +49,7 @@ end)
 ---@param weights? enki.GpuVec
 ---@return enki.GpuVec
 function index.bincount(vec, bin_count, weights)
-  check.vec("bincount", vec)
-  check_integers("the elements that bincount counts", vec)
+  check_integers("the elements that bincount counts", check.vec("bincount", vec))
   bin_count = check.count("bincount's number of bins", bin_count)
   local total = common.total_of_weights("bincount", weights)
   local chain <close>, source, cells = core.chain_of(vec, weights)

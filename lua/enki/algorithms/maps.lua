@@ -78,8 +78,7 @@ end
 ---@param what string
 ---@return enki.GpuVec?
 local function widened(vec, what)
-  check.other_vec("GpuAtomicMap.from", what, vec)
-  local element = type_of(vec)
+  local element = check.other_vec("GpuAtomicMap.from", what, vec)
   return types.is_integer(element) and element.size < 4 and vec:map("x", common.widened(element).name) or nil
 end
 

@@ -1,4 +1,5 @@
 --- GpuVec.random, as shaders/algorithms/random.glsl describes.
+local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
 local errors = require("enki.errors")
@@ -7,23 +8,17 @@ local types = require("enki.types")
 
 local FROM_BITS = { float = "unit_float", double = "unit_double_bits", bool = "top_bit" }
 
---- The kernel, and the type that it writes: doubles go as their bits.
----@type fun(element: enki.Type): enki.Kernel, enki.Type
-local kernel_for = memoize(function(element)
-  local scalar, count = types.components(element)
-  if scalar.shape ~= "scalar" then
-    errors.raise("argument", ("random makes scalars and vectors, not %s"):format(element.name))
-  end
-  local stored = scalar.name == "double" and types.named.uint64_t or scalar
-  local written = types.vector(stored, count)
-  local draw = embedded("algorithms/random", {
-    ELEMENT = written,
-    COMPONENTS = count,
-    QUAD = types.vector(stored, 4),
+--- The types that the kernels write, and the kernels. Doubles go as their bits.
+---@type fun(scalar: enki.Type): enki.Type, enki.Type, enki.Kernel, enki.Kernel
+local kernels_for = memoize(function(scalar)
+  local stored, each = scalar.name == "double" and types.named.uint64_t or scalar, scalar.size == 8 and 2 or 4
+  local define = {
+    SCALAR = stored,
+    BLOCK = types.vector(stored, each),
+    EACH = each,
     FROM_BITS = FROM_BITS[scalar.name] or stored,
-    IS_WIDE = scalar.size == 8 and 1 or 0,
-  })
-  return draw, written
+  }
+  return stored, define.BLOCK, embedded("algorithms/random", define)
 end)
 
 ---@param element_type enki.ElementType
@@ -32,13 +27,21 @@ end)
 ---@return enki.GpuVec
 return function(element_type, length, seed)
   local element = types.resolve(element_type)
-  local draw, written = kernel_for(element)
+  local scalar = types.components(element)
+  if scalar.shape ~= "scalar" then
+    errors.raise("argument", ("random makes scalars and vectors, not %s"):format(element.name))
+  end
+  local stored, block, draw_blocks, draw_rest = kernels_for(scalar)
   local key = seed == nil and math.random(0) or type(seed) == "number" and math.tointeger(seed)
   if not key then
     errors.raise("argument", ("the seed must be a whole number, not %s"):format(errors.describe(seed)))
   end
   local vec = core.uninitialized_vec(element, length)
-  local bits <close> = written ~= element and vec:view(written.name) or nil
-  draw(key, bits or vec)
+  local blocks <close>, rest = common.split_in_fours(vec, block, stored)
+  local _ <close> = rest
+  draw_blocks(key, blocks)
+  if #rest > 0 then
+    draw_rest(key, #blocks, rest)
+  end
   return vec
 end

@@ -71,15 +71,6 @@ local runner_for = memoize(function(sum)
   return (common.device().kind == "cpu" and by_runs or by_stretches)(define), define.QUAD
 end)
 
---- A view of the whole quads of a vec. One left to the collector would keep the vec's memory past :free().
----@param vec enki.GpuVec
----@param quad enki.Type
----@return enki.GpuVec
-local function quads_of(vec, quad)
-  local whole <close> = #vec % 4 > 0 and vec:slice(1, #vec - #vec % 4) or nil
-  return (whole or vec):view(quad.name)
-end
-
 function scan(vec)
   local element = common.number(vec, "scan")
   local sum = common.widened(element)
@@ -87,10 +78,10 @@ function scan(vec)
   local run, quad = runner_for(sum)
   local data, length = widened or vec, #vec
   local sums = core.uninitialized_vec(sum, length)
-  local quads <close> = quads_of(data, quad)
-  local quad_sums <close> = quads_of(sums, quad)
-  local rest <close> = data:slice(length - length % 4 + 1)
-  local rest_sums <close> = sums:slice(length - length % 4 + 1)
+  local quads <close>, rest = common.split_in_fours(data, quad)
+  local _ <close> = rest
+  local quad_sums <close>, rest_sums = common.split_in_fours(sums, quad)
+  local _ <close> = rest_sums
   run(common.groups(length, 4), quads, rest, quad_sums, rest_sums)
   return sums
 end

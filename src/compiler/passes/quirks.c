@@ -189,6 +189,9 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     inst->control = CONTROL_DONT_UNROLL;
   if (inst->kind == OP_LOOP && quirks->loses_last_turn && !tests_first(inst))
     add_exit(b->unit, inst);
+  if (quirks->skips_narrowing && inst->kind == OP_CONVERT && inst->type->number == NUMBER_SIGNED &&
+      inst->type->grain < 4 && type_has_integers(inst->operands[0]->type))
+    inst->operands[0] = opaque(b, inst->operands[0]);
   if (quirks->misorders_widened && orders_int64(inst))
     order_as_unsigned(b, inst);
   if (quirks->assumes_finite && (is_builtin(inst, "isnan") || is_builtin(inst, "isinf")))
