@@ -6,6 +6,20 @@ local BY_INDEX = {
   GpuAtomicMap = "read it with :get(key) or :to_table(); kernels write it",
   GpuAtomic = "read it with :get(), and write it with :set(x)",
 }
+-- For NumPy's names, whose nearest spelling would mislead.
+local VEC_HINTS = {
+  edges = "only what histogram returns has edges",
+  median = "use v:quantile(0.5)",
+  percentile = "use v:quantile(p / 100)",
+  var = "use v:std() ^ 2",
+  cumsum = "use v:scan() + v",
+  astype = 'use v:map("x", "float")',
+  abs = 'use v:map "abs(x)"',
+  size = "use #v",
+  dtype = "use v:type()",
+  copy = "use v:clone()",
+  tolist = "use v:to_table()",
+}
 local ARITHMETIC = { "__add", "__sub", "__mul", "__div", "__unm" }
 
 ---@param message string
@@ -45,12 +59,12 @@ end
 --- Call it once every method is in place.
 ---@param classes table<string, table>
 return function(classes)
-  local atomic_hints = {}
+  local hints =
+    { GpuVec = setmetatable({}, { __index = VEC_HINTS }), GpuAtomicVec = VEC_HINTS, GpuQueue = VEC_HINTS }
   for method in pairs(classes.GpuAtomicVec.methods) do
-    atomic_hints[method] = "atomic operations need a GpuAtomicVec"
+    hints.GpuVec[method] = VEC_HINTS[method] or "atomic operations need a GpuAtomicVec"
   end
-  atomic_hints.edges = "only what histogram returns has edges"
   for name, class in pairs(classes) do
-    guard_class(name, class, name == "GpuVec" and atomic_hints or nil)
+    guard_class(name, class, hints[name])
   end
 end

@@ -93,6 +93,12 @@ describe("a chain", function()
     )
   end)
 
+  it("keeps NaN beside a zero that the driver can foresee", function()
+    local n = vec("int16_t", { 3 })
+    local product = ((n - n) * vec("float", { math.huge }))[1]
+    assert.is_true(product ~= product)
+  end)
+
   it("rounds each operator, whether or not its operands were settled", function()
     local a = vec("float", { 1 + 2 ^ -12 })
     assert.equal(0, (a * a - (1 + 2 ^ -11))[1])

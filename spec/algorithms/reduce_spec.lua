@@ -89,6 +89,8 @@ describe("sum, min, max, argmin and argmax", function()
   it("find a small spread beside a large mean", function()
     assert.near(1, enki.GpuVec.new("float", { 16777213, 16777215 }):std(), 1e-6)
     assert.near(1, enki.GpuVec.new("int64_t", { 1 << 50, (1 << 50) + 2 }):std(), 1e-6)
+    assert.near(2 ^ 63, enki.GpuVec.new("uint64_t", { 0, -1, 1, -2 }):std(), 2 ^ 44)
+    assert.near(2 ^ 63, enki.GpuVec.new("int64_t", { math.mininteger, math.maxinteger }):std(), 2 ^ 44)
     assert.equal(2 ^ 62, enki.GpuVec.new("int64_t", 5):fill(1 << 62):mean())
   end)
 

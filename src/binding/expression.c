@@ -170,7 +170,7 @@ static int test_each(lua_State *L) {
   lua_settop(L, 3);
   Resource *vec = check_self(L, ANY_OPERAND);
   Expression expression;
-  start_from_text(L, 2, "v:filter \"x > 10\"", &expression);
+  start_from_text(L, 2, "v:filter \"x > 10\", or v:filter(\"flag\", {flag = flags})", &expression);
   add_vec(&expression, "x", vec);
   expression.request.type = TYPE_BOOL;
   add_names(L, 3, &expression);

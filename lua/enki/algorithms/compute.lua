@@ -20,7 +20,7 @@ local filter_for = memoize(function(size, is_long)
   local is_cpu = device.kind == "cpu"
   local define = { LANES = lanes, SUBGROUPS = is_cpu and 1 or subgroups, IN_ROWS = not is_cpu or nil }
   define.STRETCHES, define.AT_ONCE =
-    is_cpu and 32 or is_long and 2 or 1, size <= 8 and 8 or size <= 32 and 2 or 1
+    is_cpu and 32 or is_long and 4 or 1, size <= 8 and 8 or size <= 32 and 2 or 1
   define.TAKES_TICKETS = is_cpu or device.loop_cap > 0 or nil
   local threads = lanes * define.SUBGROUPS
   return embedded.fused("algorithms/filter", define), threads, threads * define.STRETCHES * 32

@@ -132,20 +132,25 @@ function reduce.mean(vec)
   return mean(vec, "mean")
 end
 
---- The kernel, the type of its sums, and whether its centre is an integer.
----@type fun(element: enki.Type): function, enki.Type, boolean
+local WHOLE_UNIT = 1 << 32
+
+--- The kernel, the type of its sums, and that of its centre if it is an integer.
+---@type fun(element: enki.Type): function, enki.Type, enki.Type?
 local spread_for = memoize(function(element)
   local real = (adds_doubles() or element == T.double) and T.double or T.float
-  local is_whole = real == T.float and element.number ~= "float"
-  local define = { REAL = real, PAIR = types.vector(real, 2), CENTRE = is_whole and T.i64 or real }
-  return embedded.fused("algorithms/spread", define), define.PAIR, is_whole
+  local whole = real == T.float and element.number ~= "float" and (element == T.u64 and T.u64 or T.i64) or nil
+  local define = { REAL = real, PAIR = types.vector(real, 2), WHOLE = whole, UNIT = WHOLE_UNIT }
+  return embedded.fused("algorithms/spread", define), define.PAIR, whole
 end)
 
---- The bits of the 64-bit integer, signed or not, that is at or just below a mean.
----@param real number
+--- The bits of the integer at or below `centre + offset`, or near it if a float has rounded that past the greatest.
+---@param centre integer
+---@param offset number
+---@param whole enki.Type
 ---@return integer
-local function nearest_word(real)
-  return math.tointeger(math.floor(real < 2 ^ 63 and real or real - 2 ^ 64)) --[[@as integer]]
+local function moved_word(centre, offset, whole)
+  local step = math.min(offset // 1, (whole == T.u64 and 2 ^ 64 or 2 ^ 63) - 2048)
+  return centre + math.tointeger(step < 2 ^ 63 and step or step - 2 ^ 64) --[[@as integer]]
 end
 
 --- The sums about zero will do unless the mean is so large beside the spread that they cancel. The second pass is
@@ -154,19 +159,20 @@ end
 ---@return number
 function reduce.std(vec)
   local element = common.number(vec, "std")
-  local spread, pair, is_whole = spread_for(element)
-  local most_cancelled = pair == T.vec2 and 1 or element == T.float and 1e6 or 1e2
-  local centre, variance = pair == T.vec2 and mean(vec, "std") --[[@as number]] or 0, 0
+  local spread, pair, whole = spread_for(element)
+  local most_cancelled, unit =
+    pair == T.vec2 and 1 or element == T.float and 1e6 or 1e2, whole and WHOLE_UNIT or 1
+  local centre, variance, offset = 0, 0, pair == T.vec2 and mean(vec, "std") --[[@as number]] or 0
   local chain <close>, source, cells, is_filtered = core.chain_of(vec)
   for _ = 1, 2 do
-    centre = is_whole and nearest_word(centre) or centre
+    centre = whole and moved_word(centre --[[@as integer]], offset, whole) or centre + offset
     local sums <close> = new_atomic(pair)
     local length = common.reduce(spread(chain, source), chain, cells, is_filtered, centre, sums)
     common.refuse_empty("std", length)
     local first, second = table.unpack(sums:get())
-    local offset = first / length
-    centre, variance = centre + offset, second / length - offset * offset
-    if offset * offset <= most_cancelled * variance and variance < math.huge or centre - centre ~= 0 then
+    offset = first * unit / length
+    variance = second * unit * unit / length - offset * offset
+    if offset * offset <= most_cancelled * variance and variance < math.huge or offset - offset ~= 0 then
       break
     end
   end

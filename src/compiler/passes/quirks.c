@@ -22,12 +22,14 @@ static bool has_float_zero(Compilation *c, const Inst *inst) {
   return inst->type->count == 0 && inst->constant->number.real == 0;
 }
 
-// A zero can reach arithmetic through variables and calls too.
+// A zero can reach arithmetic through variables and calls too, or be an integer that the driver works out.
 static Inst *hide_zeros(Builder *b, Inst *inst, void *data) {
   (void)data;
   bool compares = inst->kind == OP_BINARY && operator_compares(inst->op);
+  bool makes_float = inst->kind == OP_CONVERT && inst->type->number == NUMBER_FLOAT;
   for (uint32_t i = 0; !compares && i < inst->count; i++)
-    if (has_float_zero(b->unit->c, inst->operands[i]))
+    if (has_float_zero(b->unit->c, inst->operands[i]) ||
+        (makes_float && type_has_integers(inst->operands[i]->type)))
       inst->operands[i] = opaque(b, inst->operands[i]);
   return inst;
 }
