@@ -20,10 +20,15 @@ local function compile(name, define, ...)
     return results
   end
   local missing = tostring(results[1]):match("enki%[limit%]: [^\n]-(needs [%w_]+, which [^\n]* lacks)")
-  local hint = name == "algorithms/map"
-    and 'beside a float, an integer vec gives doubles: first :map("x", "float")'
-  return missing and errors.raise("limit", "this call " .. missing, missing:find("float64") and hint or nil)
-    or error(results[1], 0)
+  if missing then
+    local hint = 'beside a float, an integer vec gives doubles: first :map("x", "float")'
+    errors.raise(
+      "limit",
+      "this call " .. missing,
+      name == "algorithms/map" and missing:find("float64") and hint or nil
+    )
+  end
+  error(results[1], 0)
 end
 
 ---@param source string of a chain, or empty

@@ -8,7 +8,7 @@ local types = {}
 ---@field type enki.Type
 ---@field offset integer
 
----@class enki.Type
+---@class enki.Type: enki.Struct
 ---@field shape "scalar"|"vector"|"matrix"|"array"|"struct"
 ---@field name string
 ---@field size integer

@@ -69,8 +69,10 @@ static void destroy_idle_slab(GpuPool *pool, Slab *slab) {
 // The longest idle go first. Otherwise stale slabs could fill the allowance, and a loop would remake its own
 // each turn.
 static void trim_to(GpuPool *pool, uint64_t idle) {
-  while (pool->idle > idle)
-    destroy_idle_slab(pool, pool->oldest_idle);
+  for (Slab *slab = pool->oldest_idle, *newer; slab && pool->idle > idle; slab = newer) {
+    newer = slab->newer;
+    destroy_idle_slab(pool, slab);
+  }
 }
 
 void gpu_pool_trim(GpuPool *pool) {

@@ -105,8 +105,9 @@ static const char *pattern_of(Arithmetic operation, const Type *scalar) {
       "%s + %s",        "%s - %s", "%s * %s",       "-%s",           "floor_divide(%s, %s)",
       "modulo(%s, %s)", "%s / %s", "power(%s, %s)", "%s & %s",       "%s | %s",
       "%s ^ %s",        "~%s",     "shift(%s, %s)", "shift(%s, -%s)"};
-  static const char *const ON_BOOLS[] = {"%s && %s", "%s || %s", "%s != %s", "!%s"};
-  return scalar == TYPE_BOOL ? ON_BOOLS[operation - ARITHMETIC_AND] : PATTERNS[operation];
+  static const char *const ON_BOOLS[ARITHMETIC_COUNT] = {
+      [ARITHMETIC_AND] = "%s && %s", "%s || %s", "%s != %s", "!%s"};
+  return (scalar == TYPE_BOOL ? ON_BOOLS : PATTERNS)[operation];
 }
 
 enum { SIDE_TEXT_SIZE = 40 };

@@ -28,7 +28,8 @@ end)
 local function range_of(vec, element)
   local chain <close>, source, cells, is_filtered = core.chain_of(vec)
   local best <close>, length = extreme.find(element, true, true, chain, source, cells, is_filtered)
-  return table.unpack(length > 0 and best:to_table() or { 0, 1 })
+  local ends = length > 0 and best:to_table() or { 0, 1 }
+  return ends[1], ends[2]
 end
 
 ---@param vec enki.GpuVec

@@ -17,7 +17,7 @@ end
 ---@param method function
 ---@param arguments { n: integer }
 ---@param position integer
----@return any, any
+---@return any ...
 local function call_on_items(method, arguments, position)
   if position > arguments.n then
     return method(table.unpack(arguments, 1, arguments.n))

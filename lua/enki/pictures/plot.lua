@@ -20,10 +20,13 @@ local SHORTEST_BARS, MOST_COLUMNS = 10, 2000
 ---@return string[]?
 local function edge_labels(vec)
   local edges, element = histogram.find_edges(vec)
-  local labels = edges and {}
-  for digits = 4, edges and 17 or 0 do
+  if not edges then
+    return nil
+  end
+  local labels = {}
+  for digits = 4, 17 do
     local are_distinct = true
-    for i, edge in ipairs(edges or {}) do
+    for i, edge in ipairs(edges) do
       local is_plain = edge % 1 == 0 and math.abs(edge) < 1e9
       labels[i] = math.type(edge) == "integer" and describe.value(edge, element)
         or (is_plain and "%.0f" or "%." .. digits .. "g"):format(edge)

@@ -237,11 +237,11 @@ static void write_expr(Writer *w, const Expr *expr) {
     write_constant(w, expr->constant, false);
     return;
   }
-  w->term->cannot_wait |=
-      w->depth > MOST_WAITING_LEVELS || (expr->type && may_lack_type(w->device, expr->type));
   w->depth++;
   write_form(w, expr);
   w->depth--;
+  w->term->cannot_wait |=
+      w->depth > MOST_WAITING_LEVELS || (expr->type && may_lack_type(w->device, expr->type));
 }
 
 void write_term(Compilation *c, const Expr *expr, const FreeName *names, const GpuInfo *device,
