@@ -116,7 +116,7 @@ cases.throughput = {
     limits = { cuda = 0.85 },
   },
   { work = "scan", bytes = 8, peers = LIBRARIES, limits = { cub = 1.5 } },
-  { work = "sort", bytes = 8, peers = LIBRARIES, limits = { cub = 2 } },
+  { work = "sort", bytes = 8, peers = LIBRARIES, limits = { cub = 1 } },
   {
     work = "group_by",
     bins = 1 << 20,
