@@ -50,6 +50,16 @@ function common.refuse_empty(method, length)
   end
 end
 
+---@param what string
+---@param keys enki.GpuVec
+---@param values enki.GpuVec
+function common.check_paired(what, keys, values)
+  if #keys ~= #values then
+    local message = "%s needs a value for each key, but there are %d keys and %d values"
+    errors.raise("argument", message:format(what, #keys, #values))
+  end
+end
+
 --- The type in which weights add up, or with no weights that of a count.
 ---@param method string
 ---@param weights any

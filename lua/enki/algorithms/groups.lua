@@ -4,7 +4,6 @@ local check = require("enki.check")
 local common = require("enki.algorithms.common")
 local compact = require("enki.algorithms.compact")
 local core = require("enki.core")
-local errors = require("enki.errors")
 local survey = require("enki.algorithms.survey")
 local totals_for = require("enki.algorithms.totals")
 
@@ -213,10 +212,7 @@ end
 function groups.group(keys, values)
   local key = common.number(keys, "group")
   check.other_vec("group", "values", values)
-  if #values ~= #keys then
-    local message = "group needs a value for each key, but there are %d keys and %d values"
-    errors.raise("argument", message:format(#keys, #values))
-  end
+  common.check_paired("group", keys, values)
   local distinct, count, sum, mean, min, max =
     gather(totals_for(key, common.number(values, "group")), keys, values)
   return { keys = distinct, count = count, sum = sum, mean = mean, min = min, max = max }

@@ -3,7 +3,6 @@ local check = require("enki.check")
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local embedded = require("enki.embedded")
-local errors = require("enki.errors")
 local memoize = require("enki.memoize")
 local types = require("enki.types")
 
@@ -90,10 +89,7 @@ local maps = { methods = {} }
 function maps.from(keys, values)
   local wide_keys <close> = widened(keys, "keys")
   local wide_values <close> = widened(values, "values")
-  if #keys ~= #values then
-    local message = "a map needs a value for each key, but there are %d keys and %d values"
-    errors.raise("argument", message:format(#keys, #values))
-  end
+  common.check_paired("a map", keys, values)
   keys, values = wide_keys or keys, wide_values or values
   local zero <close> = new_vec(values:type(), 1)
   return build(keys, values, zero, #keys)
