@@ -28,6 +28,8 @@ typedef struct {
   const Type *key_type; // of a map
   uint32_t capacity;    // of a map
   bool is_view;
+  uint8_t dimensions; // of a shaped vec: 2 or 3. A flat one has 0.
+  uint32_t sides[3];  // of a shaped vec, x first, and 1 past its dimensions
 
   // A vec is pending while it has a value: see link.h. It has the elements for which the guard is true, if it
   // has one, and its length is then that before the filter.

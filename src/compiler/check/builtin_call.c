@@ -1,5 +1,5 @@
 // Fitting the signatures of builtins.c to arguments.
-#include "compiler/check/internal.h"
+#include "compiler/check/library.h"
 
 #include "base/numbers.h"
 

@@ -307,9 +307,7 @@ static inline uint32_t parameter_count(const Node *function) {
   return function->children.count - FIRST_PARAMETER;
 }
 
-// library.c
-
-const Routine *library_routine(Checker *checker, const char *name, const Type *argument);
+// library.c: see library.h.
 
 // construct.c
 

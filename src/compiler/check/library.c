@@ -1,6 +1,6 @@
 // The forms of GLSL's functions that devices lack. They are helpers in shaders/library, read when first
 // needed.
-#include "compiler/check/internal.h"
+#include "compiler/check/library.h"
 
 #include "compiler/front/front.h"
 

@@ -45,7 +45,17 @@ typedef enum {
   NODE_KERNEL, // NULL, block, declarators of the parameters...; .name; .dimensions: its tile, if it fixes one
 } NodeKind;
 
-typedef enum { SUFFIX_NONE, SUFFIX_U, SUFFIX_L, SUFFIX_UL, SUFFIX_S, SUFFIX_US, SUFFIX_F, SUFFIX_LF } Suffix;
+typedef enum {
+  SUFFIX_NONE,
+  SUFFIX_U,
+  SUFFIX_L,
+  SUFFIX_UL,
+  SUFFIX_S,
+  SUFFIX_US,
+  SUFFIX_F,
+  SUFFIX_LF,
+  SUFFIX_HF,
+} Suffix;
 
 // Bits. Below these is one for each Role. A precision such as `highp` changes nothing, and has none.
 enum {
