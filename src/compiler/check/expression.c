@@ -1,4 +1,4 @@
-#include "compiler/check/internal.h"
+#include "compiler/check/library.h"
 
 #include "compiler/front/front.h"
 
@@ -139,7 +139,8 @@ static Expr *check_index(Checker *checker, const Node *node) {
 static Expr *check_field(Checker *checker, const Node *node) {
   if (is_free_name(checker, child(node, 0), "space"))
     return space_field(checker, node);
-  return field_of(checker, node, check_expression(checker, child(node, 0)));
+  Expr *object = check_expression(checker, child(node, 0));
+  return is_random(checker, object) ? random_member(checker, node, object) : field_of(checker, node, object);
 }
 
 // A method of a queue or a map.
@@ -158,6 +159,8 @@ static Expr *check_method(Checker *checker, const Node *node) {
   if (is_free_name(checker, child(node, 0), "space"))
     return space_method(checker, node);
   Expr *object = check_expression(checker, child(node, 0));
+  if (is_random(checker, object))
+    return random_member(checker, node, object);
   if (strcmp(node->name, "length") == 0) {
     check_argument_count(checker->c, node, node->children.count - 1, 0);
     return length_of(checker->c, node->at, object);

@@ -27,3 +27,13 @@ const Routine *library_routine(Checker *checker, const char *name, const Type *a
   }
   fail_internally(checker->c, "the library has no %s(%s)", name, argument->name);
 }
+
+bool is_random(const Checker *checker, const Expr *expr) {
+  TopLevel *top = checker->library ? top_name(checker->library->declarations, "Random")->value : NULL;
+  return top && expr->type && !is_reference(expr) &&
+         expr->type == definition_of(checker->library, top)->meaning.type;
+}
+
+Expr *random_member(Checker *checker, const Node *node, Expr *object) {
+  fail(checker->c, node->at, NULL, "%s has no member '%s'", object->type->name, node->name);
+}
