@@ -8,13 +8,13 @@ local errors = require("enki.errors")
 local MOST = {}
 for most, names in pairs({
   [0] = [[device devices memory clock enki.wait free type to_table to_bytes to_vec clone clear capacity mark sum
-    min max mean std argmin argmax scan unique edges keys values GpuAtomic:get GpuAtomic:load inc dec]],
+    min max mean std argmin argmax scan unique edges keys values shape GpuAtomic:get GpuAtomic:load inc dec]],
   [1] = [[init flow wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
     fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load range quantile top argsort take
     group resize append reserve]],
   [2] = [[kernel load struct new from from_bytes gpu_xy set write slice count filter bincount progress
-    compare_exchange]],
-  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show",
+    compare_exchange shader load_shader kernels dispatch dispatch_debug]],
+  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape",
   [4] = "enki.GpuAtomicMap.new histogram save_image",
   [false] = "run run_unchecked run_debug explain glsl sort",
 }) do

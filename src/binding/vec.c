@@ -234,6 +234,33 @@ static int vec_view(lua_State *L) {
   return push_view(L, vec, 0, type, bytes / type->size);
 }
 
+static int vec_reshape(lua_State *L) {
+  static const char *const SIDE_NAMES[] = {"the width", "the height", "the depth"};
+  const Resource *vec = check_resource(L, ANY_VEC);
+  int dimensions = !lua_isnoneornil(L, 4) ? 3 : !lua_isnoneornil(L, 3) ? 2 : 1;
+  uint32_t sides[3] = {1, 1, 1};
+  for (int axis = 0; axis < dimensions; axis++)
+    sides[axis] = check_length(L, 2 + axis, SIDE_NAMES[axis]);
+  // A double is exact wherever the product could be a length.
+  double cells = (double)sides[0] * sides[1] * sides[2];
+  if (cells != vec->length)
+    raise_new(L, ERROR_ARGUMENT, "a shape of %s holds %.0f elements, but this %s has %u",
+              show_sides(sides, dimensions).text, cells, RESOURCE_NAMES[vec->kind], vec->length);
+  push_view(L, vec, 0, vec->type, vec->length);
+  resource_set_shape(lua_touserdata(L, -1), sides, dimensions);
+  return 1;
+}
+
+static int vec_shape(lua_State *L) {
+  const Resource *vec = check_self(L, ANY_VEC);
+  if (!vec->dimensions)
+    return vec_length(L);
+  enter_with(L, vec);
+  for (int axis = 0; axis < vec->dimensions; axis++)
+    lua_pushinteger(L, vec->sides[axis]);
+  return vec->dimensions;
+}
+
 // For the built-in algorithms, which overwrite every element: zeroing would cost a pass over the memory.
 static int uninitialized_vec(lua_State *L) {
   const Type *type = check_type(L, 1);
@@ -258,10 +285,13 @@ void open_vec(lua_State *L) {
   static const luaL_Reg PLAIN[] = {{"new", vec_new}, {"from_bytes", vec_from_bytes}, {NULL, NULL}};
   static const luaL_Reg ATOMIC[] = {
       {"new", atomic_vec_new}, {"from_bytes", atomic_vec_from_bytes}, {NULL, NULL}};
-  static const luaL_Reg METHODS[] = {
-      {"get", vec_get},     {"set", vec_set},       {"to_table", vec_to_table}, {"to_bytes", vec_to_bytes},
-      {"write", vec_write}, {"fill", vec_fill},     {"clone", vec_clone},       {"slice", vec_slice},
-      {"view", vec_view},   {"resize", vec_resize}, {"append", vec_append},     {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {{"get", vec_get},           {"set", vec_set},
+                                     {"to_table", vec_to_table}, {"to_bytes", vec_to_bytes},
+                                     {"write", vec_write},       {"fill", vec_fill},
+                                     {"clone", vec_clone},       {"slice", vec_slice},
+                                     {"view", vec_view},         {"resize", vec_resize},
+                                     {"append", vec_append},     {"reshape", vec_reshape},
+                                     {"shape", vec_shape},       {NULL, NULL}};
   static const luaL_Reg METAMETHODS[] = {{"__index", vec_index},
                                          {"__newindex", vec_set},
                                          {"__len", vec_length},

@@ -3,6 +3,8 @@
 #include "base/numbers.h"
 #include "runtime/transfer.h"
 
+#include <stdio.h>
+
 const char *const RESOURCE_NAMES[RESOURCE_KINDS] = {"GpuAtomic", "GpuVec", "GpuAtomicVec", "GpuQueue",
                                                     "GpuAtomicMap"};
 
@@ -62,6 +64,19 @@ void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint
                      .offset = vec->offset + skipped,
                      .length = length};
   vec->storage->owned.references++;
+}
+
+void resource_set_shape(Resource *vec, const uint32_t sides[3], int dimensions) {
+  vec->dimensions = dimensions > 1 ? (uint8_t)dimensions : 0;
+  for (int axis = 0; axis < 3; axis++)
+    vec->sides[axis] = axis < vec->dimensions ? sides[axis] : 1;
+}
+
+SidesText show_sides(const uint32_t sides[3], int dimensions) {
+  SidesText shown = {0};
+  for (int axis = 0, used = 0; axis < dimensions; axis++)
+    used += snprintf(shown.text + used, sizeof shown.text - (size_t)used, axis ? " x %u" : "%u", sides[axis]);
+  return shown;
 }
 
 void resource_free(Context *context, Resource *resource) {

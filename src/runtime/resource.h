@@ -69,6 +69,16 @@ bool resource_grow(Context *context, Resource *resource, uint32_t length, Error 
 // Makes `view` share `length` elements of `type`, starting `skipped` bytes into a vec or a queue's items.
 void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint32_t length, Resource *view);
 
+// Gives a vec the first `dimensions` of `sides`, whose product is its length. Fewer than 2 make it flat.
+void resource_set_shape(Resource *vec, const uint32_t sides[3], int dimensions);
+
+typedef struct {
+  char text[40];
+} SidesText;
+
+// For messages: "640 x 480".
+SidesText show_sides(const uint32_t sides[3], int dimensions);
+
 // May be repeated, and is safe in a finalizer.
 void resource_free(Context *context, Resource *resource);
 

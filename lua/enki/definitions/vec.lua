@@ -129,6 +129,19 @@ function GpuVec:slice(first, last) end
 ---@return Vec
 function GpuVec:view(type) end
 
+--- A view with a shape, `x` fastest. The sides multiply to the length, and one side alone gives a flat view.
+---@generic Vec
+---@param self Vec
+---@param width integer
+---@param height? integer
+---@param depth? integer
+---@return Vec
+function GpuVec:reshape(width, height, depth) end
+
+--- The sides. A flat vec gives its length alone.
+---@return integer width, integer? height, integer? depth
+function GpuVec:shape() end
+
 --- Keeps the elements that remain, and adds zeros. Views follow it.
 ---@generic Vec
 ---@param self Vec
