@@ -21,6 +21,7 @@ static inline void hide_feature(VkPhysicalDeviceFeatures2 *features, const char 
   } FEATURES[] = {CORE(shaderFloat64),
                   CORE(shaderInt16),
                   CORE(shaderInt64),
+                  V12(shaderFloat16),
                   V12(shaderInt8),
                   V12(shaderBufferInt64Atomics),
                   V12(shaderSharedInt64Atomics),

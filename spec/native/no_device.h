@@ -30,7 +30,8 @@ static inline GpuInfo made_up_device(bool is_cpu) {
                                 .loses_last_turn = true,
                                 .misorders_widened = true,
                                 .folds_float_zeros = true,
-                                .splits_fma = true};
+                                .splits_fma = true,
+                                .misrounds_halves = true};
   else
     device.quirks = (GpuQuirks){.skips_narrowing = true, .estimates_division = true, .reconverges = true};
   return device;

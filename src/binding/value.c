@@ -58,7 +58,7 @@ static inline bool to_scalar(lua_State *L, int index, int lua_kind, const Type *
     value.integer = lua_toboolean(L, index);
   } else if (type->number == NUMBER_FLOAT) {
     value.real = lua_tonumber(L, index);
-    if (type->size == sizeof(float) && isinf((float)value.real) && !isinf(value.real))
+    if (type->size < 8 && isfinite(value.real) && isinf(number_rounded(type, value.real)))
       return false;
   } else if (!to_integer(L, index, type, &value.integer)) {
     return false;

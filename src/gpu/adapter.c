@@ -135,13 +135,33 @@ static void choose_subgroups(Adapter *adapter, const VkPhysicalDeviceSubgroupSiz
                                         (uint64_t)sizes.maxComputeWorkgroupSubgroups * info->subgroup_size);
 }
 
+// The widest floats that can have a mode, together with halves. Some devices have one setting for all widths.
+static uint32_t widest_with(VkShaderFloatControlsIndependence independence, bool for_halves,
+                            bool for_others) {
+  return !for_halves                                                 ? 0
+         : for_others                                                ? 64
+         : independence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL ? 16
+                                                                     : 0;
+}
+
 static void describe_floats(Adapter *adapter, const VkPhysicalDeviceFloatControlsProperties *floats) {
   adapter->info.quirks.assumes_finite |=
       !floats->shaderSignedZeroInfNanPreserveFloat32 ||
       (adapter->info.features[FEATURE_FLOAT64] && !floats->shaderSignedZeroInfNanPreserveFloat64);
-  // Some devices have one setting for all widths.
-  adapter->keeps_subnormals = floats->shaderDenormPreserveFloat16 && floats->shaderDenormPreserveFloat32 &&
-                              floats->shaderDenormPreserveFloat64;
+  FloatModes *modes = &adapter->float_modes;
+  modes->keeps_specials = !adapter->info.quirks.assumes_finite;
+  modes->widest_subnormal =
+      widest_with(floats->denormBehaviorIndependence, floats->shaderDenormPreserveFloat16,
+                  floats->shaderDenormPreserveFloat32 && floats->shaderDenormPreserveFloat64);
+  modes->widest_rounded =
+      widest_with(floats->roundingModeIndependence, floats->shaderRoundingModeRTEFloat16,
+                  floats->shaderRoundingModeRTEFloat32 && floats->shaderRoundingModeRTEFloat64);
+  if (modes->widest_rounded && floats->roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL)
+    modes->widest_rounded = 16;
+  adapter->info.quirks.misrounds_halves |= !modes->widest_subnormal || !modes->widest_rounded ||
+                                           !modes->keeps_specials ||
+                                           !floats->shaderSignedZeroInfNanPreserveFloat16;
+  modes->defines_halves = !adapter->info.quirks.misrounds_halves;
 }
 
 static bool describe_features(Adapter *adapter, VkSubgroupFeatureFlags subgroup) {
@@ -152,6 +172,7 @@ static bool describe_features(Adapter *adapter, VkSubgroupFeatureFlags subgroup)
   has[FEATURE_FLOAT64] = all.core.features.shaderFloat64;
   has[FEATURE_INT8] = all.v12.shaderInt8 && all.v12.storageBuffer8BitAccess;
   has[FEATURE_INT16] = all.core.features.shaderInt16 && all.v11.storageBuffer16BitAccess;
+  has[FEATURE_FLOAT16] = all.v12.shaderFloat16 && has[FEATURE_INT16];
   has[FEATURE_INT64_ATOMICS] = all.v12.shaderBufferInt64Atomics;
   has[FEATURE_SHARED_INT64_ATOMICS] = all.v12.shaderSharedInt64Atomics;
   has[FEATURE_FLOAT_ATOMIC_ADD] = all.floats.shaderBufferFloat32AtomicAdd;
@@ -246,6 +267,7 @@ VkResult adapter_open(const Adapter *adapter, VkDevice *device) {
   on.core.features.shaderInt64 = on.v12.bufferDeviceAddress = VK_TRUE;
   on.v12.timelineSemaphore = on.v12.scalarBlockLayout = VK_TRUE;
   on.core.features.shaderFloat64 = has[FEATURE_FLOAT64];
+  on.v12.shaderFloat16 = has[FEATURE_FLOAT16];
   on.v12.shaderInt8 = on.v12.storageBuffer8BitAccess = has[FEATURE_INT8];
   on.core.features.shaderInt16 = on.v11.storageBuffer16BitAccess = has[FEATURE_INT16];
   on.v12.shaderBufferInt64Atomics = has[FEATURE_INT64_ATOMICS];

@@ -10,6 +10,7 @@ typedef struct Gpu Gpu;
 // What a device may lack. FEATURE_NAMES holds the names that `enki.device()` and errors show.
 typedef enum {
   FEATURE_FLOAT64,
+  FEATURE_FLOAT16,
   FEATURE_INT8,
   FEATURE_INT16,
   FEATURE_INT64_ATOMICS,
@@ -54,6 +55,7 @@ typedef struct {
   // These two are as Vulkan allows, and probe.c measures them.
   bool estimates_division; // and square roots, of floats
   bool splits_fma;         // into two roundings
+  bool misrounds_halves;   // or flushes them, for all that it promises; Vulkan allows that too
   // These two are not faults, but more than Vulkan promises.
   bool reconverges;
   bool exceeds_allocation_limit;

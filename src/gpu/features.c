@@ -3,6 +3,7 @@
 
 const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_FLOAT64] = "float64",
+    [FEATURE_FLOAT16] = "float16",
     [FEATURE_INT8] = "int8",
     [FEATURE_INT16] = "int16",
     [FEATURE_INT64_ATOMICS] = "int64_atomics",

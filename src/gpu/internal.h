@@ -4,6 +4,7 @@
 #include "gpu/buffer.h"
 #include "gpu/device.h"
 #include "gpu/forecast.h"
+#include "gpu/spirv.h"
 #include "gpu/stream.h"
 #include "os/courier.h"
 
@@ -31,8 +32,8 @@ typedef struct {
   uint32_t asked_lanes;        // the size of subgroup that pipelines ask for
   bool fills_subgroups;        // they can ask for full ones
   bool requires_subgroup_size; // they must name the size, because the driver has several
-  bool keeps_subnormals;       // if a shader asks
-  bool has_costly_signals;     // of a semaphore or a fence
+  FloatModes float_modes;
+  bool has_costly_signals; // of a semaphore or a fence
   uint32_t timestamp_bits;
   VkPhysicalDeviceMemoryProperties memory;
 } Adapter;

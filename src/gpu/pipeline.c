@@ -7,7 +7,7 @@
 
 static VkResult create(Gpu *gpu, Spirv *spirv, GpuPipeline *pipeline) {
   const Adapter *adapter = &gpu->adapter;
-  if (!spirv_keep_floats(spirv, !adapter->info.quirks.assumes_finite, adapter->keeps_subnormals))
+  if (!spirv_keep_floats(spirv, adapter->float_modes))
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                    .codeSize = spirv->count * sizeof *spirv->words,

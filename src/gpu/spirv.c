@@ -5,15 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, OP_EXECUTION_MODE = 16, OP_CAPABILITY = 17 };
-enum { CAN_FLOAT64 = 10, CAN_SUBGROUPS = 61, CAN_KEEP_SUBNORMALS = 4464, CAN_KEEP_SPECIALS = 4466 };
-enum { MODE_LOCAL_SIZE = 17, MODE_KEEP_SUBNORMALS = 4459, MODE_KEEP_SPECIALS = 4461 };
+enum { HEADER_WORDS = 5, OP_EXECUTION_MODE = 16, OP_CAPABILITY = 17, OP_TYPE_FLOAT = 22 };
+enum {
+  CAN_FLOAT64 = 10,
+  CAN_SUBGROUPS = 61,
+  CAN_KEEP_SUBNORMALS = 4464,
+  CAN_KEEP_SPECIALS = 4466,
+  CAN_ROUND_TO_EVEN = 4467
+};
+enum {
+  MODE_LOCAL_SIZE = 17,
+  MODE_KEEP_SUBNORMALS = 4459,
+  MODE_KEEP_SPECIALS = 4461,
+  MODE_ROUND_TO_EVEN = 4462
+};
 
 // SPIR-V's numbers for the capabilities that need an optional feature.
 static const struct {
   uint32_t capability;
   Feature feature;
 } NEEDS[] = {
+    {9, FEATURE_FLOAT16},
     {CAN_FLOAT64, FEATURE_FLOAT64},
     {12, FEATURE_INT64_ATOMICS},
     {22, FEATURE_INT16},
@@ -118,15 +130,19 @@ bool spirv_keep_arithmetic(Spirv *spirv) {
   return true;
 }
 
-bool spirv_keep_floats(Spirv *spirv, bool specials, bool subnormals) {
-  enum { MOST_ADDED = 2 * (2 + 3 * 4) };
+bool spirv_keep_floats(Spirv *spirv, FloatModes modes) {
+  enum { MOST_ADDED = 3 * (2 + 3 * 4) };
   uint32_t *grown = realloc(spirv->words, (spirv->count + MOST_ADDED) * sizeof *grown);
   if (!grown)
     return false;
   spirv->words = grown;
-  if (specials)
-    add_mode(spirv, CAN_KEEP_SPECIALS, MODE_KEEP_SPECIALS, 32, needs(spirv, CAN_FLOAT64) ? 64 : 32);
-  if (subnormals)
-    add_mode(spirv, CAN_KEEP_SUBNORMALS, MODE_KEEP_SUBNORMALS, 16, 64);
+  bool for_halves = modes.defines_halves && find(spirv, OP_TYPE_FLOAT, 2, 16);
+  if (modes.keeps_specials)
+    add_mode(spirv, CAN_KEEP_SPECIALS, MODE_KEEP_SPECIALS, for_halves ? 16 : 32,
+             needs(spirv, CAN_FLOAT64) ? 64 : 32);
+  if (for_halves || modes.widest_subnormal > 16)
+    add_mode(spirv, CAN_KEEP_SUBNORMALS, MODE_KEEP_SUBNORMALS, 16, modes.widest_subnormal);
+  if (for_halves)
+    add_mode(spirv, CAN_ROUND_TO_EVEN, MODE_ROUND_TO_EVEN, 16, modes.widest_rounded);
   return true;
 }

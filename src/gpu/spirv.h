@@ -22,6 +22,13 @@ uint32_t spirv_threads(const Spirv *spirv);
 // shaderc can run out of memory following it through a struct. Returns false if the host has no memory.
 bool spirv_keep_arithmetic(Spirv *spirv);
 
-// Tells the driver to keep NaN, infinities and signed zeros, or subnormals, which it is otherwise free to
-// lose. Returns false if the host has no memory for that.
-bool spirv_keep_floats(Spirv *spirv, bool specials, bool subnormals);
+// What a driver does with floats only if a shader asks.
+typedef struct {
+  bool keeps_specials; // NaN, infinities and signed zeros
+  bool defines_halves; // it has all these modes for them
+  // From 16 bits up to these, floats keep subnormals; and round to the nearest even. 0 if none do.
+  uint32_t widest_subnormal, widest_rounded;
+} FloatModes;
+
+// Asks for those. Returns false if the host has no memory.
+bool spirv_keep_floats(Spirv *spirv, FloatModes modes);

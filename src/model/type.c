@@ -22,6 +22,7 @@ const Type VECTOR_TYPES[SCALAR_COUNT][4] = {
     VECTORS(SCALAR_UINT, NUMBER_UNSIGNED, 4, "uint", "u"),
     VECTORS(SCALAR_INT64, NUMBER_SIGNED, 8, "int64_t", "i64"),
     VECTORS(SCALAR_UINT64, NUMBER_UNSIGNED, 8, "uint64_t", "u64"),
+    VECTORS(SCALAR_HALF, NUMBER_FLOAT, 2, "float16_t", "f16"),
     VECTORS(SCALAR_FLOAT, NUMBER_FLOAT, 4, "float", ""),
     VECTORS(SCALAR_DOUBLE, NUMBER_FLOAT, 8, "double", "d"),
 };
@@ -38,7 +39,8 @@ const Type VECTOR_TYPES[SCALAR_COUNT][4] = {
         MATRIX(s, bytes, p "4x2", 4, 2), MATRIX(s, bytes, p "4x3", 4, 3), MATRIX(s, bytes, p "4", 4, 4)      \
   }
 
-static const Type MATRIX_TYPES[2][9] = {MATRICES(SCALAR_FLOAT, 4, "mat"), MATRICES(SCALAR_DOUBLE, 8, "dmat")};
+static const Type MATRIX_TYPES[3][9] = {MATRICES(SCALAR_HALF, 2, "f16mat"), MATRICES(SCALAR_FLOAT, 4, "mat"),
+                                        MATRICES(SCALAR_DOUBLE, 8, "dmat")};
 
 // The first alias of a scalar is also a prefix for its vectors and matrices.
 static const char *const ALIASES[SCALAR_COUNT][2] = {
@@ -50,6 +52,7 @@ static const char *const ALIASES[SCALAR_COUNT][2] = {
     [SCALAR_UINT] = {"u32", "uint32_t"},
     [SCALAR_INT64] = {"i64", "isize"},
     [SCALAR_UINT64] = {"u64", "usize"},
+    [SCALAR_HALF] = {"f16"},
     [SCALAR_FLOAT] = {"f32", "float32_t"},
     [SCALAR_DOUBLE] = {"f64", "float64_t"},
 };
@@ -59,7 +62,7 @@ const Type *type_integer(NumberKind number, uint32_t size) {
 }
 
 const Type *type_matrix(const Type *scalar, uint32_t columns, uint32_t rows) {
-  return &MATRIX_TYPES[scalar == TYPE_DOUBLE][(columns - 2) * 3 + rows - 2];
+  return &MATRIX_TYPES[log2_down(scalar->size) - 1][(columns - 2) * 3 + rows - 2];
 }
 
 const Type *type_with_scalar(const Type *type, const Type *scalar) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "model/half.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -40,6 +41,7 @@ typedef enum {
   SCALAR_UINT,
   SCALAR_INT64,
   SCALAR_UINT64,
+  SCALAR_HALF,
   SCALAR_FLOAT,
   SCALAR_DOUBLE,
   SCALAR_COUNT
@@ -54,6 +56,7 @@ extern const Type VECTOR_TYPES[SCALAR_COUNT][4];
 #define TYPE_UINT TYPE_VECTOR(UINT, 1)
 #define TYPE_INT64 TYPE_VECTOR(INT64, 1)
 #define TYPE_UINT64 TYPE_VECTOR(UINT64, 1)
+#define TYPE_HALF TYPE_VECTOR(HALF, 1)
 #define TYPE_FLOAT TYPE_VECTOR(FLOAT, 1)
 #define TYPE_DOUBLE TYPE_VECTOR(DOUBLE, 1)
 
@@ -88,6 +91,11 @@ static inline uint32_t type_part_offset(const Type *type, uint32_t position) {
 // Whether it is an integer or a vector of them.
 static inline bool type_has_integers(const Type *type) {
   return type->number == NUMBER_SIGNED || type->number == NUMBER_UNSIGNED;
+}
+
+// Whether it is a float16_t, or a vector or a matrix of them.
+static inline bool type_has_halves(const Type *type) {
+  return type->number == NUMBER_FLOAT && type->grain == 2;
 }
 
 static inline bool type_is_integer(const Type *type) {
@@ -166,15 +174,24 @@ static inline Number number_load(const Type *scalar, const void *bytes) {
     memcpy(&value, bytes, 4);
   else
     memcpy(&value, bytes, scalar->size);
-  if (scalar->number == NUMBER_SIGNED) {
+  if (scalar == TYPE_HALF) {
+    value.real = half_value((uint16_t)value.integer);
+  } else if (scalar->number == NUMBER_SIGNED) {
     uint64_t sign = (uint64_t)1 << (8 * scalar->size - 1);
     value.integer = (int64_t)(((uint64_t)value.integer ^ sign) - sign);
   }
   return value;
 }
 
+// To a float of any width.
+static inline double number_rounded(const Type *scalar, double value) {
+  return scalar == TYPE_HALF ? half_value(half_bits(value)) : scalar == TYPE_FLOAT ? (float)value : value;
+}
+
 // An integer wraps to the type's width.
 static inline void number_store(const Type *scalar, Number value, void *bytes) {
+  if (scalar == TYPE_HALF)
+    value.integer = half_bits(value.real);
   if (scalar->size != 4) {
     memcpy(bytes, &value, scalar->size);
   } else if (scalar->number == NUMBER_FLOAT) {

@@ -25,6 +25,7 @@ static void need_type(Unit *unit, const Type *type) {
     need_type(unit, type->element);
   else
     need(unit, type == TYPE_DOUBLE ? FEATURE_FLOAT64
+               : type == TYPE_HALF ? FEATURE_FLOAT16
                : type->size == 1   ? FEATURE_INT8
                : type->size == 2   ? FEATURE_INT16
                                    : FEATURE_COUNT);

@@ -13,7 +13,7 @@ enum {
   SIGNED = INT | 1 << SCALAR_INT64,
   NARROW_SIGNED = 1 << SCALAR_INT8 | 1 << SCALAR_INT16,
   INTEGERS = (2 << SCALAR_UINT64) - (1 << SCALAR_INT8),
-  FLOAT = 1 << SCALAR_FLOAT,
+  FLOAT = 1 << SCALAR_HALF | 1 << SCALAR_FLOAT,
   FLOATS = FLOAT | 1 << SCALAR_DOUBLE,
   NUMBERS = INTEGERS | FLOATS,
   ALL = NUMBERS | BOOLS,
@@ -30,6 +30,20 @@ enum {
 #define COUNTS_BITS(name) \
   PLAIN(name, "intN T", WORDS), \
   {{name, 0, false, FEATURE_COUNT}, "int64_tN T ", LONGS, ANY_SIZE, OPERATOR_NONE, true}
+#define DOT(name, result, left, right) SIZED(name, result " " left " " right, 0, VECTORS)
+#define DOT_AND_SUM(name, result, left, right) DOT(name, result, left, right " " result)
+#define PACKED(name, result, left, right) FIXED(name, result " " left " " right)
+#define PACKED_AND_SUM(name, result, left, right) PACKED(name, result, left, right " " result)
+#define OF_ANY_SIGNS(FORM, name, result, factor) \
+  FORM(name, result, factor, factor), \
+  FORM(name, result, factor, "u" factor), \
+  FORM(name, result, "u" factor, factor), \
+  FORM(name, "u" result, "u" factor, "u" factor)
+#define OF_ANY_INTEGERS(FORM, name) \
+  OF_ANY_SIGNS(FORM, name, "int", "int8_tN"), \
+  OF_ANY_SIGNS(FORM, name, "int", "int16_tN"), \
+  OF_ANY_SIGNS(FORM, name, "int", "intN"), \
+  OF_ANY_SIGNS(FORM, name, "int64_t", "int64_tN")
 #define SUBGROUP(name, signature, scalars, feature) \
   {{"subgroup" name, 0, true, feature}, signature " ", scalars, ANY_SIZE, OPERATOR_NONE, false}
 #define REDUCES(name, scalars) \
@@ -128,10 +142,25 @@ const BuiltinForm BUILTIN_FORMS[] = {
     COUNTS_BITS("findLSB"),
     COUNTS_BITS("findMSB"),
 
+    OF_ANY_INTEGERS(DOT, "dotEXT"),
+    OF_ANY_INTEGERS(DOT_AND_SUM, "dotAccSatEXT"),
+    OF_ANY_SIGNS(PACKED, "dotPacked4x8EXT", "int", "int"),
+    OF_ANY_SIGNS(PACKED_AND_SUM, "dotPacked4x8AccSatEXT", "int", "int"),
+    FIXED("assumeEXT", "void bool"),
+    PLAIN("expectEXT", "T T T", INTEGERS | BOOLS),
+
     FIXED("floatBitsToInt", "intN floatN"),
     FIXED("floatBitsToUint", "uintN floatN"),
     FIXED("intBitsToFloat", "floatN intN"),
     FIXED("uintBitsToFloat", "floatN uintN"),
+    FIXED("float16BitsToInt16", "int16_tN f16N"),
+    FIXED("float16BitsToUint16", "uint16_tN f16N"),
+    FIXED("int16BitsToFloat16", "f16N int16_tN"),
+    FIXED("uint16BitsToFloat16", "f16N uint16_tN"),
+    FIXED("halfBitsToInt16", "int16_tN f16N"),
+    FIXED("halfBitsToUint16", "uint16_tN f16N"),
+    FIXED("int16BitsToHalf", "f16N int16_tN"),
+    FIXED("uint16BitsToHalf", "f16N uint16_tN"),
     FIXED("doubleBitsToInt64", "int64_tN doubleN"),
     FIXED("doubleBitsToUint64", "uint64_tN doubleN"),
     FIXED("int64BitsToDouble", "doubleN int64_tN"),
@@ -142,6 +171,7 @@ const BuiltinForm BUILTIN_FORMS[] = {
     FIXED("packUnorm4x8", "uint vec4"),
     FIXED("packSnorm4x8", "uint vec4"),
     FIXED("packHalf2x16", "uint vec2"),
+    FIXED("packFloat2x16", "uint f16vec2"),
     FIXED("packDouble2x32", "double uvec2"),
     FIXED("packInt2x32", "int64_t ivec2"),
     FIXED("packUint2x32", "uint64_t uvec2"),
@@ -164,6 +194,7 @@ const BuiltinForm BUILTIN_FORMS[] = {
     FIXED("unpackUnorm4x8", "vec4 uint"),
     FIXED("unpackSnorm4x8", "vec4 uint"),
     FIXED("unpackHalf2x16", "vec2 uint"),
+    FIXED("unpackFloat2x16", "f16vec2 uint"),
     FIXED("unpackDouble2x32", "uvec2 double"),
     FIXED("unpackInt2x32", "ivec2 int64_t"),
     FIXED("unpackUint2x32", "uvec2 uint64_t"),

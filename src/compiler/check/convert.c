@@ -35,7 +35,9 @@ static const Type *joined(const Type *a, const Type *b) {
   if (!a)
     return b;
   const Type *later = scalar_of(a) > scalar_of(b) ? a : b;
-  return later == TYPE_FLOAT && (is_long(a) || is_long(b)) ? TYPE_DOUBLE : later;
+  if (later->number != NUMBER_FLOAT)
+    return later;
+  return a->size == 8 || b->size == 8 ? TYPE_DOUBLE : a->size == 4 || b->size == 4 ? TYPE_FLOAT : later;
 }
 
 Rank type_rank(const Type *from, const Type *to) {
@@ -46,8 +48,9 @@ Rank type_rank(const Type *from, const Type *to) {
   from = type_scalar(from);
   to = type_scalar(to);
   if (joined(from, to) == to)
-    return to == promoted(from) || from == TYPE_FLOAT ? RANK_PROMOTION : RANK_CONVERSION;
-  return is_narrow(to) && type_has_integers(from) && !is_long(from) ? RANK_NARROWING : RANK_NONE;
+    return to == promoted(from) || from->number == NUMBER_FLOAT ? RANK_PROMOTION : RANK_CONVERSION;
+  bool narrows = to == TYPE_HALF || (is_narrow(to) && type_has_integers(from));
+  return narrows && from->size < 8 ? RANK_NARROWING : RANK_NONE;
 }
 
 static Rank loose_integer_rank(const Expr *loose, const Type *to) {
@@ -56,7 +59,7 @@ static Rank loose_integer_rank(const Expr *loose, const Type *to) {
     return RANK_EXACT;
   if (to->shape != SHAPE_SCALAR || to == TYPE_BOOL)
     return RANK_NONE;
-  if (is_narrow(to))
+  if (to->size < 4)
     return RANK_NARROWING;
   // As in GLSL, a negative number wraps to an unsigned type.
   if (to->number == NUMBER_FLOAT || type_holds(to, value) ||
@@ -189,6 +192,8 @@ static const Type *fallback_for(const Expr *loose, Operator op, bool is_right) {
 static void admit_loose_integer(Meeting *meeting, const Expr *loose, Operator op, bool is_right) {
   const Type *scalar = meeting->scalar = promoted(meeting->scalar);
   ExactInteger value = constant_exact(loose->exact);
+  if (scalar == TYPE_HALF && !type_holds(scalar, value))
+    meeting->scalar = meeting->fallback = TYPE_FLOAT;
   if (!type_has_integers(scalar))
     return;
   if (!type_holds(scalar, value) && !gives_bits(loose, op, scalar))

@@ -3,6 +3,8 @@
 #include "compiler/check/internal.h"
 
 bool type_holds(const Type *scalar, ExactInteger value) {
+  if (scalar == TYPE_HALF)
+    return (double)value == number_rounded(scalar, (double)value);
   if (scalar->number == NUMBER_FLOAT)
     return value == (scalar == TYPE_FLOAT ? (ExactInteger)(float)value : (ExactInteger)(double)value);
   bool is_signed = scalar->number == NUMBER_SIGNED;
@@ -70,8 +72,10 @@ Expr *literal_expr(Compilation *c, const Node *node) {
     return integer_expr(c, node->at, TYPE_BOOL, node->integer);
   if (node->kind == NODE_INTEGER)
     return node->suffix ? suffixed_integer(c, node) : plain_integer(c, node);
-  Expr *expr = constant_expr(
-      c, node->at, constant_real(c, node->suffix == SUFFIX_LF ? TYPE_DOUBLE : TYPE_FLOAT, node->real));
+  const Type *type = node->suffix == SUFFIX_LF   ? TYPE_DOUBLE
+                     : node->suffix == SUFFIX_HF ? TYPE_HALF
+                                                 : TYPE_FLOAT;
+  Expr *expr = constant_expr(c, node->at, constant_real(c, type, node->real));
   if (!node->suffix) {
     expr->looseness = LOOSE_REAL;
     expr->exact = constant_real(c, TYPE_DOUBLE, node->real);

@@ -192,7 +192,7 @@ Expr *assignment_expr(Compilation *c, Position at, Operator op, Expr *target, Ex
   if (value->looseness != LOOSE_INTEGER && value_rank(&result, target->type) == RANK_NONE)
     refuse_conversion(c, &result, target->type, format(c, " for '%s='", OPERATOR_INFO[op].symbol));
   // The low bits of anything but a quotient depend on no others.
-  if (value->looseness == LOOSE_INTEGER && !operator_divides(op))
+  if (value->looseness == LOOSE_INTEGER && !operator_divides(op) && type_has_integers(target->type))
     meeting.scalar = promoted(type_scalar(target->type));
   Expr *made =
       new_expr(c, EXPR_ASSIGN, at, target->type, target, right_operand(c, op, value, meeting.scalar));

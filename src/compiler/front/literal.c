@@ -9,8 +9,8 @@
 #define DIGITS "0123456789"
 
 static const char *const SUFFIXES[] = {
-    [SUFFIX_NONE] = "", [SUFFIX_U] = "u",   [SUFFIX_L] = "l", [SUFFIX_UL] = "ul",
-    [SUFFIX_S] = "s",   [SUFFIX_US] = "us", [SUFFIX_F] = "f", [SUFFIX_LF] = "lf"};
+    [SUFFIX_NONE] = "", [SUFFIX_U] = "u", [SUFFIX_L] = "l",   [SUFFIX_UL] = "ul", [SUFFIX_S] = "s",
+    [SUFFIX_US] = "us", [SUFFIX_F] = "f", [SUFFIX_LF] = "lf", [SUFFIX_HF] = "hf"};
 
 static Suffix read_suffix(Parser *p, const Token *token, const char *text, bool is_real) {
   for (Suffix suffix = 0; suffix < COUNT_OF(SUFFIXES); suffix++) {

@@ -99,8 +99,9 @@ static const char *synchronization(const Inst *inst) {
 }
 
 static const char *expression(Printer *p, const Inst *inst) {
-  static const char *const CASTS[2][2] = {{"floatBitsToUint", "uintBitsToFloat"},
-                                          {"doubleBitsToUint64", "uint64BitsToDouble"}};
+  static const char *const CASTS[][2] = {[2] = {"float16BitsToUint16", "uint16BitsToFloat16"},
+                                         [4] = {"floatBitsToUint", "uintBitsToFloat"},
+                                         [8] = {"doubleBitsToUint64", "uint64BitsToDouble"}};
   Compilation *c = p->c;
   Inst *const *operands = inst->operands;
   switch (inst->kind) {
@@ -111,7 +112,7 @@ static const char *expression(Printer *p, const Inst *inst) {
   case OP_CONSTRUCT:
     return call(p, spell_type(&p->speller, inst->type), inst, "");
   case OP_BITCAST:
-    return call(p, CASTS[inst->type->grain == 8][inst->type->number == NUMBER_FLOAT], inst, "");
+    return call(p, CASTS[inst->type->grain][inst->type->number == NUMBER_FLOAT], inst, "");
   case OP_SELECT: // `?:` may become a branch
     return call(p, "mix", &(Inst){.count = 3, .operands = (Inst *[]){operands[2], operands[1], operands[0]}},
                 "");

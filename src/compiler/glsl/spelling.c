@@ -45,7 +45,7 @@ static const char *spell_real(Compilation *c, double value, const char *suffix) 
 
 static const char *spell_scalar(Compilation *c, const Type *type, Number number) {
   if (type->number == NUMBER_FLOAT)
-    return spell_real(c, number.real, type == TYPE_DOUBLE ? "lf" : "");
+    return spell_real(c, number.real, type == TYPE_DOUBLE ? "lf" : type == TYPE_HALF ? "hf" : "");
   if (type == TYPE_BOOL)
     return number.integer ? "true" : "false";
   if (type == TYPE_UINT || type == TYPE_UINT64)

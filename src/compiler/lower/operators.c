@@ -1,4 +1,5 @@
 // Operators, constructors and GLSL's functions, on values.
+#include "compiler/lower/dots.h"
 #include "compiler/lower/lowering.h"
 
 Inst *lower_unary(Lowering *l, Operator op, Inst *value) {
@@ -154,10 +155,7 @@ static Inst *length_of(Builder *b, Inst *value) {
 }
 
 // Those that GLSL defines by arithmetic are written out, so that the rules for arithmetic hold for them too.
-Inst *lower_builtin(Lowering *l, const Expr *call, Inst **arguments) {
-  Builder *b = &l->scope.b;
-  const char *name = call->builtin->name;
-  l->unit->uses_subgroups |= call->builtin->is_subgroup && !l->is_support;
+static Inst *call_builtin(Builder *b, const char *name, const Type *type, uint32_t count, Inst **arguments) {
   if (strcmp(name, "dot") == 0)
     return sum_of_products(b, arguments[0], arguments[1]);
   if (strcmp(name, "length") == 0)
@@ -166,9 +164,63 @@ Inst *lower_builtin(Lowering *l, const Expr *call, Inst **arguments) {
     return length_of(b, build_binary(b, OPERATOR_SUBTRACT, arguments[0], arguments[1]));
   if (strcmp(name, "mod") == 0) {
     Inst *quotient = build_binary(b, OPERATOR_DIVIDE, arguments[0], arguments[1]);
-    Inst *whole = build_builtin(b, "floor", call->type, 1, &quotient);
+    Inst *whole = build_builtin(b, "floor", type, 1, &quotient);
     return build_binary(b, OPERATOR_SUBTRACT, arguments[0],
                         build_binary(b, OPERATOR_MULTIPLY, arguments[1], whole));
   }
-  return build_builtin(b, name, call->type, call->operands.count, arguments);
+  return build_builtin(b, name, type, count, arguments);
+}
+
+static const Type *without_halves(const Type *type) {
+  return type_has_halves(type) ? type_with_scalar(type, TYPE_FLOAT) : type;
+}
+
+// Works in floats, and rounds once.
+static Inst *call_widened(Builder *b, const char *name, const Type *type, uint32_t count, Inst **arguments) {
+  Inst **wide = NEW_ARRAY(b->unit->c, Inst *, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const Type *own = without_halves(arguments[i]->type);
+    wide[i] = own == arguments[i]->type ? arguments[i]
+              : is_place(arguments[i])  ? build_temporary(b, build_zero(b, own))
+                                        : build_convert(b, arguments[i], TYPE_FLOAT);
+  }
+  // An exponent of 64 takes any half out of range, and leaves the float within it.
+  if (strcmp(name, "ldexp") == 0)
+    wide[1] = build_builtin(b, "clamp", wide[1]->type,
+                            INSTS(wide[1], build_integer(b, TYPE_INT, -64), build_integer(b, TYPE_INT, 64)));
+  Inst *result = call_builtin(b, name, without_halves(type), count, wide);
+  for (uint32_t i = 0; i < count; i++)
+    if (is_place(wide[i]) && wide[i] != arguments[i])
+      build_store(b, arguments[i], build_convert(b, build_load(b, wide[i]), TYPE_HALF));
+  return build_convert(b, result, type_scalar(type));
+}
+
+static Inst *call_with_halves(Builder *b, const char *name, const Type *type, uint32_t count,
+                              Inst **arguments) {
+  if (strstr(name, "BitsTo"))
+    return build_bitcast(b, arguments[0], type_component(type));
+  if (strcmp(name, "packFloat2x16") == 0)
+    return build_builtin(b, "packUint2x16", type,
+                         INSTS(build_bitcast(b, arguments[0], TYPE_VECTOR(UINT16, 1))));
+  if (strcmp(name, "unpackFloat2x16") == 0)
+    return build_bitcast(b, build_builtin(b, "unpackUint2x16", TYPE_VECTOR(UINT16, 2), 1, arguments),
+                         TYPE_HALF);
+  bool is_arithmetic = strcmp(name, "fma") == 0 || strcmp(name, "dot") == 0;
+  return (is_arithmetic ? call_builtin : call_widened)(b, name, type, count, arguments);
+}
+
+Inst *lower_builtin(Lowering *l, const Expr *call, Inst **arguments) {
+  Builder *b = &l->scope.b;
+  const char *name = call->builtin->name;
+  uint32_t count = call->operands.count;
+  l->unit->uses_subgroups |= call->builtin->is_subgroup && !l->is_support;
+  if (strcmp(name, "assumeEXT") == 0)
+    return NULL;
+  if (strcmp(name, "expectEXT") == 0)
+    return arguments[0];
+  if (strncmp(name, "dot", 3) == 0 && type_has_integers(call->type))
+    return build_integer_dot(b, call->type, count, arguments);
+  bool has_halves =
+      call->type && count > 0 && (type_has_halves(call->type) || type_has_halves(arguments[0]->type));
+  return (has_halves ? call_with_halves : call_builtin)(b, name, call->type, count, arguments);
 }

@@ -1,5 +1,6 @@
 // Floats as CUDA has them by default. The only way to keep a driver from rearranging arithmetic also keeps it
 // from fusing, so enki fuses for itself; and a GPU's own division and square root are only close.
+#include "compiler/passes/halves.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/support.h"
 
@@ -60,6 +61,7 @@ static Inst *fuse(Builder *b, Inst *inst, void *data) {
 
 void define_floats(Unit *unit) {
   const GpuQuirks *quirks = &unit->device->quirks;
+  define_halves(unit);
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; unit->is_exact && i < functions.count; i++) {
     Function *function = functions.items[i];

@@ -120,15 +120,22 @@ static Inst *compare(Builder *b, Operator op, Inst *left, Inst *right, uint8_t p
              : choose(b, build_with(b, OPERATOR_LESS, left, 0), holds_if_less(op), natural);
 }
 
+// A half is too narrow for the limits of most integers.
+static Inst *widened(Builder *b, Inst *value) {
+  return type_has_halves(value->type) ? build_convert(b, value, TYPE_FLOAT) : value;
+}
+
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   (void)data;
   if (inst->kind == OP_CONVERT && inst->operands[0]->type->number == NUMBER_FLOAT &&
       type_has_integers(inst->type))
-    return saturate(b, inst->operands[0], inst->type);
+    return saturate(b, widened(b, inst->operands[0]), inst->type);
   if (inst->kind != OP_BINARY)
     return inst;
-  if (operator_compares(inst->op) && inst->operands[0]->type != inst->operands[1]->type)
-    return compare(b, inst->op, inst->operands[0], inst->operands[1], inst->proved);
+  if (operator_compares(inst->op) && inst->operands[0]->type != inst->operands[1]->type) {
+    Inst *left = widened(b, inst->operands[0]);
+    return compare(b, inst->op, left, widened(b, inst->operands[1]), inst->proved);
+  }
   if (operator_shifts(inst->op))
     return shift(b, inst);
   return operator_divides(inst->op) && type_has_integers(inst->type) ? divide(b, inst) : inst;
