@@ -78,9 +78,9 @@ end
 function BY_CLASS.GpuVec(vec)
   local of = types.resolve(vec:type())
   core.wait()
-  return ("<%s>[%d] %s"):format(
+  return ("<%s>[%s] %s"):format(
     of.name,
-    #vec,
+    table.concat({ vec:shape() }, " x "),
     show_list(#vec, function(i)
       return describe.value(vec:get(i), of)
     end)

@@ -25,8 +25,13 @@ end
 
 local FIRST_FILTER = 'to take only some elements, use v:filter "x > 0" first'
 local FIRST_SLICE = "to take a part, use v:slice(i, j) first"
-local THEN_FILL = "for one value throughout, add :fill(x)"
+local THEN_FILL = "for one value throughout, add :fill(x); for a grid, add :reshape(width, height)"
+local FLAT_INDEX = "in Lua a grid has flat indices: its cell (x, y) is at 1 + x + width * y"
 local HINTS = {
+  ["GpuVec:get"] = FLAT_INDEX,
+  ["GpuVec:set"] = FLAT_INDEX,
+  ["GpuAtomicVec:get"] = FLAT_INDEX,
+  ["GpuAtomicVec:set"] = FLAT_INDEX,
   ["enki.wait"] = "flow:wait(seconds) has a time limit",
   ["enki.GpuVec.new"] = THEN_FILL,
   ["enki.GpuAtomicVec.new"] = THEN_FILL,
@@ -39,6 +44,7 @@ local HINTS = {
   to_bytes = FIRST_SLICE,
   fill = FIRST_SLICE,
   slice = "a slice has no step",
+  reshape = "a shape has three sides at most",
   push = "queue:write(table) gives a queue many items",
 }
 

@@ -30,6 +30,26 @@ describe("save_image", function()
     assert.equal("999999ff ccccccff ffffffff 000000ff 333333ff 666666ff", table.concat(pixels, " "))
   end)
 
+  it("takes its sides from the vec's shape, unless it is given others", function()
+    local vec, look = enki.GpuVec.range(6):reshape(3, 2), { colormap = "gray", flip = true }
+    local flipped = { { "999999ff", "ccccccff", "ffffffff", "000000ff", "333333ff", "666666ff" }, 3, 2 }
+    assert.same(flipped, { saved(vec, look) })
+    assert.same(flipped, { saved(vec:reshape(3, 2, 1), nil, nil, look) })
+    assert.same({ 3, 2 }, { select(2, saved(vec)) })
+    assert.same({ 1, 6 }, { select(2, saved(vec, 1, 6)) })
+    for _, case in ipairs({
+      { "needs a width and a height, and this vec has no shape", vec:reshape(6), look },
+      { "draws two dimensions, and this vec is 1 x 2 x 3", vec:reshape(1, 2, 3) },
+      { "the height must be a whole number above 0, not a table", vec, 3, look },
+      { "the width must be a whole number above 0, not a table", vec, look, 3, 2 },
+      { "the width must be a whole number above 0, not 0", vec:slice(1, 0):reshape(0, 2) },
+    }) do
+      support.raises("argument", function()
+        saved(table.unpack(case, 2))
+      end, case[1])
+    end
+  end)
+
   it("uses viridis by default, or the colours given", function()
     local vec = enki.GpuVec.new("float", { 0, 0.5, 1 })
     assert.same({ "440154ff", "21918cff", "fde725ff" }, (saved(vec, 3, 1)))

@@ -37,6 +37,12 @@ describe("show", function()
     assert.equal(" .@*\n", on_terminal(source, "TERM=dumb"))
   end)
 
+  it("takes its sides from the vec's shape", function()
+    local source =
+      'local v = new("int", { 0, 1, 9, 9, 0, 1, 9, 1 }):reshape(4, 2); v:show(); v:show({ max = 1 })'
+    assert.equal(" .@*\n @@@\n", (piped(source)))
+  end)
+
   it("shrinks to fit the terminal, or takes the columns given", function()
     local source = 'new("float", 60000):fill(1):show(%d, %d, { min = 0 })'
     local size = { columns = 30, rows = 11 }

@@ -124,7 +124,26 @@ static Resource *push_unfinished(lua_State *L, const Type *type) {
   return vec;
 }
 
+// The operand whose shape an elementwise result takes, or NULL if all are flat. A depth of 1 agrees with
+// none.
+static const Resource *find_shaped(lua_State *L, const Operands *operands) {
+  const Resource *shaped = NULL;
+  for (uint32_t i = 0; i < operands->count; i++) {
+    const Resource *vec = operands->vecs[i];
+    if (shaped && vec->dimensions && memcmp(vec->sides, shaped->sides, sizeof vec->sides) != 0)
+      raise_new(
+          L, ERROR_ARGUMENT, "the vecs must have one shape, but these are %s and %s%s",
+          show_sides(shaped->sides, shaped->dimensions).text, show_sides(vec->sides, vec->dimensions).text,
+          vec->length == shaped->length ? "\nhint: to pair their elements in order, use v:reshape(#v) on one"
+                                        : "");
+    if (vec->dimensions > (shaped ? shaped->dimensions : 0))
+      shaped = vec;
+  }
+  return shaped;
+}
+
 Resource *push_mapped(lua_State *L, const Term *term, Operands operands) {
+  const Resource *shaped = find_shaped(L, &operands);
   Resource *vec = push_unfinished(L, term->type);
   Joined joined = join(L, &(Joining){.operands = operands,
                                      .linked = term->operand_count,
@@ -133,6 +152,8 @@ Resource *push_mapped(lua_State *L, const Term *term, Operands operands) {
   vec->value = link_term(term, joined.links, &error);
   vec->guard = vec->value ? link_retain(joined.guard) : NULL;
   vec->length = joined.cells;
+  if (shaped)
+    resource_copy_shape(vec, shaped);
   release_joined(&module_of(L)->context, &joined);
   OR_RAISE(L, vec->value != NULL);
   if (term->cannot_wait)

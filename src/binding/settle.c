@@ -29,6 +29,7 @@ static int compute(lua_State *L) {
   Resource *computed = lua_touserdata(L, -1);
   if (vec->value) {
     pending_free(&module_of(L)->context, vec);
+    resource_copy_shape(computed, vec);
     *vec = *computed;
     computed->storage = NULL;
   }

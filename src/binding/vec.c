@@ -169,13 +169,19 @@ static Resource *check_growable(lua_State *L) {
   return vec;
 }
 
+static void change_length(Resource *vec, uint32_t length) {
+  if (length != vec->length)
+    resource_set_shape(vec, NULL, 0);
+  vec->length = length;
+}
+
 static int vec_resize(lua_State *L) {
   Resource *vec = check_growable(L);
   uint32_t length = check_length(L, 2, "the length"), kept = vec->length;
   grow(L, vec, length);
   if (length > kept)
     fill_elements(L, vec, kept, length - kept, &(uint8_t){0}, 1);
-  vec->length = length;
+  change_length(vec, length);
   lua_settop(L, 1);
   return 1;
 }
@@ -189,7 +195,7 @@ static int vec_append(lua_State *L) {
     raise_new(L, ERROR_LIMIT, "%u and %u elements are more than 2^31 - 1", kept, data.length);
   grow(L, vec, kept + data.length);
   write_data(L, vec, kept, &data);
-  vec->length = kept + data.length;
+  change_length(vec, kept + data.length);
   lua_settop(L, 1);
   return 1;
 }
@@ -197,6 +203,7 @@ static int vec_append(lua_State *L) {
 static int vec_clone(lua_State *L) {
   const Resource *vec = check_resource(L, ANY_VEC);
   push_clone(L, vec, vec->length, vec->kind);
+  resource_copy_shape(lua_touserdata(L, -1), vec);
   return 1;
 }
 
@@ -231,14 +238,17 @@ static int vec_view(lua_State *L) {
   if (bytes / type->size > MAX_LENGTH)
     raise_new(L, ERROR_LIMIT, "the view would have %llu elements, and the most is 2^31 - 1",
               bytes / type->size);
-  return push_view(L, vec, 0, type, bytes / type->size);
+  push_view(L, vec, 0, type, bytes / type->size);
+  if (type->size == vec->type->size)
+    resource_copy_shape(lua_touserdata(L, -1), vec);
+  return 1;
 }
 
-static int vec_reshape(lua_State *L) {
+// Reads the sides that follow the vec, and returns how many there are.
+static int check_sides(lua_State *L, const Resource *vec, uint32_t sides[3]) {
   static const char *const SIDE_NAMES[] = {"the width", "the height", "the depth"};
-  const Resource *vec = check_resource(L, ANY_VEC);
   int dimensions = !lua_isnoneornil(L, 4) ? 3 : !lua_isnoneornil(L, 3) ? 2 : 1;
-  uint32_t sides[3] = {1, 1, 1};
+  sides[1] = sides[2] = 1;
   for (int axis = 0; axis < dimensions; axis++)
     sides[axis] = check_length(L, 2 + axis, SIDE_NAMES[axis]);
   // A double is exact wherever the product could be a length.
@@ -246,9 +256,24 @@ static int vec_reshape(lua_State *L) {
   if (cells != vec->length)
     raise_new(L, ERROR_ARGUMENT, "a shape of %s holds %.0f elements, but this %s has %u",
               show_sides(sides, dimensions).text, cells, RESOURCE_NAMES[vec->kind], vec->length);
+  return dimensions;
+}
+
+static int vec_reshape(lua_State *L) {
+  const Resource *vec = check_resource(L, ANY_VEC);
+  uint32_t sides[3];
+  int dimensions = check_sides(L, vec, sides);
   push_view(L, vec, 0, vec->type, vec->length);
   resource_set_shape(lua_touserdata(L, -1), sides, dimensions);
   return 1;
+}
+
+// As reshape, but changes the vec itself, which unlike a view can still be resized.
+static int set_shape(lua_State *L) {
+  Resource *vec = check_resource(L, ANY_VEC);
+  uint32_t sides[3];
+  resource_set_shape(vec, sides, check_sides(L, vec, sides));
+  return 0;
 }
 
 static int vec_shape(lua_State *L) {
@@ -297,8 +322,10 @@ void open_vec(lua_State *L) {
                                          {"__len", vec_length},
                                          {"__pairs", vec_pairs},
                                          {NULL, NULL}};
-  static const luaL_Reg INTERNAL[] = {
-      {"uninitialized_vec", uninitialized_vec}, {"element_of", element_of}, {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"uninitialized_vec", uninitialized_vec},
+                                      {"element_of", element_of},
+                                      {"set_shape", set_shape},
+                                      {NULL, NULL}};
   const luaL_Reg *const *methods = FUNCTION_LISTS(METHODS, RESOURCE_METHODS);
   const luaL_Reg *const *metamethods = FUNCTION_LISTS(METAMETHODS, RESOURCE_METAMETHODS);
   class_define(L, &(ClassDefinition){(Class)RESOURCE_VEC, FUNCTION_LISTS(PLAIN), methods, metamethods});

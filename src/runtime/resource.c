@@ -72,6 +72,11 @@ void resource_set_shape(Resource *vec, const uint32_t sides[3], int dimensions) 
     vec->sides[axis] = axis < vec->dimensions ? sides[axis] : 1;
 }
 
+void resource_copy_shape(Resource *vec, const Resource *source) {
+  if (vec->length == source->length)
+    resource_set_shape(vec, source->sides, source->dimensions);
+}
+
 SidesText show_sides(const uint32_t sides[3], int dimensions) {
   SidesText shown = {0};
   for (int axis = 0, used = 0; axis < dimensions; axis++)

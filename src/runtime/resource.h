@@ -72,6 +72,9 @@ void resource_view(const Resource *vec, uint64_t skipped, const Type *type, uint
 // Gives a vec the first `dimensions` of `sides`, whose product is its length. Fewer than 2 make it flat.
 void resource_set_shape(Resource *vec, const uint32_t sides[3], int dimensions);
 
+// Gives a vec the shape of `source`, if they have one length.
+void resource_copy_shape(Resource *vec, const Resource *source);
+
 typedef struct {
   char text[40];
 } SidesText;

@@ -42,7 +42,7 @@ function vecs.new(type, contents) end
 ---@return enki.GpuVec
 function vecs.from_bytes(type, bytes) end
 
---- Reads a NumPy `.npy` file. Any other name is raw bytes, and needs `type`.
+--- Reads a NumPy `.npy` file, with its shape. Any other name is raw bytes, and needs `type`.
 --- Text and other known formats are an error, unless `type` is `uint8_t` or `int8_t`.
 ---@param path string
 ---@param type? enki.ElementType
@@ -142,7 +142,7 @@ function GpuVec:reshape(width, height, depth) end
 ---@return integer width, integer? height, integer? depth
 function GpuVec:shape() end
 
---- Keeps the elements that remain, and adds zeros. Views follow it.
+--- Keeps the elements that remain, and adds zeros. Views follow it. A new length drops the shape.
 ---@generic Vec
 ---@param self Vec
 ---@param length number
@@ -156,22 +156,25 @@ function GpuVec:resize(length) end
 ---@return Vec
 function GpuVec:append(data) end
 
---- Writes a NumPy `.npy` file, or else raw bytes. Another format's name, such as `.csv`, is an error.
+--- Writes a NumPy `.npy` file with the vec's shape, or else raw bytes.
+--- Another format's name, such as `.csv`, is an error.
 ---@param path string
 function GpuVec:save(path) end
 
 --- Writes a PNG: scalars through a colour map, and vectors of 3 or 4 as colours.
 --- Another format's name, such as `.gif` or `.npy`, is an error.
 ---@param path string
----@param width integer
----@param height integer
+---@param width? integer by default, the sides are those of the vec's shape
+---@param height? integer
 ---@param options? enki.ImageOptions
+---@overload fun(self: enki.GpuVec, path: string, options: enki.ImageOptions)
 function GpuVec:save_image(path, width, height, options) end
 
 --- Draws the picture of `save_image` in the terminal.
----@param width integer
----@param height integer
+---@param width? integer
+---@param height? integer
 ---@param options? enki.ShowOptions
+---@overload fun(self: enki.GpuVec, options: enki.ShowOptions)
 function GpuVec:show(width, height, options) end
 
 --- Draws a bar chart in the terminal.

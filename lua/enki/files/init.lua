@@ -51,6 +51,18 @@ local function recode(bytes, from_size, to_size, moves)
   return bytes
 end
 
+--- The first `count` of a list, last first: NumPy lists the fastest axis last, and enki first.
+---@param list integer[]
+---@param count integer
+---@return integer[]
+local function reversed(list, count)
+  local turned = {}
+  for i = 1, count do
+    turned[i] = list[count + 1 - i]
+  end
+  return turned
+end
+
 ---@param vec enki.GpuVec
 ---@param path string
 function files.save(vec, path)
@@ -61,7 +73,8 @@ function files.save(vec, path)
   if is_npy(path) then
     local descr = dtype.describe(item)
     local stored = dtype.parse(descr, error)
-    header = npy.header(descr, { #vec, table.unpack(axes) })
+    local sides = { vec:shape() }
+    header = npy.header(descr, table.move(axes, 1, #axes, #sides + 1, reversed(sides, #sides)))
     stored_size, moves = stored.size, dtype.reverse(dtype.moves(stored, item, error))
   else
     guard.check_raw_name(path, vec, of)
@@ -83,6 +96,7 @@ end
 ---@class enki.Contents
 ---@field type enki.Type of the vec's elements
 ---@field length number
+---@field sides? integer[] of a shaped vec
 ---@field item enki.Type the scalar or struct that the elements are made of
 ---@field stored_size integer of an item in the file
 ---@field moves enki.Move[]
@@ -114,6 +128,16 @@ local function fortran_axes(shape)
     stride = stride * shape[axis]
   end
   return #axes > 1 and stride ~= 0 and axes or nil
+end
+
+--- Nothing if the first `count` axes of a file make no grid.
+---@param shape integer[]
+---@param count integer
+---@return integer[]?
+local function grid_sides(shape, count)
+  local sides = reversed(shape, count)
+  -- Only an empty array can have so long a side.
+  return (count == 2 or count == 3) and math.max(table.unpack(sides)) <= MAX_LENGTH and sides or nil
 end
 
 ---@param reader enki.Reader
@@ -157,6 +181,7 @@ local function npy_contents(reader, wanted)
   return {
     type = of,
     length = items / dtype.count(axes),
+    sides = grid_sides(shape, #shape - #axes),
     item = item,
     stored_size = stored.size,
     moves = moves,
@@ -235,6 +260,9 @@ local function load(class, path, written)
   local vec = core.classes[class].constructors.new(written or contents.type.name, contents.length)
   local read = contents.fortran_axes and read_transposed or read_in_order
   read(reader, contents, vec)
+  if contents.sides then
+    core.set_shape(vec, table.unpack(contents.sides))
+  end
   return vec
 end
 

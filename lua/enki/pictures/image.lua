@@ -93,13 +93,37 @@ local function check_range(options)
   end
 end
 
---- Checks the arguments that every picture has.
+---@param method string
+---@param vec enki.GpuVec
+---@return integer width, integer height
+local function own_sides(method, vec)
+  local width, height, depth = vec:shape()
+  if not height then
+    errors.raise(
+      "argument",
+      ("%s needs a width and a height, and this vec has no shape"):format(method),
+      "give it one with v:reshape(width, height); vec:plot() draws a flat vec"
+    )
+  elseif depth and depth ~= 1 then
+    errors.raise(
+      "argument",
+      ("%s draws two dimensions, and this vec is %d x %d x %d"):format(method, width, height, depth),
+      (width == 3 or width == 4)
+          and ('to take the first side as colours, load it with a type such as "u8vec%d"'):format(width)
+        or "draw one layer, as in v:slice(1, width * height):reshape(width, height)"
+    )
+  end
+  return width, height --[[@as integer]]
+end
+
+--- Checks the arguments that every picture has. With no sides, the options come first.
 ---@param method string
 ---@param vec any
 ---@param width any
 ---@param height any
----@return integer width, integer height
-function image.check(method, vec, width, height)
+---@param options any
+---@return integer width, integer height, any options
+function image.check(method, vec, width, height, options)
   local of = check.vec(method, vec)
   local scalar, channels = types.components(of)
   if scalar.shape ~= "scalar" or channels == 2 then
@@ -108,7 +132,10 @@ function image.check(method, vec, width, height)
       ("%s draws scalars, or vectors of 3 or 4 as colours, not %s"):format(method, of.name)
     )
   end
-  local hint = "a vec has no shape, so a picture takes a width and a height; vec:plot() takes neither"
+  if (width == nil or type(width) == "table") and height == nil and not (width and options) then
+    options, width, height = width or options, own_sides(method, vec)
+  end
+  local hint = "give both sides before the options, or neither for a vec with a shape"
   width, height = check.count("the width", width, hint), check.count("the height", height, hint)
   if (width + 0.0) * height ~= #vec then
     errors.raise(
@@ -121,7 +148,7 @@ function image.check(method, vec, width, height)
       )
     )
   end
-  return width, height
+  return width, height, options
 end
 
 ---@param vec enki.GpuVec
@@ -166,14 +193,14 @@ end
 
 ---@param vec enki.GpuVec
 ---@param path string
----@param width integer
----@param height integer
+---@param width? integer
+---@param height? integer
 ---@param options? enki.ImageOptions
 function image.save_image(vec, path, width, height, options)
   check.vec("save_image", vec)
-  check.path("vec:save_image(path, width, height)", path)
+  check.path("vec:save_image(path)", path)
   guard.check_png_name(path)
-  width, height = image.check("save_image", vec, width, height)
+  width, height, options = image.check("save_image", vec, width, height, options)
   if math.max(width, height) > LONGEST_SIDE then
     errors.raise("limit", ("a PNG has sides of %d at most, not %d x %d"):format(LONGEST_SIDE, width, height))
   end

@@ -45,11 +45,11 @@ local function shade(rgb)
 end
 
 ---@param vec enki.GpuVec
----@param width integer
----@param height integer
+---@param width? integer
+---@param height? integer
 ---@param given? enki.ShowOptions
 return function(vec, width, height, given)
-  width, height = image.check("show", vec, width, height)
+  width, height, given = image.check("show", vec, width, height, given)
   local options, screen = errors.options("show", given, OPTIONS), terminal.screen(io.stdout)
   -- A character is about twice as tall as it is wide, and one row is left for the prompt.
   local fitting = math.min(width, screen.columns, 2 * (screen.rows - 1) * width / height)
