@@ -17,6 +17,7 @@ local explain = {}
 ---@field mode string
 ---@field type enki.Type
 ---@field key_type? enki.Type
+---@field axes integer of a grid, or 0
 ---@field is_overwritten boolean
 
 --- See src/runtime/plan.h.
@@ -43,7 +44,7 @@ local explain = {}
 ---@return string
 function explain.declaration(parameter)
   local brackets = parameter.key_type and ("[%s]"):format(parameter.key_type.name)
-    or parameter.mode:find("array") and "[]"
+    or parameter.mode:find("array") and ("[%s]"):format((","):rep(parameter.axes - 1))
     or ""
   return ("%s %s %s%s"):format(parameter.role, parameter.type.name, parameter.name, brackets)
 end

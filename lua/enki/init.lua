@@ -48,6 +48,7 @@ local enki = {
   flow = core.flow,
   map = core.map,
   kernel = kernel.from_text,
+  kernels = kernel.by_name,
   load = kernel.from_file,
   struct = kernel.structs,
 }

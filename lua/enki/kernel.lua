@@ -99,6 +99,18 @@ function kernel.from_text(text, options)
   )
 end
 
+---@param text string
+---@param options? enki.KernelOptions
+---@return table<string, enki.Kernel>
+function kernel.by_name(text, options)
+  local source = with_options(from_lua("enki.kernels", text), "enki.kernels", options, KERNEL_OPTIONS)
+  local kernels = {}
+  for _, loaded in ipairs({ core.load_kernels(source) }) do
+    kernels[core.signature_of(loaded).name] = loaded
+  end
+  return kernels
+end
+
 ---@param path string
 ---@param options? enki.KernelOptions
 ---@return enki.Kernel ...

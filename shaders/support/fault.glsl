@@ -27,7 +27,7 @@ void fault_unless(bool holds, uint site) {
   cell_is_clean = cell_is_clean && holds;
 }
 
-// `array` is the number, from 1, of the parameter whose length is to be shown.
+// `array` is the number, from 1, of the length that is to be shown.
 void index_fault_unless(bool holds, uint site, uint shown, bool is_signed, uint array) {
   fault_low = is_clean ? shown : fault_low;
   fault_unless(holds, site | (is_signed ? IS_SIGNED : 0u) | array << ARRAY_SHIFT);

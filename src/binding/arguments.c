@@ -22,7 +22,7 @@ void read_space(lua_State *L, int index, Call *call) {
   else if (class == CLASS_SPACE)
     call->space = *(const Space *)lua_touserdata(L, index);
   else if (resource && resource_is_vec(resource))
-    call->space.size[0] = resource->length;
+    call->space = call_space_of(call->signature, resource);
   else if (resource && (resource->kind == RESOURCE_QUEUE ||
                         (resource->kind == RESOURCE_ATOMIC && type_is_wide_integer(resource->type))))
     call->sized_by = resource;

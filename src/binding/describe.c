@@ -44,6 +44,7 @@ void push_signature(lua_State *L, const Signature *signature) {
     set_text(L, "mode", MODES[parameter->mode]);
     set_type(L, "type", parameter->type);
     set_type(L, "key_type", parameter->key_type);
+    set_integer(L, "axes", parameter->axes);
     set_flag(L, "is_overwritten", parameter->is_overwritten);
     lua_rawseti(L, -2, i + 1);
   }

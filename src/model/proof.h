@@ -26,7 +26,7 @@ typedef enum {
 
 typedef enum {
   INPUT_UNIFORM,
-  INPUT_LENGTH,
+  INPUT_LENGTH, // or with an .offset from 1, the side along that axis
   INPUT_SIZE,
   INPUT_TILE,
   INPUT_COVERED /* by whole tiles */

@@ -37,9 +37,10 @@ typedef struct {
   Role role;
   Mode mode;
   const Type *type, *key_type; // `type` is that of an element
-  uint32_t offset;             // in the argument block: an address then a length, or a uniform's value
-  Family family;               // set if every use accumulates with this one commutative operation
-  uint32_t ledger_offset;      // of its LedgerArguments in the argument block; 0 if it never has a ledger
+  uint8_t axes;                // of a grid, or 0
+  uint32_t offset;        // in the argument block: an address, a length and any sides; or a uniform's value
+  Family family;          // set if every use accumulates with this one commutative operation
+  uint32_t ledger_offset; // of its LedgerArguments in the argument block; 0 if it never has a ledger
   Gatherable gatherable;
   UsedResults used;
   const char *obstacle;            // why not all of an atomic or a queue can be gathered, in words
@@ -68,6 +69,7 @@ typedef struct {
   uint32_t shared_shadow_bytes, cell_shadow_bytes; // under run_debug; a tile counts as one more cell
 
   bool names_position; // space.x, space.y or space.z
+  bool names_rows;     // y or z, of its position or of anything else in its space
   bool indexes;        // a vec, apart from its atomics
   bool crosses_rows;   // some index takes a long step for each step in x, and a short one for each in y
 

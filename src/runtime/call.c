@@ -30,7 +30,21 @@ static const struct {
 static const uint32_t DEFAULT_TILES[3][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
 
 const char *call_expected(const Parameter *parameter) {
-  return ACCEPTED[parameter->mode].words;
+  return parameter->axes ? "a vec with a shape" : ACCEPTED[parameter->mode].words;
+}
+
+bool call_check_axes(const char *owner, const char *name, uint32_t axes, const Resource *argument,
+                     Error *error) {
+  if (argument->dimensions == axes)
+    return true;
+  return FAIL(error, ERROR_ARGUMENT, "%s: '%s' has %u axes, but this %s has %s\nhint: give it %s", owner,
+              name, axes, RESOURCE_NAMES[argument->kind],
+              argument->dimensions == 0   ? "no shape"
+              : argument->dimensions == 2 ? "2"
+                                          : "3",
+              axes == 2   ? "v:reshape(width, height)"
+              : axes == 3 ? "v:reshape(width, height, depth)"
+                          : "v:reshape(#v)");
 }
 
 static bool check_argument(const Call *call, uint32_t i, Error *error) {
@@ -48,6 +62,8 @@ static bool check_argument(const Call *call, uint32_t i, Error *error) {
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes elements of type %s, but this %s holds %s%s", kernel,
                 parameter->name, parameter->type->name, given, argument->type->name,
                 strcmp(argument->type->name, parameter->type->name) ? "" : " with other fields");
+  if (parameter->axes && !call_check_axes(kernel, parameter->name, parameter->axes, argument, error))
+    return false;
   if (argument->key_type != parameter->key_type)
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes keys of type %s, but this map has %s", kernel,
                 parameter->name, parameter->key_type->name, argument->key_type->name);
@@ -60,6 +76,39 @@ static bool check_argument(const Call *call, uint32_t i, Error *error) {
 // -1 for a queue whose count only the device knows.
 static int64_t known_length(const Resource *argument) {
   return argument->kind == RESOURCE_QUEUE ? argument->known_count : argument->length;
+}
+
+Space call_space_of(const Signature *signature, const Resource *vec) {
+  if (!signature->names_rows || !vec->dimensions)
+    return (Space){.size = {vec->length, 1, 1}, .dimensions = 1};
+  return (Space){.size = {vec->sides[0], vec->sides[1], vec->sides[2]}, .dimensions = vec->dimensions};
+}
+
+// The shape of the per-cell arguments; or if they are flat, that of the grids with as many elements.
+static bool infer_shape(Call *call, Error *error) {
+  const Signature *signature = call->signature;
+  const Parameter *parameters = signature->parameters;
+  int64_t leader = -1;
+  for (int takes_grids = 0; takes_grids < 2 && leader < 0; takes_grids++) {
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+      const Resource *vec = call->arguments[i];
+      if (!(takes_grids ? parameters[i].axes : mode_is_per_cell(parameters[i].mode)) || !vec->dimensions ||
+          vec->length != call->space.size[0])
+        continue;
+      leader = leader < 0 ? i : leader;
+      const uint32_t *wanted = call->arguments[leader]->sides;
+      if (memcmp(vec->sides, wanted, sizeof vec->sides) != 0)
+        return FAIL(error, ERROR_ARGUMENT,
+                    "%s: '%s' is %u x %u x %u and '%s' is %u x %u x %u, so there is no common shape\n"
+                    "hint: give the space yourself, as in %s:run(%s, ...)",
+                    signature->name, parameters[leader].name, wanted[0], wanted[1], wanted[2],
+                    parameters[i].name, vec->sides[0], vec->sides[1], vec->sides[2], signature->name,
+                    parameters[i].name);
+    }
+  }
+  if (leader >= 0)
+    call->space = call_space_of(signature, call->arguments[leader]);
+  return true;
 }
 
 bool call_infer_space(Call *call, Error *error) {
@@ -98,7 +147,7 @@ bool call_infer_space(Call *call, Error *error) {
                   signature->name, parameters[leader].name, (uint32_t)wanted, parameters[i].name,
                   (uint32_t)length, signature->name);
   }
-  return true;
+  return call->sized_by || !signature->names_rows || infer_shape(call, error);
 }
 
 static bool check_tile(const GpuInfo *device, Call *call, Error *error) {

@@ -34,6 +34,13 @@ typedef struct {
 // The resources that a parameter takes, in words.
 const char *call_expected(const Parameter *parameter);
 
+// Fails unless the argument has a shape of so many axes.
+bool call_check_axes(const char *owner, const char *name, uint32_t axes, const Resource *argument,
+                     Error *error);
+
+// A cell for each element. A kernel that names y or z gets the vec's shape.
+Space call_space_of(const Signature *signature, const Resource *vec);
+
 // Sets the space to the common length of the per-cell arguments. Beside a queue, an `out` vec may be longer:
 // it is room for the results of however many items there are.
 bool call_infer_space(Call *call, Error *error);

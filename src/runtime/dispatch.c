@@ -73,8 +73,11 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, cons
                        ? 0
                        : argument->offset;
   put_address(call, parameter->offset, storage_at(argument->storage, start).address);
-  if (parameter->mode != MODE_UNIFORM && parameter->mode != MODE_ATOMIC)
-    memcpy(call->block + parameter->offset + sizeof(uint64_t), &argument->length, sizeof argument->length);
+  if (parameter->mode != MODE_UNIFORM && parameter->mode != MODE_ATOMIC) {
+    uint8_t *length = call->block + parameter->offset + sizeof(uint64_t);
+    memcpy(length, &argument->length, sizeof argument->length);
+    memcpy(length + sizeof argument->length, argument->sides, parameter->axes * sizeof *argument->sides);
+  }
   recording->has_live |= argument->live;
   if (parameter->mode == MODE_APPEND)
     argument->known_count = -1;

@@ -333,7 +333,8 @@ static Interval call_input(const void *data, const Step *step) {
   }
   if (step->input == INPUT_LENGTH) {
     const Resource *argument = call->arguments[step->which];
-    return (Interval){argument->kind == RESOURCE_QUEUE ? 0 : argument->length, argument->length};
+    uint32_t length = step->offset ? argument->sides[step->offset - 1] : argument->length;
+    return (Interval){argument->kind == RESOURCE_QUEUE ? 0 : length, length};
   }
   uint32_t axis = step->which;
   if (step->input == INPUT_TILE)

@@ -76,6 +76,12 @@ local enki = {}
 ---@return enki.Kernel ...
 function enki.kernel(source, options) end
 
+--- `enki.kernel`, with the kernels in a table by name.
+---@param source string
+---@param options? enki.KernelOptions
+---@return table<string, enki.Kernel>
+function enki.kernels(source, options) end
+
 --- `enki.kernel`, for the source in a file.
 ---@param path string
 ---@param options? enki.KernelOptions

@@ -189,7 +189,10 @@ static uint16_t made_step(Writer *w, Inst *inst, uint32_t component, const Given
   case OP_FACT:
     return fact_step(w, inst, given);
   case OP_LENGTH:
-    return input(w, INPUT_LENGTH, inst->variable->resource->number);
+    return add_step(w, (Step){.kind = STEP_INPUT,
+                              .input = INPUT_LENGTH,
+                              .which = (uint8_t)inst->variable->resource->number,
+                              .offset = inst->position});
   case OP_CONSTRUCT:
     return value_step(w, inst->operands[component], 0, given);
   case OP_EXTRACT:

@@ -142,7 +142,8 @@ static uint32_t wide_cells(const Signature *signature) {
   return width * largest <= WIDEST_BYTES ? (uint32_t)width : 1;
 }
 
-// A uniform's place holds its value or an atomic's address. Any other holds an address and a length.
+// A uniform's place holds its value or an atomic's address. Any other holds an address, a length and any
+// sides.
 static void lay_out_arguments(Unit *unit) {
   enum { ADDRESS = 8, PRINT_BYTES = ADDRESS + 4 };
   Signature *signature = unit->signature;
@@ -154,8 +155,9 @@ static void lay_out_arguments(Unit *unit) {
     Resource *resource = unit->resources.items[i];
     Parameter *parameter = resource->parameter;
     resource->memory->offset = parameter->offset = offset;
-    offset += parameter->mode == MODE_UNIFORM ? larger(ADDRESS, round_up(parameter->type->size, 4))
-                                              : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4);
+    offset += parameter->mode == MODE_UNIFORM
+                  ? larger(ADDRESS, round_up(parameter->type->size, 4))
+                  : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4 + 4U * parameter->axes);
     bool has_ledger =
         parameter->gatherable.sum_bytes > 0 || parameter->gatherable.partial_bytes > 0 ||
         (parameter->mode == MODE_APPEND && signature->is_reproducible && resource->uses.count > 0);

@@ -125,13 +125,16 @@ static Expr *check_index(Checker *checker, const Node *node) {
   if (!index)
     fail(c, node->at, NULL, "an index is missing between these brackets");
   Expr *base = check_expression(checker, child(node, 0));
+  if (is_grid(base))
+    return grid_index(checker, node, base);
   if (index->kind == NODE_COMMA) {
     const char *name = base->root ? base->root->name : "xs";
     bool has_rows = base->type && base->type->element && base->type->element->element && base->type->count;
     fail(c, index->at,
          has_rows ? format(c, "index each dimension: %s[i][j]", name)
-                  : format(c, "a vec is flat: %s[y * width + x]", name),
-         "an index cannot have a comma");
+                  : format(c, "declare it as a grid, %s[,], and pass it a vec from v:reshape(width, height)",
+                           name),
+         "only a grid's index can have a comma");
   }
   return index_of(c, node->at, base, check_value(checker, index));
 }
@@ -140,6 +143,8 @@ static Expr *check_field(Checker *checker, const Node *node) {
   if (is_free_name(checker, child(node, 0), "space"))
     return space_field(checker, node);
   Expr *object = check_expression(checker, child(node, 0));
+  if (is_grid(object))
+    return grid_field(checker->c, node, object);
   return is_random(checker, object) ? random_member(checker, node, object) : field_of(checker, node, object);
 }
 
@@ -165,6 +170,8 @@ static Expr *check_method(Checker *checker, const Node *node) {
     check_argument_count(checker->c, node, node->children.count - 1, 0);
     return length_of(checker->c, node->at, object);
   }
+  if (is_grid(object))
+    return grid_method(checker, node, object);
   if ((is_map(object) && strcmp(node->name, "contains") == 0) || (is_queue(object) && names_a_push(node)))
     return container_method(checker, node, object);
   refuse_length_habit(checker->c, node, object);
@@ -212,8 +219,11 @@ static Expr *check_call(Checker *checker, const Node *node) {
     Expr *made = with_arguments(checker, node, EXPR_CONSTRUCT);
     return finish_construct(checker->c, made, check_written_type(checker, node, &node->dimensions, made));
   }
-  if (is_function(checker, node))
-    return resolve_call(checker, node, with_arguments(checker, node, EXPR_CALL));
+  if (is_function(checker, node)) {
+    Expr *call = resolve_call(checker, node, with_arguments(checker, node, EXPR_CALL));
+    check_grid_arguments(checker->c, call);
+    return call;
+  }
   if (strcmp(node->name, "printf") == 0)
     return check_printf(checker, node);
   if (strcmp(node->name, "assert") == 0)

@@ -272,6 +272,22 @@ Expr *length_of(Compilation *c, Position at, Expr *base);
 // Refuses `xs.length`, `xs.size()` and the like.
 void refuse_length_habit(Compilation *c, const Node *node, const Expr *object);
 
+// grid.c
+
+bool is_grid(const Expr *expr);
+
+// `indices` are the nodes of a vector, or of one integer for each axis.
+Expr *grid_element(Checker *checker, Position at, Expr *grid, NodeList indices);
+
+// `g[x, y]`, where `node` is the NODE_INDEX.
+Expr *grid_index(Checker *checker, const Node *node, Expr *grid);
+
+Expr *grid_field(Compilation *c, const Node *node, Expr *grid);
+Expr *grid_method(Checker *checker, const Node *node, Expr *grid);
+
+// Fails unless each grid that a helper takes is given one with as many axes.
+void check_grid_arguments(Compilation *c, const Expr *call);
+
 // operators.c: these take values.
 
 Expr *unary_expr(Compilation *c, Position at, Operator op, Expr *value);

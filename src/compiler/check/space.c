@@ -10,11 +10,13 @@ typedef struct {
 
 #define IVEC3 TYPE_VECTOR(INT, 3)
 
-// The first three are components.
+// The names of the position are swizzles of it.
 static const Named FIELDS[] = {
     {"x", FACT_POSITION, IVEC3},
     {"y", FACT_POSITION, IVEC3},
     {"z", FACT_POSITION, IVEC3},
+    {"xy", FACT_POSITION, IVEC3},
+    {"xyz", FACT_POSITION, IVEC3},
     {"index", FACT_INDEX, TYPE_INT},
     {"size", FACT_SIZE, IVEC3},
     {"cell", FACT_CELL, IVEC3},
@@ -75,7 +77,7 @@ Expr *space_field(Checker *checker, const Node *node) {
   for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
     if (strcmp(node->name, FIELDS[i].name) == 0) {
       Expr *fact = fact_expr(checker, node->at, &FIELDS[i]);
-      return fact->fact == FACT_POSITION ? component_of(c, node->at, fact, (uint8_t)i) : fact;
+      return fact->fact == FACT_POSITION ? field_of(checker, node, fact) : fact;
     }
   const char *hint = axes_asked(node->name) ? format(c, "call it: space.%s()", node->name)
                                             : CHOICES_HINT(c, node->name, FIELDS);

@@ -25,8 +25,9 @@ typedef struct {
   Position at;
   const Type *type; // for `T xs[]` and `T m[K]`, an array of T with a count of 0; for a queue, its item's
   const Type *key_type;
-  Role role; // of a parameter; `in` if a helper's has none
-  Mode mode; // of a parameter; a helper's plain ones are MODE_CELL_IN and MODE_CELL_OUT
+  uint8_t axes; // of a grid, whose type is that of `T xs[]`; or 0
+  Role role;    // of a parameter; `in` if a helper's has none
+  Mode mode;    // of a parameter; a helper's plain ones are MODE_CELL_IN and MODE_CELL_OUT
   bool is_atomic, is_precise;
   bool is_written;         // anywhere but by its initializer, in whole or in part, or as an output of a call
   const Expr *initializer; // of a global; NULL means zero
@@ -78,10 +79,13 @@ typedef enum {
   EXPR_CONSTANT,
   EXPR_SYMBOL,
   EXPR_FACT,
-  EXPR_INDEX,   // base, index of any integer type; or a map, and a key of its key type
+  // Base, index of any integer type; or a map, and a key of its key type; or a grid, and a vector of integers
+  // or one integer for each axis. With .is_clamped, a grid's index is first moved inside it.
+  EXPR_INDEX,
   EXPR_FIELD,   // base; .position
   EXPR_SWIZZLE, // base, which is a scalar or a vector and no swizzle; .components, one for each of the type's
   EXPR_LENGTH,  // place, of an array with a count of 0
+  EXPR_SIDES,   // place of a grid
   EXPR_CONVERT, // value, of the same shape
   // Arguments... For an array or a struct they have the types of its parts. For the others they are as GLSL's
   // constructors take them, of any scalar type.
@@ -135,7 +139,7 @@ struct Expr {
   uint32_t position;
   uint8_t components[4];
   uint8_t ordering;
-  bool is_postfix;
+  bool is_postfix, is_clamped;
   const char *text;
   const Type *operating, *output_types[2];
   Symbol *symbol;

@@ -40,6 +40,8 @@ Symbol *check_variable(Checker *checker, const Node *declarator, SymbolKind kind
   Compilation *c = checker->c;
   const Node *written = child(declarator, 1);
   refuse_roles(c, declarator);
+  if (declarator->axes)
+    fail(c, declarator->at, "an array of arrays is written a[4][4]", "only a parameter can be a grid");
   if (declarator->qualifiers & QUALIFIER_SHARED)
     return check_shared(checker, declarator, written);
   bool is_const = declarator->qualifiers & QUALIFIER_CONST;
@@ -75,6 +77,7 @@ Symbol *declare_parameter(Checker *checker, const Node *declarator, const Formal
   Symbol *symbol = new_symbol(checker->c, declarator, SYMBOL_PARAMETER);
   symbol->type = formal->type;
   symbol->key_type = formal->key_type;
+  symbol->axes = declarator->axes;
   symbol->role = formal->role;
   symbol->mode = formal->mode;
   symbol->is_per_cell = is_of_kernel && mode_is_per_cell(formal->mode);

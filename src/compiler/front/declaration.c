@@ -61,10 +61,22 @@ static uint16_t parse_qualifiers(Parser *p) {
   return found;
 }
 
+// The commas of `[,]` or `[,,]`.
+static uint8_t parse_axes(Parser *p) {
+  uint8_t axes = 1;
+  while (axes < 3 && accept_token(p, ","))
+    axes++;
+  if (!looks_at(p, "]"))
+    fail(p->c, p->token->at, "its sides come with the vec", "a grid is written g[,] or g[,,]");
+  return axes;
+}
+
 // Puts them in front of those that the node has.
 static void parse_dimensions(Parser *p, Node *node) {
   NodeList inner = node->dimensions, found = {0};
   while (accept_token(p, "[")) {
+    if (found.count == 0 && looks_at(p, ","))
+      node->axes = parse_axes(p);
     const Node *size = looks_at(p, "]") ? NULL : nested(p, parse_assignment);
     PUSH(p->c, found, size);
     check_limit(p->c, expect_token(p, "]")->at, LIMIT_NESTING, found.count + inner.count);
@@ -80,6 +92,7 @@ static Node *unnamed_declarator(Parser *p, uint16_t qualifiers, const Node *type
   Node *declarator = new_node(p, NODE_DECLARATOR, type->at);
   declarator->qualifiers = qualifiers;
   declarator->dimensions = type->dimensions;
+  declarator->axes = type->axes;
   // Each is work for every later pass, though it is written only once.
   p->inherited_dimensions += type->dimensions.count;
   check_limit(p->c, p->token->at, LIMIT_SOURCE_OPERATIONS, p->inherited_dimensions);

@@ -91,6 +91,7 @@ struct Node {
   Control control; // of a statement
   uint16_t qualifiers;
   uint16_t height; // of an expression's tree
+  uint8_t axes;    // of a declarator or a type whose outermost dimension is a grid's, as in `[,]`; or 0
   bool is_pattern; // written in hexadecimal or octal
   bool is_postfix, tests_last;
 };

@@ -20,7 +20,7 @@ typedef struct Update Update;
   X(CONSTANT, FREE, 0)                                                                                       \
   X(PARAMETER, FREE, 0)                                                                                      \
   X(FACT, FREE, 0)     /* a scalar; .position is its axis */                                                 \
-  X(LENGTH, FREE, 0)   /* of .variable, a resource */                                                        \
+  X(LENGTH, FREE, 0)   /* of .variable, a resource; or with a .position from 1, its side along that axis */  \
   X(WORD, FREE, 0)     /* number .position of the push constants */                                          \
   X(VARIABLE, FREE, 0) /* a place too */                                                                     \
   X(UNARY, PURE, 1)    /* this and the next five work on each component of scalars and vectors */            \
@@ -112,7 +112,7 @@ struct Resource {
   Variable *memory;    // where its elements are
   Inst *received;      // the body's parameter for a uniform or a cell's element, unless that is large
   Variable *cell_copy; // of a large per-cell parameter, which is not passed to the body
-  Inst *length;
+  Inst *length, *sides[3];
   Variable *length_variable;
   InstList uses;            // its atomic operations and pushes
   bool is_read;             // by an index
@@ -401,6 +401,11 @@ static inline Function *callee_of(const Inst *inst) {
 
 static inline bool is_shared_atomic(const Resource *resource) {
   return resource->memory->storage == STORAGE_SHARED;
+}
+
+// Tells the lengths and the sides of a kernel's parameters apart, from 1.
+static inline uint32_t length_number(const Inst *length) {
+  return 1 + 4 * length->variable->resource->number + length->position;
 }
 
 // Whether nothing changes it while a kernel runs.

@@ -73,6 +73,16 @@ void rewrite_functions(Unit *unit, FunctionList functions, Rewriter *rewriter, v
     rewrite_block(unit, functions.items[i]->body, rewriter, data);
 }
 
+static Inst *fold_condition(Builder *b, Inst *inst, void *data) {
+  (void)data;
+  Inst *folded = is_binary(inst, OPERATOR_AND) ? fold(b->unit, inst) : NULL;
+  return folded ? folded : inst;
+}
+
+void fold_conditions(Unit *unit, Block *block) {
+  rewrite_block(unit, block, fold_condition, NULL);
+}
+
 void count_uses(Function *function) {
   FOR_EACH_WITHIN (inst, function->body) {
     inst->uses = 0;

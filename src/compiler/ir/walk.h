@@ -28,6 +28,9 @@ typedef Inst *Rewriter(Builder *b, Inst *inst, void *data);
 void rewrite_block(Unit *unit, Block *block, Rewriter *rewriter, void *data);
 void rewrite_functions(Unit *unit, FunctionList functions, Rewriter *rewriter, void *data);
 
+// Takes all replacements within the block, and folds the conditions that they settle.
+void fold_conditions(Unit *unit, Block *block);
+
 // Sets `uses` for each instruction in a block of the function.
 void count_uses(Function *function);
 

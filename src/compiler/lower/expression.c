@@ -1,6 +1,7 @@
 #include "compiler/lower/lowering.h"
 
 static Inst *lower_access(Lowering *l, const Expr *expr);
+static Inst **lower_operands(Lowering *l, const Expr *expr, uint32_t first);
 
 static Builder *at(Lowering *l, const Expr *expr) {
   l->scope.b.at = expr->at;
@@ -38,6 +39,10 @@ static Inst *part_of(Builder *b, Inst *access, uint32_t position) {
 static Inst *lower_index(Lowering *l, const Expr *expr) {
   Compilation *c = l->unit->c;
   const Expr *array = expr->operands.items[0], *written = expr->operands.items[1];
+  if (array->kind == EXPR_SYMBOL && array->symbol->axes) {
+    Inst **operands = lower_operands(l, expr, 1);
+    return lower_grid_element(l, expr, operands[0], operands + 1);
+  }
   Inst *base = lower_access(l, array), *index = lower_value(l, written);
   Builder *b = at(l, written);
   int64_t position;
@@ -59,6 +64,10 @@ static Inst *lower_index(Lowering *l, const Expr *expr) {
   return build(b, OP_PART, base->type->element, INSTS(base, build_convert(b, index, TYPE_INT), fits));
 }
 
+static bool is_fact(const Expr *expr) {
+  return expr->kind == EXPR_CONVERT ? is_fact(expr->operands.items[0]) : expr->kind == EXPR_FACT;
+}
+
 // A place where the expression is one, and otherwise its value.
 static Inst *lower_access(Lowering *l, const Expr *expr) {
   if (expr->constant)
@@ -70,7 +79,10 @@ static Inst *lower_access(Lowering *l, const Expr *expr) {
   bool is_component = expr->kind == EXPR_SWIZZLE && expr->type->shape == SHAPE_SCALAR;
   if (expr->kind != EXPR_FIELD && !is_component)
     return lower_value(l, expr);
+  bool named_rows = l->unit->signature->names_rows;
   Inst *base = lower_access(l, expr->operands.items[0]);
+  if (is_component && expr->components[0] == 0 && is_fact(expr->operands.items[0]))
+    l->unit->signature->names_rows = named_rows;
   return part_of(at(l, expr), base, is_component ? expr->components[0] : expr->position);
 }
 
@@ -263,6 +275,8 @@ Inst *lower_value(Lowering *l, const Expr *expr) {
     return lower_fact(l, expr);
   case EXPR_LENGTH:
     return length_at(l, lower_access(l, expr->operands.items[0]));
+  case EXPR_SIDES:
+    return build_construct(b, expr->type, root_of(lower_access(l, expr->operands.items[0]))->resource->sides);
   case EXPR_CONVERT:
     return build_convert(b, lower_operands(l, expr, 0)[0], type_scalar(expr->type));
   case EXPR_CONSTRUCT:

@@ -1,6 +1,13 @@
 // The kernel's parameters, and the way in for support code.
 #include "compiler/lower/lowering.h"
 
+static Inst *length_inst(Unit *unit, const Resource *resource, uint32_t position) {
+  Inst *length = new_inst(unit, OP_LENGTH, TYPE_INT, 0, NULL);
+  length->variable = resource->memory;
+  length->position = position;
+  return length;
+}
+
 static Resource *add_resource(Unit *unit, const Symbol *symbol, Parameter *parameter) {
   Mode mode = symbol->mode;
   bool has_brackets = mode_is_array(mode) || symbol->key_type;
@@ -8,15 +15,17 @@ static Resource *add_resource(Unit *unit, const Symbol *symbol, Parameter *param
                            .role = symbol->role,
                            .mode = mode,
                            .type = has_brackets ? symbol->type->element : symbol->type,
-                           .key_type = symbol->key_type};
+                           .key_type = symbol->key_type,
+                           .axes = symbol->axes};
   Resource *resource = NEW(unit->c, Resource);
   *resource = (Resource){.parameter = parameter, .at = symbol->at, .number = unit->resources.count};
   const Type *type = mode_is_per_cell(mode) ? array_of(unit->c, symbol->type, 0) : symbol->type;
   resource->memory =
       new_variable(unit, mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE, symbol->name, type);
   resource->memory->resource = resource;
-  resource->length = new_inst(unit, OP_LENGTH, TYPE_INT, 0, NULL);
-  resource->length->variable = resource->memory;
+  resource->length = length_inst(unit, resource, 0);
+  for (uint32_t axis = 0; axis < symbol->axes; axis++)
+    resource->sides[axis] = length_inst(unit, resource, axis + 1);
   PUSH(unit->c, unit->resources, resource);
   return resource;
 }

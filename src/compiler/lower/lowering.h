@@ -86,6 +86,11 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments);
 // `arguments` is needed only for those that are passed by name.
 Function *routine_instance(Lowering *l, const Routine *routine, Inst *const *named);
 
+// grid.c
+
+// The place of an element. `indices` are those of its EXPR_INDEX.
+Inst *lower_grid_element(Lowering *l, const Expr *expr, Inst *grid, Inst *const *indices);
+
 // expression.c
 
 // NULL if it gives none.

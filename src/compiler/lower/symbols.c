@@ -105,6 +105,7 @@ Inst *lower_fact(Lowering *l, const Expr *expr) {
   Signature *signature = unit->signature;
   Fact fact = expr->fact == FACT_GLOBAL_ID ? FACT_POSITION : expr->fact;
   signature->names_position |= fact == FACT_POSITION;
+  signature->names_rows |= fact == FACT_INSIDE ? !(expr->position & 1) : type_components(expr->type) == 3;
   signature->tiled |= expr->fact >= FACT_GLOBAL_ID;
   unit->uses_subgroups |= fact >= FACT_SUBGROUP;
   if (fact == FACT_INSIDE) {

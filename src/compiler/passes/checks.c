@@ -12,7 +12,7 @@ static Inst *write_check(Builder *b, Inst *check) {
   Inst *index = check->operands[0], *length = check->operands[1];
   Inst *fits = build_is_below(b, index, length), *site = build_uint(b, site_of(b->unit, check->fault));
   // A site's text has any length that is constant.
-  uint32_t array = length->kind == OP_LENGTH ? length->variable->resource->number + 1 : 0;
+  uint32_t array = length->kind == OP_LENGTH ? length_number(length) : 0;
   if (index->type->size == 8)
     call_common(b, "fault", "fault_in_full_unless",
                 INSTS(fits, site, build_convert(b, index, TYPE_INT64), length));

@@ -12,5 +12,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
 }
 
 void apply_claims(Unit *unit) {
-  rewrite_functions(unit, user_functions(unit), rewrite, NULL);
+  FunctionList functions = user_functions(unit);
+  rewrite_functions(unit, functions, rewrite, NULL);
+  for (uint32_t i = 0; i < functions.count; i++)
+    fold_conditions(unit, functions.items[i]->body);
 }

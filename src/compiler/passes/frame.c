@@ -273,15 +273,17 @@ static bool survey(Unit *unit) {
   return has_loops || unit->hooks[HOOK_INITIALIZE];
 }
 
-// The length of the parameter with a number from 1, which a check's site holds in its place.
+// The length or the side whose number a check's site holds in its place.
 static Function *length_by_number(const Frame *frame) {
   Function *function = new_function(frame->unit, "length_by_number", TYPE_INT);
   Builder b = builder_in(frame->unit, function);
   Inst *number = add_parameter(frame->unit, function, TYPE_UINT), *length = build_zero(&b, TYPE_INT);
   for (uint32_t i = 0; i < frame->count; i++) {
     const Resource *resource = frame->unit->resources.items[i];
-    if (mode_is_array(resource->parameter->mode))
-      length = build_select(&b, build_with(&b, OPERATOR_EQUAL, number, i + 1), resource->length, length);
+    for (uint32_t j = 0; mode_is_array(resource->parameter->mode) && j <= resource->parameter->axes; j++) {
+      Inst *own = j == 0 ? resource->length : resource->sides[j - 1];
+      length = build_select(&b, build_with(&b, OPERATOR_EQUAL, number, length_number(own)), own, length);
+    }
   }
   build_return(&b, length);
   return function;
@@ -329,8 +331,11 @@ static Inst *build_fact(Builder *b, const Inst *inst) {
                        inst->type);
 }
 
-static Inst *build_length(Builder *b, Resource *resource) {
+static Inst *build_length(Builder *b, const Inst *length) {
+  Resource *resource = length->variable->resource;
   const ParameterShape *shape = shape_of(b->unit, resource);
+  if (length->position > 0)
+    return build_load(b, side_variable(b->unit, resource, length->position - 1)->place);
   return shape->exact ? build_integer(b, TYPE_INT, shape->slots.count)
                       : build_load(b, length_variable(b->unit, resource)->place);
 }
@@ -345,8 +350,8 @@ static void write_facts(Unit *unit, Function *function) {
       if (operand->kind != OP_FACT && operand->kind != OP_LENGTH)
         continue;
       if (operand->mark != written)
-        operand->note = operand->kind == OP_FACT ? build_fact(&start, operand)
-                                                 : build_length(&start, operand->variable->resource);
+        operand->note =
+            operand->kind == OP_FACT ? build_fact(&start, operand) : build_length(&start, operand);
       operand->mark = written;
       inst->operands[i] = operand->note;
     }

@@ -182,8 +182,7 @@ static bool copy_loop(Unit *unit, Inst *loop) {
     settled.items[i]->replacement = build_bool(b, true);
     remove_inst(settled.items[i]);
   }
-  FOR_EACH_WITHIN (inst, loop->inner[0])
-    update_operands(inst);
+  fold_conditions(unit, loop->inner[0]);
   return true;
 }
 

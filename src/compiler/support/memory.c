@@ -28,6 +28,11 @@ Variable *length_variable(Unit *unit, Resource *resource) {
   return resource->length_variable;
 }
 
+Variable *side_variable(Unit *unit, const Resource *grid, uint32_t axis) {
+  return argument_at(unit, grid->parameter->offset + sizeof(uint64_t) + (1 + axis) * sizeof(int32_t),
+                     TYPE_INT);
+}
+
 Variable *ledger_of(Unit *unit, const Resource *resource) {
   const Type *type = or_no_memory(unit->c, record_type(&unit->c->types, "LedgerArguments"));
   return argument_at(unit, resource->parameter->ledger_offset, type);

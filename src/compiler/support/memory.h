@@ -15,6 +15,8 @@ Variable *start_of(Unit *unit, const Resource *resource);
 // Its length: a map's slots, a queue's capacity or its count.
 Variable *length_variable(Unit *unit, Resource *resource);
 
+Variable *side_variable(Unit *unit, const Resource *grid, uint32_t axis);
+
 // Its LedgerArguments.
 Variable *ledger_of(Unit *unit, const Resource *resource);
 
