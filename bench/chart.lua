@@ -51,7 +51,7 @@ local lines, peers_shown, lowest, highest = {}, {}, 0.5, 2
 for _, case in ipairs(verdicts.by_case(measurements, measurements)) do
   local multiples = {}
   for peer in pairs(MARKERS) do
-    local ratio = not (case.is_sweep or case.is_method) and verdicts.ratio(case, peer)
+    local ratio = not (case.is_sweep or case.is_method or case.is_glsl) and verdicts.ratio(case, peer)
     if ratio then
       multiples[peer], peers_shown[peer] = 1 / ratio, true
       lowest, highest = math.min(lowest, 1 / ratio), math.max(highest, 1 / ratio)

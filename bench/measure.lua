@@ -4,6 +4,7 @@ package.path = arg[0]:gsub("[^/]*$", "../?.lua;", 1) .. package.path
 local atomic_works = require("bench.lua.atomic_works")
 local device_data = require("bench.lua.device_data")
 local enki = require("enki")
+local glsl = require("bench.lua.glsl_trials")
 local host_trials = require("bench.lua.host_trials")
 local kernel_trials = require("bench.lua.kernel_trials")
 local loop_trials = require("bench.lua.loop_trials")
@@ -20,13 +21,17 @@ local tsv = require("bench.lib.tsv")
 local function perform(jobs)
   local atomic_work = atomic_works[jobs[1].work] or {}
   if jobs[1].runner == "oracle" then
-    local expect = atomic_work.oracle or oracle[jobs[1].work] or loop_trials.oracles[jobs[1].work]
+    local expect = atomic_work.oracle
+      or oracle[jobs[1].work]
+      or loop_trials.oracles[jobs[1].work]
+      or glsl.oracles[jobs[1].work]
     return {}, { expect(jobs[1]) }, {}
   end
   local trials = {}
   for i, job in ipairs(jobs) do
     local prepare = job.runner == "lua" and plain_trials[job.work]
       or job.case:find("^methods/") and method_trials[job.work]
+      or job.case:find("^glsl/") and glsl.trials[job.work][job.runner]
       or atomic_work.trial
       or kernel_trials[job.work]
       or loop_trials.trials[job.work]

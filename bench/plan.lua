@@ -8,6 +8,7 @@ local format = require("bench.lib.format")
 local tsv = require("bench.lib.tsv")
 
 local SMALLEST_SWEEP, SWEEP_FACTOR, LARGEST_BATCH = 1 << 10, 8, 256
+local SMALL_GLSL_BATCH, GLSL_WARM_UP = 16, 0.1
 local HOST_BUDGET = 0.5
 local SAMPLES, METHOD_SAMPLES = 15, 201
 local FLOAT_ROUNDOFF = 2 ^ -24
@@ -16,6 +17,7 @@ local PREFIXES = {
   loops = "loops/",
   common_atomics = "atomics/common/",
   field_atomics = "atomics/fields/",
+  glsl = "glsl/",
   methods = "methods/",
 }
 
@@ -79,7 +81,7 @@ local function tolerance_for(spec, runner, elements)
   return spec.tolerance or 0
 end
 
----@alias Group "throughput"|"loops"|"common_atomics"|"field_atomics"|"host"|"methods"|"sweep"
+---@alias Group "throughput"|"loops"|"common_atomics"|"field_atomics"|"glsl"|"host"|"methods"|"sweep"
 
 ---@param spec CaseSpec
 ---@param group Group
@@ -90,6 +92,8 @@ local function name_of(spec, group, distribution, elements)
   local name = (PREFIXES[group] or "") .. spec.work .. (spec.bins and "_" .. spec.bins or "")
   if group == "sweep" or group == "methods" then
     return ("%s/%s/%s"):format(name, distribution, format.size(elements))
+  elseif group == "glsl" then
+    return ("%s/%s"):format(name, format.size(elements))
   elseif group == "throughput" or group == "common_atomics" then
     return name .. "/" .. distribution
   end
@@ -118,12 +122,14 @@ local function add_case(spec, group, distribution, elements)
   local batch = 1
   if group == "sweep" then
     batch = math.max(1, math.min(LARGEST_BATCH, profile.batch_elements // elements))
+  elseif group == "glsl" and not spec.on_host_clock and elements == spec.sizes[profile_name][1] then
+    batch = SMALL_GLSL_BATCH
   end
 
   if is_selected(name) then
     any_selected, is_wanted[name], is_wanted[baseline or name] = true, true, true
     -- Shares of bandwidth need the copy.
-    is_wanted["copy/uniform"] = is_wanted["copy/uniform"] or group ~= "methods"
+    is_wanted["copy/uniform"] = is_wanted["copy/uniform"] or group ~= "methods" and group ~= "glsl"
   end
 
   for _, runner in ipairs({ "oracle", "enki", table.unpack(spec.peers) }) do
@@ -144,10 +150,13 @@ local function add_case(spec, group, distribution, elements)
         limit = spec.limits and spec.limits[runner],
         aim = spec.aims and spec.aims[runner],
         baseline = runner == "enki" and baseline or nil,
+        warm_up = group == "glsl" and GLSL_WARM_UP or nil,
         samples = SAMPLES,
       }
       if group == "methods" then
         job.limit = method_limit(spec --[[@as MethodSpec]], runner, elements)
+      end
+      if group == "methods" or spec.on_host_clock then
         job.budget, job.warm_up, job.samples = profile.method_budget, profile.method_budget, METHOD_SAMPLES
       end
       jobs[#jobs + 1] = job
@@ -161,6 +170,8 @@ end
 local function sizes_for(spec, group)
   if spec.cells then
     return { spec.cells[profile_name] }
+  elseif spec.sizes then
+    return spec.sizes[profile_name]
   elseif group == "methods" and not spec.elements then
     return profile.method_sizes
   elseif group ~= "sweep" then
@@ -178,6 +189,7 @@ for _, group in ipairs({
   "loops",
   "common_atomics",
   "field_atomics",
+  "glsl",
   "host",
   "methods",
   not flags["--no-sweep"] and "sweep" or nil,

@@ -10,9 +10,15 @@ local verdicts = require("bench.lib.verdicts")
 
 local jobs, device = tsv.read(arg[1])
 local all_cases = verdicts.by_case(jobs, (tsv.read(arg[2])))
-local main_cases, sweep_cases, method_cases, named = {}, {}, {}, {}
+local main_cases, sweep_cases, method_cases, glsl_cases, named = {}, {}, {}, {}, {}
 for _, case in ipairs(all_cases) do
-  table.insert(case.is_sweep and sweep_cases or case.is_method and method_cases or main_cases, case)
+  table.insert(
+    case.is_sweep and sweep_cases
+      or case.is_method and method_cases
+      or case.is_glsl and glsl_cases
+      or main_cases,
+    case
+  )
   named[case.name] = case
 end
 
@@ -234,6 +240,28 @@ local function print_methods()
   print_table("Methods", note, header, rows)
 end
 
+local function print_glsl()
+  local rows = {}
+  for i, case in ipairs(glsl_cases) do
+    local peer, ratio = tightest_target(case)
+    rows[i] = {
+      case.name,
+      value_text(case.by.enki),
+      peer and format.titles[peer.runner] .. " " .. value_text(peer) or "",
+      peer and ratio_text(ratio) or "",
+      peer and ratio_text(peer.limit) or "",
+      peer and score(ratio, peer.limit) or "",
+    }
+  end
+  local header = { "Case", "enki", "Peer", "Ratio", "Most allowed", "Target" }
+  print_table(
+    "Shaders, grids and random numbers",
+    "Medians. Random numbers are on the host's clock.",
+    header,
+    rows
+  )
+end
+
 local function print_accuracy()
   local rows = {}
   for _, case in ipairs(main_cases) do
@@ -343,6 +371,7 @@ end
 print("# enki on " .. device)
 print_times()
 print_targets()
+print_glsl()
 print_methods()
 print_accuracy()
 print_sweep()

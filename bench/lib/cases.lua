@@ -1,6 +1,8 @@
 --- What is measured, against whom, and the targets.
 local loop_kernels = require("bench.lua.loop_kernels")
 local methods = require("bench.lib.methods")
+local shaders = require("bench.lua.glsl.shaders")
+local stencils = require("bench.lua.glsl.stencils")
 
 ---@class CaseSpec
 ---@field work string
@@ -13,6 +15,8 @@ local methods = require("bench.lib.methods")
 ---@field scale? number Elements, as a multiple of the profile's.
 ---@field elements? integer Elements, whatever the profile.
 ---@field cells? { gpu: integer, cpu: integer } Elements, by profile.
+---@field sizes? { gpu: integer[], cpu: integer[] } The elements of a case each, by profile, in ascending order.
+---@field on_host_clock? boolean It is sampled as the methods are.
 ---@field bytes? integer Device memory traffic per element.
 ---@field tolerance? number
 ---@field peer_tolerance? number For CUDA and PyTorch, in place of `tolerance`.
@@ -37,7 +41,7 @@ cases.profiles = {
     elements = 1 << 28,
     batch_elements = 1 << 25,
     budget = 0.1,
-    peers = { cub = true, cuda = true, cupy = true, torch = true },
+    peers = { cub = true, cuda = true, cupy = true, torch = true, kernel = true, vulkan = true, flat = true },
     method_sizes = { 1 << 12, 1 << 20, 1 << 26 },
     method_budget = 0.025,
   },
@@ -45,7 +49,7 @@ cases.profiles = {
     elements = 1 << 22,
     batch_elements = 1 << 20,
     budget = 0.8,
-    peers = { uncombined = true, lua = true, numpy = true },
+    peers = { uncombined = true, lua = true, numpy = true, kernel = true, vulkan = true, flat = true },
     method_sizes = { 1 << 12, 1 << 18, 1 << 22 },
     method_budget = 0.2,
   },
@@ -256,6 +260,34 @@ cases.field_atomics = {
   from_a_field("kmer_counts"),
   from_a_field("price_bars"),
 }
+
+---Plain shaders, stencils on grids, and random numbers.
+---@type CaseSpec[]
+cases.glsl = {}
+
+---@param spec table A `CaseSpec` but for its peer.
+---@param peer string
+---@param limit number
+local function add_glsl(spec, peer, limit)
+  spec.peers, spec.limits = { peer }, { [peer] = limit }
+  table.insert(cases.glsl, spec)
+end
+
+for _, spec in ipairs({ { work = "count" }, { work = "histogram", bins = 256 }, { work = "push" } }) do
+  spec.sizes = { gpu = { 1 << 16, cases.profiles.gpu.elements }, cpu = { 1 << 12, 1 << 21 } }
+  add_glsl(spec, "kernel", 1.25)
+end
+for _, shader in ipairs(shaders) do
+  add_glsl({ work = shader.work, sizes = shader.sizes, tolerance = shader.tolerance }, "vulkan", 1.1)
+end
+for _, stencil in ipairs(stencils) do
+  add_glsl({ work = stencil.work, sizes = stencil.sizes, tolerance = 1e-5 }, "flat", 1)
+end
+for _, work in ipairs({ "random_kernel", "random" }) do
+  -- The generators differ, so only their means are checked.
+  local sizes = { gpu = cases.profiles.gpu.method_sizes, cpu = cases.profiles.cpu.method_sizes }
+  add_glsl({ work = work, sizes = sizes, tolerance = 0.06, on_host_clock = true }, "torch", 1)
+end
 
 ---Plain Lua takes part in these on every profile.
 ---@type CaseSpec[]

@@ -2,10 +2,14 @@
 local format = {}
 
 ---In the order of the report's columns.
-format.runners = { "enki", "cub", "cuda", "cupy", "torch", "numpy", "uncombined", "lua" }
+format.runners =
+  { "enki", "kernel", "vulkan", "flat", "cub", "cuda", "cupy", "torch", "numpy", "uncombined", "lua" }
 
 format.titles = {
   enki = "enki",
+  kernel = "enki's kernel",
+  vulkan = "bare Vulkan",
+  flat = "flat indices",
   cub = "CUB",
   cuda = "CUDA as written",
   cupy = "CuPy",

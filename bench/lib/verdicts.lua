@@ -8,6 +8,7 @@
 ---@field name string
 ---@field is_sweep boolean
 ---@field is_loop boolean
+---@field is_glsl boolean
 ---@field is_method boolean
 ---@field rows Verdict[]
 ---@field by table<string, Verdict> The same rows, by runner.
@@ -83,6 +84,7 @@ function verdicts.by_case(jobs, measurements)
         name = job.case,
         is_sweep = job.case:find("^sweep/") ~= nil,
         is_loop = job.case:find("^loops/") ~= nil,
+        is_glsl = job.case:find("^glsl/") ~= nil,
         is_method = job.case:find("^methods/") ~= nil,
         rows = {},
         by = {},

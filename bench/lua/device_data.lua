@@ -1,5 +1,6 @@
 --- Makes inputs and digests on the device. None of it is timed, and none of it is combined.
 local enki = require("enki")
+local inputs = require("bench.lua.inputs")
 
 local device_data = {}
 
@@ -136,6 +137,12 @@ function device_data.tally_input(job, term)
     "uniform int distribution",
     device_data.distribution_code(job)
   )
+end
+
+---@param vec table Of floats in [0, 1).
+---@return number[] result Their mean alone.
+function device_data.mean_fraction(vec)
+  return { device_data.tally(#vec, "v[i] * 16777216.0", "in float v[]", vec) * inputs.FRACTION_STEP / #vec }
 end
 
 ---Runs `updates` as written, for every index of the input, on integers that start at zero.

@@ -298,10 +298,7 @@ end
 function trials.random(job)
   return trial_of(function()
     return settled(enki.GpuVec.random("float", job.elements, 1))
-  end, function(v)
-    local steps = device_data.tally(#v, "v[i] * 16777216.0", "in float v[]", v)
-    return { steps * inputs.FRACTION_STEP / job.elements }
-  end)
+  end, device_data.mean_fraction)
 end
 
 function trials.dispatch_run(job)

@@ -28,7 +28,7 @@ def outcome_of(line, library):
     """The value, result and error columns. A library that does not load is each of its jobs' error."""
     try:
         job = importlib.import_module("trial").Job.parse(line)
-        is_method = job.case.startswith("methods/")
+        is_method = job.case.startswith(("methods/", "glsl/"))
         trials = importlib.import_module(METHODS[library] if is_method else f"{library}_trials")
         seconds, result = measure(getattr(trials, job.work)(job), job)
         return repr(seconds), " ".join(map(str, result)), ""

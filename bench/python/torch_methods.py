@@ -150,6 +150,9 @@ def random(job):
     return Trial(lambda: torch.rand(job.elements, device="cuda"), results.mean)
 
 
+random_kernel = random
+
+
 def dispatch_run(job):
     counts, steps = torch.zeros(job.elements, dtype=torch.int32, device="cuda"), [None] * job.steps
 

@@ -2,7 +2,7 @@
 local inputs = require("bench.lua.inputs")
 local loop_data = require("bench.lua.loop_data")
 
-local fraction_at, side_fraction_at = inputs.fraction_at, inputs.side_fraction_at
+local fraction_at = inputs.fraction_at
 local fractions, side_fractions, zeros = loop_data.fractions, loop_data.side_fractions, loop_data.zeros
 local side_of, square = loop_data.side_of, loop_data.square
 
@@ -23,16 +23,7 @@ return {
     arguments = function(cells)
       return square(cells), side_of(cells), fractions(cells), side_fractions(cells), zeros("float", cells)
     end,
-    reference = function(cells)
-      local n = side_of(cells)
-      return function(i)
-        local sum = 0
-        for k = 0, n - 1 do
-          sum = sum + fraction_at(i // n * n + k) * side_fraction_at(k * n + i % n)
-        end
-        return sum
-      end
-    end,
+    reference = loop_data.product,
   },
 
   {

@@ -8,12 +8,6 @@ local fraction_at = inputs.fraction_at
 local fractions, zeros = loop_data.fractions, loop_data.zeros
 local side_of, square = loop_data.side_of, loop_data.square
 
----@param cells integer
----@return integer
-local function cube_side_of(cells)
-  return math.floor(cells ^ (1 / 3) + 0.5)
-end
-
 ---@type LoopKernel[]
 return {
   {
@@ -73,22 +67,11 @@ return {
       }
     ]=],
     arguments = function(cells)
-      local n = cube_side_of(cells)
+      local n = side_of(cells, 3)
       return enki.Space.gpu_xyz(n, n, n), n, 0.1, fractions(cells), zeros("float", cells)
     end,
     reference = function(cells)
-      local n = cube_side_of(cells)
-      return function(i)
-        local laplacian = 0
-        for _, stride in ipairs({ 1, n, n * n }) do
-          local position = i // stride % n
-          if position == 0 or position == n - 1 then
-            return fraction_at(i)
-          end
-          laplacian = laplacian + fraction_at(i - stride) - 2 * fraction_at(i) + fraction_at(i + stride)
-        end
-        return fraction_at(i) + 0.1 * laplacian
-      end
+      return loop_data.diffused(cells, 3, 0.1)
     end,
   },
 
