@@ -16,6 +16,7 @@ end
 -- desktop resets a GPU that stays busy with one for seconds.
 local BLOCK, BLOCKS_PER_RUN = 1000, 10000
 
+local half = (size + 1) // 2
 local size_run, trace, develop = enki.kernel(
   [=[
   // The longest orbits that red, green and blue count.
@@ -40,7 +41,7 @@ local size_run, trace, develop = enki.kernel(
     cells.store(stop.load() == 0 ? wanted : 0);
   }
 
-  kernel void trace(uniform uint seed, atomic uint visits[], atomic uint blocks_done, atomic uint stop) {
+  kernel void trace(uniform uint seed, atomic uint visits[,,], atomic uint blocks_done, atomic uint stop) {
     if (stop.load() != 0) return;
     if (space.index % BLOCK == 0) blocks_done.inc();
 
@@ -57,20 +58,20 @@ local size_run, trace, develop = enki.kernel(
     for (int i = 1; i < steps; i++) {
       z = next(z, c);
       ivec2 pixel = ivec2(floor(vec2(abs(z.y), z.x + 1.85) * (SIZE / 2.6)));
-      if (pixel.x < HALF && pixel.y >= 0 && pixel.y < SIZE) visits[3 * (pixel.x + HALF * pixel.y) + band].inc();
+      if (pixel.x < HALF && pixel.y >= 0 && pixel.y < SIZE) visits[band, pixel.x, pixel.y].inc();
     }
   }
 
-  kernel void develop(in uvec3 visits[], uniform float exposure, out vec3 color) {
-    vec3 light = vec3(visits[abs(2 * space.x + 1 - SIZE) / 2 + HALF * space.y]) * exposure;
+  kernel void develop(in uvec3 visits[,], uniform float exposure, out vec3 color) {
+    vec3 light = vec3(visits[abs(2 * space.x + 1 - SIZE) / 2, space.y]) * exposure;
     light = light.r * vec3(2.6, 0.9, 0.15) + light.g * vec3(0.6, 0.8, 0.8) + light.b * vec3(0.05, 0.35, 1.1);
     color = pow(1.0 - exp(-light), vec3(1.5));
   }
 ]=],
-  { define = { SIZE = size, HALF = (size + 1) // 2, BLOCK = BLOCK } }
+  { define = { SIZE = size, HALF = half, BLOCK = BLOCK } }
 )
 
-local visits = enki.GpuAtomicVec.new("uint", 3 * ((size + 1) // 2) * size)
+local visits = enki.GpuAtomicVec.new("uint", 3 * half * size):reshape(3, half, size)
 local blocks_done = enki.GpuAtomic.new("uint", 0, { live = true })
 local stop = enki.GpuAtomic.new("uint", 0, { live = true })
 local cells = enki.GpuAtomic.new("uint")
@@ -89,11 +90,11 @@ if not finished then
   assert(tostring(problem):find("interrupted"), problem)
 end
 
-local picture = enki.GpuVec.new("vec3", size * size)
+local picture = enki.GpuVec.new("vec3", size * size):reshape(size, size)
 local exposure = 0.5 * #visits / 3 / math.max(1, visits:sum())
-develop:run(enki.Space.gpu_xy(size, size), visits:view("uvec3"), exposure, picture)
-picture:show(size, size)
-picture:save_image(output, size, size)
+develop(visits:view("uvec3"):reshape(half, size), exposure, picture)
+picture:show()
+picture:save_image(output)
 print(
   ("%s %d samples in %s"):format(
     finished and "drew" or "stopped after about",

@@ -20,11 +20,10 @@ then
 end
 
 local count = enki.kernel([=[
-  kernel void count(in vec2 point, uniform vec2 low, uniform vec2 high, uniform ivec2 size, atomic uint bins[]) {
+  kernel void count(in vec2 point, uniform vec2 low, uniform vec2 high, atomic uint bins[,]) {
     if (any(lessThan(point, low)) || any(greaterThan(point, high))) return;
     vec2 along = (point - low) / max(high - low, 1e-30);
-    ivec2 bin = min(ivec2(along * vec2(size)), size - 1);
-    bins[bin.x + size.x * bin.y].fetch_add(1);
+    bins[min(ivec2(along * vec2(bins.size)), bins.size - 1)].fetch_add(1);
   }
 ]=])
 
@@ -46,10 +45,10 @@ local function side(axis)
 end
 
 local width, height = side(1), side(2)
-local bins = enki.GpuAtomicVec.new("uint", width * height)
-count(finite, low, high, { width, height }, bins)
+local bins = enki.GpuAtomicVec.new("uint", width * height):reshape(width, height)
+count(finite, low, high, bins)
 
 local look = { colormap = "inferno", scale = "log", flip = true }
-bins:show(width, height, look)
-bins:save_image(output, width, height, look)
+bins:show(look)
+bins:save_image(output, look)
 print(("%d of %d points drawn in %s, %d x %d"):format(bins:sum(), #points, output, width, height))

@@ -143,7 +143,10 @@ describe("the matrix product example", function()
       }) do
         local rows, inner, columns = table.unpack(sizes)
         local a, b = list(rows * inner, digit), list(inner * columns, digit)
-        local c = multiply(enki.GpuVec.new("float", a), enki.GpuVec.new("float", b), rows, inner, columns)
+        local c = multiply(
+          enki.GpuVec.new("float", a):reshape(inner, rows),
+          enki.GpuVec.new("float", b):reshape(columns, inner)
+        )
         assert.same(product(a, b, rows, inner, columns), c:to_table())
       end
     end
