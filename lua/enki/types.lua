@@ -37,6 +37,14 @@ types.array = core.array_type
 ---@type fun(name: string, members: { name: string, type: enki.Type }[]): enki.Type
 types.struct = core.struct_type
 
+--- The value that starts at a position in some bytes.
+---@type fun(of: enki.Type, bytes: string, position: integer): any
+types.read = core.read_value
+
+--- The nearest number that a type of float holds, which may be infinite.
+---@type fun(of: enki.Type, number: number): number
+types.rounded = core.rounded
+
 --- The built-in types, by name or alias.
 ---@type table<string, enki.Type>
 types.named = setmetatable({}, {

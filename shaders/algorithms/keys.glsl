@@ -3,11 +3,15 @@
 // more, to hold one), SIGN (the top bit, unless the number is unsigned) and, for floats, INFINITY, FRACTION_BITS,
 // TO_BITS and FROM_BITS.
 
+#if defined(INFINITY)
+const WORD NAN_ORDER = SIGN | SIGN - 1u;
+#endif
+
 // Orders as NumPy sorts: the two zeros are equal, and every NaN comes last.
 WORD order_of(WORD bits) {
 #if defined(INFINITY)
   WORD magnitude = bits & ~SIGN;
-  return magnitude > INFINITY ? ~WORD(0) : bits > SIGN ? SIGN - magnitude : SIGN + magnitude;
+  return magnitude > INFINITY ? NAN_ORDER : bits > SIGN ? SIGN - magnitude : SIGN + magnitude;
 #elif defined(SIGN)
   return bits ^ SIGN;
 #else

@@ -6,13 +6,13 @@
 WORD rank_of(X_TYPE x) {
 #ifdef TO_BITS
   WORD order = order_of(TO_BITS(x));
-  bool is_nan = order == ~WORD(0);
+  bool is_nan = order == NAN_ORDER;
 #else
   WORD order = order_of(KEY(x));
   bool is_nan = false;
 #endif
 #ifdef FINDS_MAX
-  return is_nan ? order : ~order;
+  return is_nan ? ~WORD(0) : ~order;
 #else
   return order;
 #endif

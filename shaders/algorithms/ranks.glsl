@@ -26,7 +26,7 @@ kernel void count_digits(in KEY bits, uniform WORD flip, uniform int digit_bits,
   }
   if (node == 0u) return;
 #elif defined(INFINITY)
-  if (order == ~WORD(0)) tallies[0].inc();
+  if (order == NAN_ORDER) tallies[0].inc();
 #endif
   counts[entry_of(node - first_node, order, LEVEL, digit_bits)].inc();
 }

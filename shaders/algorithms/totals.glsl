@@ -15,12 +15,14 @@
 
 // Ranks order as the values do, with -0 below +0. The least is kept inverted, and NaN counts as 0 for both extremes.
 #ifdef VALUE_INFINITY
+const RANK ALL_BITS = VALUE_SIGN | VALUE_SIGN - 1u;
+
 RANK rank_of(VALUE value) {
   RANK bits = VALUE_TO_BITS(value);
-  return bits >= VALUE_SIGN ? ~bits : bits | VALUE_SIGN;
+  return bits >= VALUE_SIGN ? bits ^ ALL_BITS : bits | VALUE_SIGN;
 }
 
-VALUE value_of(RANK rank) { return VALUE_FROM_BITS(rank >= VALUE_SIGN ? rank ^ VALUE_SIGN : ~rank); }
+VALUE value_of(RANK rank) { return VALUE_FROM_BITS(rank ^ (rank >= VALUE_SIGN ? VALUE_SIGN : ALL_BITS)); }
 
 bool is_number(VALUE value) { return (VALUE_TO_BITS(value) & ~VALUE_SIGN) <= VALUE_INFINITY; }
 #else
@@ -46,7 +48,7 @@ float rounded(double total) {
 }
 #else
 #define term_of SUM
-#define rounded
+#define rounded RESULT_SUM
 #endif
 
 Totals totals_of(VALUE value) {

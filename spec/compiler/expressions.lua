@@ -13,14 +13,14 @@ local function words(text)
 end
 
 -- A number converts only to those after it.
-local SCALARS = words("bool int8_t uint8_t int16_t uint16_t int uint int64_t uint64_t float double")
-local PREFIXES = { "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "", "d" }
+local SCALARS = words("bool int8_t uint8_t int16_t uint16_t int uint int64_t uint64_t float16_t float double")
+local PREFIXES = { "b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d" }
 
 -- Each is { name, scalar, shape, is_narrow, is_long }. The same shapes have the same `shape`.
 local TYPES, by_shape = {}, {}
 
 local function add_type(name, scalar, shape)
-  local is_narrow, is_long = scalar:find("8") or scalar:find("16"), scalar:find("64")
+  local is_narrow, is_long = scalar:find("8") or scalar:find("int16"), scalar:find("64")
   local type = { name = name, scalar = scalar, shape = shape, is_narrow = is_narrow, is_long = is_long }
   table.insert(TYPES, type)
   by_shape[shape] = by_shape[shape] or {}
@@ -39,7 +39,15 @@ for i, scalar in ipairs(SCALARS) do
 end
 add_type("Pair", "", "Pair")
 
-local LITERALS = { int = "3", uint = "3u", float = "0.5", double = "0.5lf", bool = "true", int64_t = "3l" }
+local LITERALS = {
+  int = "3",
+  uint = "3u",
+  float = "0.5",
+  double = "0.5lf",
+  bool = "true",
+  int64_t = "3l",
+  float16_t = "0.5hf",
+}
 
 local function pick(list)
   return list[math.random(#list)]
@@ -69,14 +77,27 @@ local function widened(value)
   return value.type.is_narrow and converted(value, "int") or value
 end
 
--- A 64-bit integer with a float gives a double.
+local function is_half(value)
+  return value.type.scalar == "float16_t"
+end
+
+local function fits_a_word(type)
+  return type.scalar:find("int") and not type.is_long
+end
+
+-- A 64-bit integer with a float gives a double. With a half, a 32-bit one gives a float, unless it is a small literal.
 local function beside(value, ...)
+  local result = value
   for _, other in ipairs({ ... }) do
-    if value.type.scalar == "float" and other.type.is_long then
+    if value.type.scalar:find("float") and other.type.is_long then
       return converted(value, "double")
+    elseif is_half(value) and fits_a_word(other.type) and not other.type.is_narrow and other.text ~= "3" then
+      result = converted(value, "float")
+    elseif is_half(other) and (value.text == "3" or value.type.is_narrow) then
+      result = converted(value, "float16_t")
     end
   end
-  return value
+  return result
 end
 
 local function in_arithmetic(a, b)
@@ -118,13 +139,11 @@ KINDS["binary operators"] = function()
   return expression("%s " .. operator .. " %s", { a, b }, in_arithmetic(a, b))
 end
 
-local function fits_a_word(type)
-  return type.scalar:find("int") and not type.is_long
-end
-
--- As it is stored in a variable of this type: an integer of up to 32 bits wraps to a narrow one.
+-- As it is stored in a variable of this type: an integer of up to 32 bits wraps to a narrow one, and it or a float
+-- rounds to a half.
 local function stored(value, type)
-  return type.is_narrow and fits_a_word(value.type) and converted(value, type.scalar) or value
+  local rounds = type.scalar == "float16_t" and (fits_a_word(value.type) or value.type.scalar == "float")
+  return (rounds or type.is_narrow and fits_a_word(value.type)) and converted(value, type.scalar) or value
 end
 
 KINDS.assignments = function()
@@ -196,6 +215,7 @@ local FUNCTIONS = {
     packUnorm4x8 packSnorm4x8 packHalf2x16 packDouble2x32 packInt2x32 packUint2x32 packInt2x16 packUint2x16
     packInt4x16 packUint4x16 pack16 pack32 pack64 unpackUnorm2x16 unpackSnorm2x16 unpackUnorm4x8 unpackSnorm4x8
     unpackHalf2x16 unpackDouble2x32 unpackInt2x32 unpackUint2x32 unpackInt2x16 unpackUint2x16 unpackInt4x16
+    packFloat2x16 unpackFloat2x16 float16BitsToInt16 halfBitsToUint16 int16BitsToHalf uint16BitsToFloat16
     unpackUint4x16 unpack8 unpack16 unpack32 subgroupAll subgroupAny subgroupAllEqual subgroupBroadcastFirst
     subgroupBallot subgroupInverseBallot subgroupBallotBitCount subgroupBallotFindLSB subgroupAdd
     subgroupInclusiveMul subgroupExclusiveMin subgroupMax subgroupAnd subgroupInclusiveOr subgroupXor
@@ -212,6 +232,9 @@ local FUNCTIONS = {
 
 -- These widen narrow integers, where GLSL keeps them narrow or turns them into 16-bit floats.
 local WIDENS = " abs bitCount findLSB findMSB bitfieldExtract bitfieldInsert ldexp "
+-- In these all the arguments meet in one type.
+local MEETS =
+  " min max mod step pow atan distance dot cross reflect outerProduct clamp mix smoothstep fma faceforward refract "
 -- These have a parameter or a result that an integer can wrap into.
 local NARROWS =
   " frexp modf uaddCarry usubBorrow pack16 pack32 pack64 packInt2x16 packUint2x16 packInt4x16 packUint4x16 "
@@ -225,11 +248,17 @@ KINDS.functions = function()
     local is_input = i == 1 and (name == "frexp" or name == "modf")
     reference[i] = is_input and value.type.is_narrow and converted(value, "float")
       or WIDENS:find(" " .. name .. " ") and widened(value)
+      -- Beside an integer, glslang would make a half a double.
+      or MEETS:find(" " .. name .. " ") and beside(value, table.unpack(values))
       or value
   end
   local made = expression(name .. "(...)", values, reference)
   made.is_builtin = true
-  made.may_narrow = may_narrow and (name:find("^pack") or values[count].type.is_narrow)
+  made.may_narrow = may_narrow
+      and (name:find("^pack") or values[count].type.is_narrow or is_half(values[count]))
+    or name:find("16Bits")
+    or name:find("^half")
+    or name == "packFloat2x16"
   return made
 end
 

@@ -21,11 +21,11 @@ end
 local SUBGROUPS =
   extensions("GL_KHR_shader_subgroup_", "vote ballot arithmetic shuffle shuffle_relative quad")
 local EXTENDED_TYPES = extensions("GL_EXT_shader_", "explicit_arithmetic_types")
-  .. extensions("GL_EXT_shader_subgroup_extended_types_", "int8 int16 int64")
+  .. extensions("GL_EXT_shader_subgroup_extended_types_", "int8 int16 int64 float16")
 
 -- With their extension glslang ranks overloads otherwise, and finds even sqrt(2) ambiguous.
 local function needs_extended_types(text)
-  for _, pattern in ipairs({ "[iut]8", "[iut]16", "64", "3l", "pack%d", "pack[IU]i?nt" }) do
+  for _, pattern in ipairs({ "[iut]8", "[iutf]16", "hf", "Half[^2]", "64", "3l", "pack%d", "pack[IU]i?nt" }) do
     if text:find(pattern) then
       return true
     end

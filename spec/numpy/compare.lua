@@ -1,8 +1,18 @@
 -- Checks what a call gave against a value from record.py. All NaNs are alike.
-local FORMATS = setmetatable({ bool = "I4" }, { __index = require("spec.algorithms.data").FORMATS })
+local FORMATS = setmetatable(
+  { bool = "I4", float16_t = "I2" },
+  { __index = require("spec.algorithms.data").FORMATS }
+)
 
 -- Bytes that are skipped at once where they are equal.
 local STRETCH = 1024
+
+local function from_half(bits)
+  local field, fraction = bits >> 10 & 31, bits & 1023
+  local magnitude = field == 31 and (fraction == 0 and math.huge or 0 / 0)
+    or (field == 0 and fraction or 1024 + fraction) * 2.0 ^ (math.max(field, 1) - 25)
+  return bits >= 0x8000 and -magnitude or magnitude
+end
 
 local function agree(expected, found, slack)
   if math.type(expected) ~= "float" or math.type(found) ~= "float" then
@@ -40,6 +50,9 @@ local function compare_vec(expected, found, what, read)
     local last = math.min(first + STRETCH - 1, #wanted)
     for at = first, wanted:sub(first, last) == got:sub(first, last) and 0 or last, size do
       local a, b, index = format:unpack(wanted, at), format:unpack(got, at), (at - 1) // size
+      if expected.scalar == "float16_t" then
+        a, b = from_half(a), from_half(b)
+      end
       local slack = slacks and ("d"):unpack(slacks, 8 * index + 1)
       if not agree(a, b, slack) then
         expect(a, b, ("scalar %d of %s"):format(index + 1, what), slack)

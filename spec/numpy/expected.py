@@ -20,9 +20,14 @@ def require(condition, kind="argument"):
         raise Raises(kind)
 
 
+def widened(dtype):
+    """Halves are added up, and binned, as floats."""
+    return np.float32 if dtype == np.float16 else dtype
+
+
 def precision(values):
     """The error of a sum, relative to the size of its terms."""
-    return 1e-6 if values.dtype == np.float32 else 1e-12
+    return 1e-6 if widened(values.dtype) == np.float32 else 1e-12
 
 
 def doubles(values):
@@ -40,6 +45,7 @@ def _common_type(a, b):
         return np.promote_types(a.dtype, b.dtype)
     vec, weak = (a, b) if isinstance(a, np.ndarray) else (b, a)
     if is_float(vec):
+        require(vec.dtype != np.float16 or (np.isfinite(weak) == np.isfinite(np.float16(weak))).all())
         return vec.dtype
     if is_float(np.array(weak)):
         return np.dtype(np.float64)
@@ -65,7 +71,7 @@ _ARITHMETIC = {
     "*": np.multiply,
     "/": np.divide,
     # Lua floors the rounded quotient, so 1 // 0.1 is 10 where NumPy's is 9.
-    "//": lambda a, b: np.floor(a / b) if is_float(a) else a // b,
+    "//": lambda a, b: np.floor(a.astype(widened(a.dtype)) / b).astype(a.dtype) if is_float(a) else a // b,
     "%": np.mod,
     "^": lambda a, b: np.power(doubles(a), doubles(b)).astype(a.dtype),
 }
@@ -100,6 +106,9 @@ def operated(a, operator, b):
     result = operate(a, operator, b)
     if not is_float(result):
         return result
+    if result.dtype == np.float16:  # which no device flushes
+        slack = np.abs(doubles(np.spacing(result))) if operator == "^" else 0
+        return Near(result, slack) if operator in ("^", "%") else result
     least = float(np.finfo(result.dtype).tiny)
     if operator == "^":
         return Near(result, np.abs(doubles(result)) * (3e-5 if result.dtype == np.float32 else 1e-12) + least)
@@ -126,7 +135,7 @@ def mean(values):
 def std(values, has_float64):
     require(len(values) > 0)
     spread, size = doubles(values).std(), np.abs(doubles(values)).mean()
-    rounding = 1e-7 if values.dtype == np.float32 else 1e-14
+    rounding = 1e-7 if widened(values.dtype) == np.float32 else 1e-14
     return Near(spread.item(), 10 * (precision(values) if has_float64 else 1e-6) * spread + rounding * size)
 
 
@@ -154,10 +163,11 @@ def totals(places, count, weights):
     if not is_float(weights):
         return sums
     np.add.at(sizes, places, np.abs(doubles(weights)))
-    return Near(sums.astype(weights.dtype), precision(weights) * sizes)
+    return Near(sums.astype(widened(weights.dtype)), precision(weights) * sizes)
 
 
 def histogram(values, bins, low, high, weights=None):
+    values = values.astype(widened(values.dtype))
     edges = np.linspace(float(low), float(high), bins + 1).astype(values.dtype if is_float(values) else np.float64)
     if weights is None:
         return np.histogram(values, edges)[0].astype(np.uint32)

@@ -13,6 +13,7 @@ DTYPES = {
     "uint": np.uint32,
     "int64_t": np.int64,
     "uint64_t": np.uint64,
+    "float16_t": np.float16,
     "float": np.float32,
     "double": np.float64,
 }
@@ -26,6 +27,7 @@ VECTOR_PREFIXES = {
     "uint": "u",
     "int64_t": "i64",
     "uint64_t": "u64",
+    "float16_t": "f16",
     "float": "",
     "double": "d",
 }
@@ -71,7 +73,7 @@ def _floats(dtype, n, oddness):
         lambda: random.integers(-20, 21, n) / 4,
         lambda: random.lognormal(0, 2, n),
         lambda: random.choice([-1, 1], n) * 10 ** random.uniform(-decades, decades, n),
-    )().astype(dtype)
+    )().clip(limits.min, limits.max).astype(dtype)
 
 
 def _special_values(dtype, oddness):

@@ -1,11 +1,11 @@
 local properties = require("spec.numpy.properties")
 
-local HALF_FLOATS, INTEGERS, NUMBERS = properties.HALF_FLOATS, properties.INTEGERS, properties.NUMBERS
+local OFTEN_FLOATS, INTEGERS, NUMBERS = properties.OFTEN_FLOATS, properties.INTEGERS, properties.NUMBERS
 
 describe("as in NumPy,", function()
   properties.check(4, function(property)
     property("sort", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       in_place = true,
       float64 = false,
@@ -16,7 +16,7 @@ describe("as in NumPy,", function()
       end,
     })
     property("argsort", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       float64 = false,
       numpy = "return order(*given(data(T, ANY_BITS), pick(False, True)))",
@@ -25,7 +25,7 @@ describe("as in NumPy,", function()
       end,
     })
     property("top", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       float64 = false,
       numpy = [=[

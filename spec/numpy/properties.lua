@@ -13,13 +13,13 @@ local properties = {}
 
 properties.WIDTH = tonumber(os.getenv("ENKI_SEEDS")) or device.IS_FAST and 2 or 1
 properties.INTEGERS = { "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t" }
-properties.FLOATS = { "float", "double" }
+properties.FLOATS = { "float16_t", "float", "double" }
 -- Floats have most of the odd cases.
-properties.HALF_FLOATS = { table.unpack(properties.INTEGERS) }
-for _ = 1, #properties.INTEGERS // 2 do
-  table.move(properties.FLOATS, 1, 2, #properties.HALF_FLOATS + 1, properties.HALF_FLOATS)
+properties.OFTEN_FLOATS = { table.unpack(properties.INTEGERS) }
+for _ = 1, #properties.INTEGERS // 2 - 1 do
+  table.move(properties.FLOATS, 1, #properties.FLOATS, #properties.OFTEN_FLOATS + 1, properties.OFTEN_FLOATS)
 end
-properties.NUMBERS = { "float", "double", table.unpack(properties.INTEGERS) }
+properties.NUMBERS = { "float16_t", "float", "double", table.unpack(properties.INTEGERS) }
 
 local LONGEST = device.IS_FAST and 1200007 or device.MANY
 local MARGIN = "\xa5"

@@ -1,6 +1,6 @@
 local properties = require("spec.numpy.properties")
 
-local HALF_FLOATS, INTEGERS, NUMBERS = properties.HALF_FLOATS, properties.INTEGERS, properties.NUMBERS
+local OFTEN_FLOATS, INTEGERS, NUMBERS = properties.OFTEN_FLOATS, properties.INTEGERS, properties.NUMBERS
 
 local function method(name)
   return function(v, ...)
@@ -11,7 +11,7 @@ end
 describe("as in NumPy,", function()
   properties.check(3, function(property)
     property("sum", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = "return total(given(data(T, UNBOUNDED)))",
       enki = method("sum"),
@@ -19,27 +19,27 @@ describe("as in NumPy,", function()
     })
     property("sum counts bools", { numpy = "return total(given(data(np.bool_)))", enki = method("sum") })
     property("mean", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = "return mean(given(data(T, UNBOUNDED)))",
       enki = method("mean"),
       float64 = false,
     })
     property("std", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = "return std(given(data(T, UNBOUNDED)), HAS_FLOAT64)",
       enki = method("std"),
     })
     for _, which in ipairs({ "min", "max" }) do
       property(which, {
-        types = { HALF_FLOATS },
+        types = { OFTEN_FLOATS },
         queues = true,
         numpy = ("return extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method(which),
       })
       property("arg" .. which, {
-        types = { HALF_FLOATS },
+        types = { OFTEN_FLOATS },
         queues = true,
         numpy = ("return place_of_extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method("arg" .. which),
@@ -58,7 +58,7 @@ describe("as in NumPy,", function()
     })
 
     property("quantile", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         v = data(T, FINITE)
@@ -74,20 +74,21 @@ describe("as in NumPy,", function()
     })
 
     property("scan", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         v = given(data(T, UNBOUNDED))
         before = np.append(T(0), v)[:-1]
         if not is_float(T):
           return np.cumsum(before, dtype=v.dtype.kind + str(max(4, v.itemsize)))
-        return Near(np.cumsum(before, dtype=widest(v)).astype(T), 10 * precision(v) * np.cumsum(np.abs(doubles(before))))
+        sums = np.cumsum(before, dtype=widest(v)).astype(widened(T))
+        return Near(sums, 10 * precision(v) * np.cumsum(np.abs(doubles(before))))
       ]=],
       enki = method("scan"),
     })
 
     property("histogram over a range, and its edges", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         low, high = pick((0, 1), (-5, 5), (-0.7, 100.3), (0, 1000), (-3e9, 3e9))
@@ -107,7 +108,7 @@ describe("as in NumPy,", function()
     })
     -- Past 2^53, NumPy rounds the integers and enki does not.
     property("histogram over the data's range", {
-      types = { { "float", "double", table.unpack(INTEGERS, 1, 6) } },
+      types = { { "float16_t", "float", "double", table.unpack(INTEGERS, 1, 6) } },
       queues = true,
       numpy = [=[
         v, bins = given(np.append(data(T, FINITE), np.array([0, 1], T)), pick(1, 7, 64))
@@ -136,7 +137,7 @@ describe("as in NumPy,", function()
       enki = method("bincount"),
     })
     property("bincount with weights", {
-      types = { INTEGERS, HALF_FLOATS },
+      types = { INTEGERS, OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         bins = pick(100, 70000)
@@ -156,7 +157,7 @@ describe("as in NumPy,", function()
     })
 
     property("unique", {
-      types = { HALF_FLOATS },
+      types = { OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         values, counts = np.unique(given(data(T, ANY_BITS)), return_counts=True)
@@ -166,14 +167,14 @@ describe("as in NumPy,", function()
       float64 = false,
     })
     property("group", {
-      types = { NUMBERS, HALF_FLOATS },
+      types = { NUMBERS, OFTEN_FLOATS },
       queues = true,
       numpy = [=[
         keys, values = given(data(T, ANY_BITS), data(U, UNBOUNDED))
         distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
         ordered, starts = values[order(places)], np.cumsum(counts) - counts
         means = np.add.reduceat(doubles(ordered), starts) / counts
-        mean_type = U if is_float(U) else np.float64 if HAS_FLOAT64 else np.float32
+        mean_type = widened(U) if is_float(U) else np.float64 if HAS_FLOAT64 else np.float32
         slack = precision(means.astype(mean_type)) * np.add.reduceat(np.abs(doubles(ordered)), starts) / counts
         return (
           Near(distinct),

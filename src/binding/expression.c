@@ -66,16 +66,17 @@ static void add_names(lua_State *L, int table, Expression *expression) {
   }
 }
 
-// The type in which an element is seen, if the result has 64-bit scalars.
+// The type in which an element is seen, if the result has 64-bit scalars or wider floats.
 static const Type *widened(const Type *element, const Type *result) {
   const Type *scalar = type_component(element), *target = type_scalar(result);
-  if (scalar->shape != SHAPE_SCALAR || target->shape != SHAPE_SCALAR || target->size < 8)
+  if (scalar->shape != SHAPE_SCALAR || target->shape != SHAPE_SCALAR)
     return element;
-  if (type_has_integers(scalar) && scalar->size < 8) {
+  if (type_has_integers(scalar) && scalar->size < 8 && target->size == 8) {
     bool is_unsigned = scalar->number == NUMBER_UNSIGNED && target == TYPE_UINT64;
     return type_with_scalar(element, is_unsigned ? TYPE_UINT64 : TYPE_INT64);
   }
-  return scalar == TYPE_FLOAT && target == TYPE_DOUBLE ? type_with_scalar(element, target) : element;
+  bool are_floats = scalar->number == NUMBER_FLOAT && target->number == NUMBER_FLOAT;
+  return are_floats && scalar->size < target->size ? type_with_scalar(element, target) : element;
 }
 
 // Returns whether that changed any.

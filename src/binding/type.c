@@ -4,6 +4,7 @@
 #include "binding/check.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
+#include "binding/value.h"
 
 // VALUE_TYPES maps each type's address to its description, and each description and handle back to the
 // address.
@@ -221,9 +222,25 @@ static int struct_type(lua_State *L) {
   return give_description(L, type_struct(types_of(L), name, fields, count));
 }
 
+// Arguments: a type, a string, and a position in it.
+static int read_value(lua_State *L) {
+  const Type *type = check_type(L, 1);
+  size_t size, skipped = (size_t)luaL_checkinteger(L, 3) - 1;
+  const char *bytes = luaL_checklstring(L, 2, &size);
+  luaL_argcheck(L, skipped < size && type->size <= size - skipped, 3, "outside the string");
+  push_value(L, type, bytes + skipped);
+  return 1;
+}
+
+static int rounded(lua_State *L) {
+  lua_pushnumber(L, number_rounded(check_type(L, 1), luaL_checknumber(L, 2)));
+  return 1;
+}
+
 void open_type(lua_State *L) {
   static const luaL_Reg INTERNAL[] = {{"find_type", find_type},     {"resolve_type", resolve_type},
                                       {"vector_type", vector_type}, {"array_type", array_type},
-                                      {"struct_type", struct_type}, {NULL, NULL}};
+                                      {"struct_type", struct_type}, {"read_value", read_value},
+                                      {"rounded", rounded},         {NULL, NULL}};
   add_functions(L, INTERNAL);
 }

@@ -34,5 +34,6 @@ typedef struct {
 static inline bool may_lack_type(const GpuInfo *device, const Type *type) {
   const bool *has = device->features;
   return (!has[FEATURE_FLOAT64] && type->alignment == 8 && !type_has_integers(type)) ||
+         (!has[FEATURE_FLOAT16] && type->grain < 4 && !type_has_integers(type)) ||
          (!(has[FEATURE_INT8] && has[FEATURE_INT16]) && type->grain < 4);
 }

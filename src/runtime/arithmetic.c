@@ -44,7 +44,7 @@ static const Type *promote(const Type *a, const Type *b) {
   if (a->number > b->number) // signed, then unsigned, then float
     return promote(b, a);
   if (b->number == NUMBER_FLOAT)
-    return a->size <= 2 ? b : TYPE_DOUBLE;
+    return a->size < b->size ? b : a->size == 2 ? TYPE_FLOAT : TYPE_DOUBLE;
   return a->size > b->size ? a : b->size < 8 ? type_integer(NUMBER_SIGNED, 2 * b->size) : TYPE_DOUBLE;
 }
 
@@ -81,21 +81,24 @@ static bool count_components(Arithmetic operation, const Side *sides, uint32_t *
   return true;
 }
 
+#define WIDEN_FIRST(type) "\nhint: widen the vec first, as in v:map(\"x\", \"" type "\")"
+
 static bool convert_number(const Side *side, uint32_t component, const Type *scalar, Number *value,
                            Error *error) {
   bool is_real = type_component(side->type) == TYPE_DOUBLE;
   *value = side->parts[side->type->shape == SHAPE_VECTOR ? component : 0];
   if (scalar->number == NUMBER_FLOAT) {
     value->real = is_real ? value->real : (double)value->integer;
-    return true;
+    // Everyday numbers, such as a length to divide by, would become infinite.
+    return scalar != TYPE_HALF || !isfinite(value->real) || isfinite(number_rounded(scalar, value->real)) ||
+           FAIL(error, ERROR_ARGUMENT, "%.14g does not fit the type %s" WIDEN_FIRST("float"), value->real,
+                scalar->name);
   }
   if (is_real && !(value->real == floor(value->real) && fabs(value->real) < 0x1p63))
     return FAIL(error, ERROR_ARGUMENT, "the number %g has no integer representation", value->real);
   value->integer = is_real ? (int64_t)value->real : value->integer;
   return number_load(scalar, value).integer == value->integer ||
-         FAIL(error, ERROR_ARGUMENT,
-              "%" PRId64
-              " does not fit the type %s\nhint: widen the vec first, as in v:map(\"x\", \"int64_t\")",
+         FAIL(error, ERROR_ARGUMENT, "%" PRId64 " does not fit the type %s" WIDEN_FIRST("int64_t"),
               value->integer, scalar->name);
 }
 

@@ -72,7 +72,7 @@ function common.total_of_weights(method, weights)
   if weight.shape ~= "scalar" then
     errors.raise("argument", ("the weights of %s must be numbers, not %s"):format(method, weight.name))
   end
-  return weight.number == "float" and weight
+  return weight.number == "float" and common.widened(weight)
     or weight.number == "signed" and types.named.i64
     or types.named.u64
 end
@@ -93,28 +93,35 @@ function common.reduce(kernel, chain, cells, is_filtered, ...)
   return kept:get()
 end
 
+local OF_32_BITS = { signed = "int", unsigned = "uint", float = "float" }
+
 --- The type of 32 bits or more that holds a scalar.
 ---@param scalar enki.Type
 ---@return enki.Type
 function common.widened(scalar)
-  return scalar.size >= 4 and scalar or scalar.number == "signed" and types.named.int or types.named.uint
+  return scalar.size >= 4 and scalar or types.named[OF_32_BITS[scalar.number]]
 end
+
+-- By size: the bits of the fraction, and GLSL's casts to and from all the bits.
+local FLOAT_FORMATS = {
+  [2] = { 10, "float16BitsToUint16", "uint16BitsToFloat16" },
+  [4] = { 23, "floatBitsToUint", "uintBitsToFloat" },
+  [8] = { 52, "doubleBitsToUint64", "uint64BitsToDouble" },
+}
 
 --- The macros of shaders/algorithms/keys.glsl, which describe a scalar's bits.
 ---@param scalar enki.Type
 ---@return table<string, any>
 function common.describe_bits(scalar)
-  local bits, is_wide = 8 * scalar.size, scalar.size == 8
-  local key, literal = types.named["u" .. bits], is_wide and "0x%xul" or "0x%xu"
+  local bits = 8 * scalar.size
+  local key, literal = types.named["u" .. bits], bits == 64 and "0x%xul" or "0x%xu"
   local define = { KEY = key, WORD = common.widened(key) }
   if scalar.number == "signed" or scalar.number == "float" then
     define.SIGN = literal:format(1 << bits - 1)
   end
   if scalar.number == "float" then
-    define.FRACTION_BITS, define.INFINITY =
-      is_wide and 52 or 23, literal:format(is_wide and 0x7ff << 52 or 0xff << 23)
-    define.TO_BITS = is_wide and "doubleBitsToUint64" or "floatBitsToUint"
-    define.FROM_BITS = is_wide and "uint64BitsToDouble" or "uintBitsToFloat"
+    define.FRACTION_BITS, define.TO_BITS, define.FROM_BITS = table.unpack(FLOAT_FORMATS[scalar.size])
+    define.INFINITY = literal:format((1 << bits - 1) - (1 << define.FRACTION_BITS))
   end
   return define
 end

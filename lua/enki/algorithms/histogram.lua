@@ -42,6 +42,10 @@ function histogram.histogram(vec, bin_count, low, high, weights)
   local element = common.number(vec, "histogram")
   bin_count = check.count("a histogram's number of bins", bin_count)
   local total = common.total_of_weights("histogram", weights)
+  if element == types.named.float16_t then -- too coarse for the edges
+    local floats <close> = vec:map("x", "float")
+    return histogram.histogram(floats, bin_count, low, high, weights)
+  end
   if low == nil and high == nil then
     low, high = range_of(vec, element)
   end

@@ -72,13 +72,14 @@ local function build(keys, values, initial, capacity)
   return map
 end
 
---- A wider copy, if the vec has integers that are too narrow for a map.
+--- A wider copy, if the vec has numbers that are too narrow for a map.
 ---@param vec any
 ---@param what string
 ---@return enki.GpuVec?
 local function widened(vec, what)
   local element = check.other_vec("GpuAtomicMap.from", what, vec)
-  return types.is_integer(element) and element.size < 4 and vec:map("x", common.widened(element).name) or nil
+  local can_widen = types.is_integer(element) or element.number == "float" and what == "values"
+  return can_widen and element.size < 4 and vec:map("x", common.widened(element).name) or nil
 end
 
 local maps = { methods = {} }

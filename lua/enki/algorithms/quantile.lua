@@ -2,8 +2,8 @@
 local common = require("enki.algorithms.common")
 local core = require("enki.core")
 local errors = require("enki.errors")
-local memoize = require("enki.memoize")
 local ranks = require("enki.algorithms.ranks")
+local types = require("enki.types")
 
 local floor, ceil = math.floor, math.ceil
 
@@ -48,17 +48,15 @@ local function interpolate(low, high, share)
   return share < 0.5 and low + gap * share or high - gap * (1 - share)
 end
 
---- Reads an element as a float, from bytes and a position.
----@type fun(element: enki.Type): fun(bytes: string, position: integer): number
-local reader_for = memoize(function(element)
-  local is_float, is_unsigned = element.number == "float", element.number == "unsigned"
-  local format = is_float and (element.size == 8 and "<d" or "<f")
-    or (is_unsigned and "<I" or "<i") .. element.size
-  return function(bytes, position)
-    local value = string.unpack(format, bytes, position)
-    return is_unsigned and (value >> 32) * 2.0 ^ 32 + (value & 0xffffffff) or value * 1.0
-  end
-end)
+--- An element as a float.
+---@param element enki.Type
+---@param bytes string
+---@param position integer
+---@return number
+local function read(element, bytes, position)
+  local value = types.read(element, bytes, position)
+  return element.number == "unsigned" and (value >> 32) * 2.0 ^ 32 + (value & 0xffffffff) or value * 1.0
+end
 
 --- The ranks on either side of each place, once each, and where the search for each will lie in bytes.
 ---@param list number[]
@@ -83,7 +81,6 @@ end
 ---@param list number[]
 ---@return (fun(rank: integer): number)? element_at for the ranks that the list needs; nil if the vec has a NaN
 local function find_ranks(vec, element, list)
-  local read = reader_for(element)
   if #vec > MOST_SORTED then
     local wanted, positions = ranks_around(list, #vec - 1)
     -- More than that lie so close together that finding them all is a sort.
@@ -93,15 +90,15 @@ local function find_ranks(vec, element, list)
       local bytes, nans = searches:to_bytes(), tallies[1]
       tallies:free()
       return nans == 0 and function(rank)
-        return read(bytes, positions[rank])
+        return read(element, bytes, positions[rank])
       end or nil
     end
   end
   local copy <close> = vec:clone()
   local bytes, size = copy:sort():to_bytes(), element.size
-  local greatest = read(bytes, -size)
+  local greatest = read(element, bytes, #bytes - size + 1)
   return greatest == greatest and function(rank)
-    return read(bytes, 1 + rank * size)
+    return read(element, bytes, 1 + rank * size)
   end or nil
 end
 

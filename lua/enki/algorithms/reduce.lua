@@ -11,8 +11,8 @@ local T = types.named
 
 local reduce = {}
 
--- A device may flush subnormals to zero. Even 2^31 of them are lost in the rounding of a sum this large.
-local LEAST_SAFE_SUM = { [4] = 2 ^ -42, [8] = 2 ^ -938 }
+-- A device may flush subnormals to zero. Even 2^31 of them are lost in the rounding of a sum this large. None flushes a half.
+local LEAST_SAFE_SUM = { [2] = 0, [4] = 2 ^ -42, [8] = 2 ^ -938 }
 
 local sum_for = memoize(function(total)
   return embedded.fused("algorithms/sum", { TOTAL = total })
@@ -161,7 +161,7 @@ function reduce.std(vec)
   local element = common.number(vec, "std")
   local spread, pair, whole = spread_for(element)
   local most_cancelled, unit =
-    pair == T.vec2 and 1 or element == T.float and 1e6 or 1e2, whole and WHOLE_UNIT or 1
+    pair == T.vec2 and 1 or common.widened(element) == T.float and 1e6 or 1e2, whole and WHOLE_UNIT or 1
   local centre, variance, offset = 0, 0, pair == T.vec2 and mean(vec, "std") --[[@as number]] or 0
   local chain <close>, source, cells, is_filtered = core.chain_of(vec)
   for _ = 1, 2 do

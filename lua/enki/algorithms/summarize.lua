@@ -56,7 +56,7 @@ local function from_order(order, element)
   if element.number == "signed" then
     return offset + 0.0
   end
-  local magnitude = string.unpack(element.size == 8 and "<d" or "<f", string.pack("<i8", math.abs(offset)))
+  local magnitude = types.read(element, string.pack("<i8", math.abs(offset)), 1)
   return offset < 0 and -magnitude or magnitude
 end
 

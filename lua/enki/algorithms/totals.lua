@@ -27,8 +27,9 @@ local function describe_values(define, value)
   define.VALUE_INFINITY, define.VALUE_TO_BITS, define.VALUE_FROM_BITS =
     bits.INFINITY, bits.TO_BITS, bits.FROM_BITS
   if value.number == "float" then
-    define.SUM, define.RESULT_SUM, define.MEAN = value == T.double and value or real, value, value
-    define.SUMS_FLOATS_AS_DOUBLES = define.SUM ~= value and 1 or nil
+    local result = common.widened(value)
+    define.SUM, define.RESULT_SUM, define.MEAN = value == T.double and value or real, result, result
+    define.SUMS_FLOATS_AS_DOUBLES = value == T.float and define.SUM ~= value and 1 or nil
   else
     define.SUM = value.number == "signed" and T.int64_t or T.uint64_t
     define.RESULT_SUM, define.MEAN, define.HAS_HIGH = define.SUM, real, value.size == 8 and 1 or nil

@@ -24,13 +24,13 @@ local dtype = {}
 ---@alias enki.Fail fun(cause: string, hint?: string)
 
 local SCALARS = { b1 = types.named.bool }
-for code in ("i1 i2 i4 i8 u1 u2 u4 u8 f4 f8"):gmatch("%S+") do
+for code in ("i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8"):gmatch("%S+") do
   SCALARS[code] = types.named[code:sub(1, 1) .. 8 * tonumber(code:sub(2))]
 end
 
 local UNSUPPORTED = {
   c = "complex numbers",
-  f = "floats that are neither 32 nor 64 bits",
+  f = "floats that are wider than 64 bits",
   O = "pickled Python objects",
   S = "strings",
   U = "strings",
@@ -132,7 +132,7 @@ function dtype.name(item)
   return item.scalar and item.scalar.name or ("records of (%s)"):format(table.concat(names, ", "))
 end
 
---- Integers load as any integer type, and floats as either float type.
+--- Integers load as any integer type, and floats as any float type.
 ---@param a enki.Type
 ---@param b enki.Type
 ---@return boolean
