@@ -1,4 +1,5 @@
-// GLSL's bit counts for 64-bit integers, which Vulkan has for 32 bits only. See src/compiler/check/library.c.
+// GLSL's bit counts for 64-bit integers, which Vulkan has for 32 bits only.
+#include "library/vectors.glsl"
 
 int64_t bitCount(uint64_t x) {
   return bitCount(uint(x)) + bitCount(uint(x >> 32));
@@ -24,14 +25,9 @@ int64_t findMSB(int64_t x) {
   return findMSB(uint64_t(x < 0 ? ~x : x));
 }
 
-#define FOR_VECTORS(f, VECTOR) \
-  i64vec2 f(VECTOR##2 v) { return i64vec2(f(v.x), f(v.y)); } \
-  i64vec3 f(VECTOR##3 v) { return i64vec3(f(v.xy), f(v.z)); } \
-  i64vec4 f(VECTOR##4 v) { return i64vec4(f(v.xy), f(v.zw)); }
-
-FOR_VECTORS(bitCount, i64vec)
-FOR_VECTORS(bitCount, u64vec)
-FOR_VECTORS(findLSB, i64vec)
-FOR_VECTORS(findLSB, u64vec)
-FOR_VECTORS(findMSB, i64vec)
-FOR_VECTORS(findMSB, u64vec)
+FOR_VECTORS(i64vec, bitCount, i64vec)
+FOR_VECTORS(i64vec, bitCount, u64vec)
+FOR_VECTORS(i64vec, findLSB, i64vec)
+FOR_VECTORS(i64vec, findLSB, u64vec)
+FOR_VECTORS(i64vec, findMSB, i64vec)
+FOR_VECTORS(i64vec, findMSB, u64vec)

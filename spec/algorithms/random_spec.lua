@@ -39,6 +39,10 @@ local function float(...)
   return (word(...) >> 8) / 2 ^ 24
 end
 
+local function half(...)
+  return (word(...) >> 21) / 2 ^ 11
+end
+
 local function double(...)
   return (long_word(...) >> 11) / 2 ^ 53
 end
@@ -49,7 +53,7 @@ end
 
 describe("the generator", function()
   it("gives Random123's known answers, and doubles at both ends of their range", function()
-    local block, unit = enki.kernel(support.read_file("shaders/library/random.glsl") .. [=[
+    local block, unit = enki.kernel(support.read_file("shaders/library/philox.glsl") .. [=[
       kernel void block(uniform uvec2 key, inout uvec4 words) { words = philox(words, key); }
       kernel void unit(inout uint64_t bits) { bits = unit_double_bits(bits); }
     ]=])
@@ -73,6 +77,8 @@ describe("GpuVec.random", function()
   for _, case in ipairs({
     { "float", float },
     { "double", double },
+    { "float16_t", half },
+    { "f16vec3", half, 3 },
     { "uint", word },
     { "int8_t", narrow("<i1") },
     { "int64_t", long_word },

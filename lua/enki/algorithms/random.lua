@@ -6,12 +6,14 @@ local errors = require("enki.errors")
 local memoize = require("enki.memoize")
 local types = require("enki.types")
 
-local FROM_BITS = { float = "unit_float", double = "unit_double_bits", bool = "top_bit" }
+local AS_BITS = { float16_t = types.named.uint16_t, double = types.named.uint64_t }
+local FROM_BITS =
+  { float16_t = "unit_half_bits", float = "unit_float", double = "unit_double_bits", bool = "top_bit" }
 
---- The types that the kernels write, and the kernels. Doubles go as their bits.
+--- The types that the kernels write, and the kernels. Floats that a device may lack go as their bits.
 ---@type fun(scalar: enki.Type): enki.Type, enki.Type, enki.Kernel, enki.Kernel
 local kernels_for = memoize(function(scalar)
-  local stored, each = scalar.name == "double" and types.named.uint64_t or scalar, scalar.size == 8 and 2 or 4
+  local stored, each = AS_BITS[scalar.name] or scalar, scalar.size == 8 and 2 or 4
   local define = {
     SCALAR = stored,
     BLOCK = types.vector(stored, each),

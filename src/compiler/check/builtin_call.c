@@ -2,6 +2,7 @@
 #include "compiler/check/library.h"
 
 #include "base/numbers.h"
+#include "compiler/check/stand_in.h"
 
 typedef struct {
   char letter;      // of a generic word, N for one such as intN, or else 0
@@ -79,8 +80,13 @@ static bool find_sizes(const BuiltinForm *form, const Words *words, Expr *const 
                                 : form->sizes != SQUARE || generics->n == generics->m;
 }
 
+// Whether GLSL has no such form for doubles, and the library adds one.
+static bool gains_doubles(const BuiltinForm *form) {
+  return !(form->scalars >> SCALAR_DOUBLE & 1) && library_file(form->builtin.name, TYPE_DOUBLE);
+}
+
 static bool has_scalar(const BuiltinForm *form, const Type *scalar) {
-  return form->scalars >> scalar_of(scalar) & 1;
+  return form->scalars >> scalar_of(scalar) & 1 || (scalar == TYPE_DOUBLE && gains_doubles(form));
 }
 
 // Where the arguments meet, if the form has that scalar; or else the first that they all convert to.
@@ -94,8 +100,9 @@ static const Type *find_scalar(const BuiltinForm *form, Expr *const *generic, ui
     Rank worst = has_scalar(form, PREFERRED[k]) ? RANK_EXACT : RANK_NONE;
     for (uint32_t i = 0; i < count; i++)
       worst = (Rank)larger(worst, value_rank(generic[i], type_with_scalar(generic[i]->type, PREFERRED[k])));
+    // Integers that GLSL would take as floats must not come to need float64.
     if (worst < RANK_FALLBACK)
-      return PREFERRED[k];
+      return last_resort && PREFERRED[k] == TYPE_DOUBLE && gains_doubles(form) ? last_resort : PREFERRED[k];
     if (worst != RANK_NONE && !last_resort)
       last_resort = PREFERRED[k];
   }
@@ -139,7 +146,7 @@ static void add_form(Checker *checker, const BuiltinForm *form, const Expr *call
 }
 
 void add_builtin_candidates(Checker *checker, const char *name, const Expr *call) {
-  for (const BuiltinForm *form = first_form(name); form; form = next_form(form))
+  for (const BuiltinForm *form = visible_form(checker, name); form; form = next_form(form))
     add_form(checker, form, call);
 }
 
@@ -164,18 +171,13 @@ static void loosen_result(Expr *call, const Candidate *chosen) {
 Expr *finish_builtin_call(Checker *checker, Expr *call, const Candidate *chosen) {
   Compilation *c = checker->c;
   const BuiltinForm *form = chosen->form;
-  if (form->is_in_library) {
-    call->routine = library_routine(checker, form->builtin.name, chosen->formals[0].type);
-    call->type = chosen->returns;
-    call->fallback = TYPE_INT; // holds any count of bits
-    return call;
-  }
+  const char *name = form->builtin.name;
   if (operator_compares(form->op))
     return comparison_expr(c, call->at, form->op, call->operands.items[0], call->operands.items[1]);
   call->kind = form->op ? EXPR_UNARY : EXPR_BUILTIN;
   call->op = form->op;
   // GLSL lets `round` take either way from a half. Devices take the even one, but glslang's folding does not.
-  call->builtin = builtin_named(strcmp(form->builtin.name, "round") == 0 ? "roundEven" : form->builtin.name);
+  call->builtin = &visible_form(checker, strcmp(name, "round") == 0 ? "roundEven" : name)->builtin;
   call->type = chosen->returns;
   for (uint32_t i = 0, outputs = 0; i < call->operands.count; i++)
     if (is_output(form, i))
@@ -184,8 +186,12 @@ Expr *finish_builtin_call(Checker *checker, Expr *call, const Candidate *chosen)
     check_cluster_size(c, call->operands.items[1]);
   if (has_generic_scalar(words_of(form).result))
     loosen_result(call, chosen);
-  if (!fold_expr(c, call)->constant && !has_scalar(form, TYPE_DOUBLE))
+  if (form->is_in_library)
+    call->fallback = TYPE_INT; // holds any count of bits
+  if (!fold_expr(c, call)->constant && gains_doubles(form))
     call->looseness = FIRM;
+  if (!call->constant)
+    call->routine = library_stand_in(c, &checker->definitions, false, call);
   return call;
 }
 
@@ -214,7 +220,7 @@ void describe_form(Compilation *c, Text *text, const BuiltinForm *form) {
   const char *separator = has_numbers ? " or " : " of ";
   text_add(c, text, "%s", has_numbers ? " of any number type" : "");
   for (Scalar scalar = 0; scalar < (has_numbers ? SCALAR_INT8 : SCALAR_COUNT); scalar++)
-    if (form->scalars >> scalar & 1) {
+    if (has_scalar(form, VECTOR_TYPES[scalar])) {
       text_add(c, text, "%s%s", separator, VECTOR_TYPES[scalar]->name);
       separator = " or ";
     }

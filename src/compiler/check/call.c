@@ -1,5 +1,5 @@
 // Choosing among overloads, as GLSL does: the winner suits each argument at least as well as any rival.
-#include "compiler/check/internal.h"
+#include "compiler/check/library.h"
 
 #include "base/numbers.h"
 
@@ -14,9 +14,8 @@ static const Routine *external_routine(Checker *checker, const Node *node) {
 }
 
 bool is_function(Checker *checker, const Node *node) {
-  const TopName *name = top_name(checker->declarations, node->name);
-  return name->overloads.count || name->prototypes.count || external_routine(checker, node) ||
-         first_form(node->name);
+  return declares_function(checker, node->name) || external_routine(checker, node) ||
+         visible_form(checker, node->name) || names_random(checker, node->name);
 }
 
 static Rank by_name_rank(const Formal *formal, const Expr *argument) {
@@ -128,6 +127,21 @@ static void gather_helpers(Checker *checker, const TopLevels *helpers, const Exp
     }
 }
 
+// A helper that takes the arguments, even as a last resort, wins over the library's forms for doubles.
+static void drop_library_rivals(Checker *checker, const Expr *call) {
+  bool has_helper = false;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < checker->candidates.count; i++) {
+    const Candidate *candidate = &checker->candidates.items[i];
+    has_helper |= candidate->definition && tier_of(candidate, call) < 2;
+    if (!has_helper || !candidate->form || !candidate->returns ||
+        type_scalar(candidate->returns) != TYPE_DOUBLE ||
+        !library_file(candidate->form->builtin.name, TYPE_DOUBLE))
+      checker->candidates.items[kept++] = *candidate;
+  }
+  checker->candidates.count = kept;
+}
+
 static void gather_candidates(Checker *checker, const Node *node, const Expr *call) {
   const Routine *external = external_routine(checker, node);
   gather_helpers(checker, &top_name(checker->declarations, node->name)->overloads, call);
@@ -135,6 +149,7 @@ static void gather_candidates(Checker *checker, const Node *node, const Expr *ca
     add_builtin_candidates(checker, node->name, call);
   else if (external->parameters.count == call->operands.count)
     add_external(checker, external);
+  drop_library_rivals(checker, call);
 }
 
 static const char *formal_text(Compilation *c, const Formal *formal) {
@@ -180,11 +195,12 @@ static const char *signatures_hint(Checker *checker, const Node *node) {
     if (shown++ < MOST_SHOWN)
       describe_helper(checker, &text, definition_of(checker, name->overloads.items[i]));
   }
-  for (const BuiltinForm *form = first_form(node->name); form; form = next_form(form)) {
+  const BuiltinForm *first = visible_form(checker, node->name);
+  for (const BuiltinForm *form = first; form; form = next_form(form)) {
     text_add(c, &text, "%s", text.length ? "; " : "there is ");
     describe_form(c, &text, form);
   }
-  if (first_form(node->name) && strpbrk(first_form(node->name)->signature, "TN"))
+  if (first && strpbrk(first->signature, "TN"))
     text_add(c, &text, " (a type with N has N components)");
   return text.text;
 }
@@ -213,7 +229,7 @@ static void refuse_only_helper(Checker *checker, const Node *node, const Expr *c
 
 static _Noreturn void refuse_call(Checker *checker, const Node *node, const Expr *call) {
   const TopName *name = top_name(checker->declarations, node->name);
-  if (name->overloads.count == 1 && !first_form(node->name))
+  if (name->overloads.count == 1 && !visible_form(checker, node->name))
     refuse_only_helper(checker, node, call, name->overloads.items[0]);
   for (uint32_t i = 0; !name->overloads.count && i < call->operands.count; i++)
     as_value(checker->c, call->operands.items[i]);
@@ -235,6 +251,8 @@ static const Candidate *choose_prototype(Checker *checker, const Node *node, con
 
 Expr *resolve_call(Checker *checker, const Node *node, Expr *call) {
   Compilation *c = checker->c;
+  if (names_random(checker, node->name))
+    return random_call(checker, call);
   gather_candidates(checker, node, call);
   keep_viable(checker, call);
   const Candidate *best =
@@ -256,5 +274,6 @@ Expr *resolve_call(Checker *checker, const Node *node, Expr *call) {
   call->routine =
       best->external ? best->external : use_definition(checker, best->definition, node->at).routine;
   call->type = call->routine->returns;
+  refuse_copied_random(checker, call);
   return call;
 }

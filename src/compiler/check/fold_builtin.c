@@ -109,6 +109,8 @@ static double smooth(double t) {
   X(log, log(x[0]))                                                                                          \
   X(exp2, exp2(x[0]))                                                                                        \
   X(log2, log2(x[0]))                                                                                        \
+  X(log10, log10(x[0]))                                                                                      \
+  X(erf, erf(x[0]))                                                                                          \
   X(sqrt, sqrt(x[0]))                                                                                        \
   X(inversesqrt, 1 / sqrt(x[0]))                                                                             \
   X(abs, fabs(x[0]))                                                                                         \
@@ -187,7 +189,7 @@ static ExactInteger inserted(const ExactInteger *x) {
   X(max, true, integer_max(x[0], x[1]))                                                                      \
   X(clamp, true, integer_min(integer_max(x[0], x[1]), x[2]))                                                 \
   X(mix, true, x[x[2] != 0])                                                                                 \
-  X(bitCount, true, __builtin_popcount((uint32_t)x[0]))                                                      \
+  X(bitCount, true, __builtin_popcountll(scalar->size == 8 ? (uint64_t)x[0] : (uint32_t)x[0]))               \
   X(findLSB, true, highest_bit(x[0] & -x[0]))                                                                \
   X(findMSB, true, highest_bit(x[0] < 0 ? ~x[0] : x[0]))                                                     \
   X(bitfieldReverse, true, reversed((uint32_t)x[0]))                                                         \

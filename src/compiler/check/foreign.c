@@ -22,7 +22,9 @@ static const Foreign RESPELLED[] = {
     {" mul ", "a * b"},
     {" rcp ", "1.0 / x"},
     {" rint rintf nearbyint ", "roundEven(x)"},
-    {" log10 log10f ", "log(x) / log(10.0)"},
+    {" log10f ", "log10(x)"},
+    {" erff ", "erf(x)"},
+    {" rand drand48 curand curand_uniform ", "`Random r = random(seed);`, and then r.next_float()"},
     {" cbrt cbrtf ", "pow(x, 1.0 / 3.0)"},
     {" hypot hypotf ", "length(vec2(x, y))"},
     {" isfinite ", "!isnan(x) && !isinf(x)"},
@@ -63,9 +65,9 @@ static const Foreign RESPELLED[] = {
     {" ushort ", "uint16_t"},
     {" char ", "int8_t"},
     {" uchar byte ", "uint8_t"},
-    {" half float16_t ", "float"},
+    {" half __half ", "float16_t"},
     {" auto var let ", "the variable's type: float x = 1.0;"},
-    {" M_PI ", "acos(-1.0)"},
+    {" M_PI ", "PI"},
     {" INFINITY HUGE_VAL ", "1.0 / 0.0"},
     {" NAN ", "0.0 / 0.0"},
     {" FLT_MAX ", "3.402823466e38"},
@@ -78,8 +80,8 @@ static const char SHADER_ONLY[] =
 
 // float3 is vec3, and float3x3 is mat3x3.
 static const char *respelled_type(Compilation *c, const char *name) {
-  static const char *const SCALARS[][2] = {{"float", ""}, {"half", ""},  {"double", "d"}, {"int", "i"},
-                                           {"uint", "u"}, {"bool", "b"}, {"uchar", "u8"}};
+  static const char *const SCALARS[][2] = {{"float", ""}, {"half", "f16"}, {"double", "d"}, {"int", "i"},
+                                           {"uint", "u"}, {"bool", "b"},   {"uchar", "u8"}};
   name += strncmp(name, "make_", 5) == 0 ? 5 : 0;
   for (size_t i = 0; i < COUNT_OF(SCALARS); i++) {
     size_t length = strlen(SCALARS[i][0]);
@@ -104,7 +106,9 @@ static const char *respelled_function(Compilation *c, const char *name) {
 const char *foreign_hint(Compilation *c, const char *name) {
   const char *word = format(c, " %s ", name), *spelling = NULL;
   if (is_opaque_name(name) || strstr(SHADER_ONLY, word))
-    return "enki has no samplers or images: pass the pixels as a vec, `in vec4 pixels[]`";
+    return "enki has no samplers, and a storage image works only in enki.shader: give a kernel the pixels as "
+           "a "
+           "grid, `in vec4 pixels[,]`";
   for (size_t i = 0; i < COUNT_OF(RESPELLED) && !spelling; i++)
     if (strstr(RESPELLED[i].names, word))
       spelling = RESPELLED[i].spelling;

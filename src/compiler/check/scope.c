@@ -1,4 +1,4 @@
-#include "compiler/check/internal.h"
+#include "compiler/check/library.h"
 
 #include "base/numbers.h"
 
@@ -131,6 +131,20 @@ static bool is_something(External meaning) {
   return meaning.type || meaning.constant || meaning.value || meaning.variable || meaning.routine;
 }
 
+const Type *random_type(Checker *checker, Position at) {
+  Checker *library = random_library(checker);
+  TopLevel *declared = top_name(library->declarations, "Random")->value;
+  return use_definition(library, definition_of(library, declared), at).type;
+}
+
+static External library_meaning(Checker *checker, const Node *node) {
+  if (strcmp(node->name, "Random") != 0)
+    return (External){.value = library_constant(checker->c, node->name)};
+  if (node->kind == NODE_CALL && !node->dimensions.count)
+    fail(checker->c, node->at, "write random(seed)", "a Random has no constructor");
+  return (External){.type = random_type(checker, node->at)};
+}
+
 static External meaning_of(Checker *checker, const Node *node, bool wants_globals) {
   const Binding *binding = visible_binding(checker, node->name);
   if (binding)
@@ -147,7 +161,9 @@ static External meaning_of(Checker *checker, const Node *node, bool wants_global
     if (is_something(found))
       return found;
   }
-  return (External){.type = type_named(node->name)};
+  const Type *type = type_named(node->name);
+  return type || declares_function(checker, node->name) ? (External){.type = type}
+                                                        : library_meaning(checker, node);
 }
 
 External look_up(Checker *checker, const Node *node) {
@@ -200,6 +216,7 @@ void offer_visible_names(const Checker *checker, Suggestion *suggestion, unsigne
   for (uint32_t i = 0; i < names->capacity; i++)
     if (names->entries[i].key && kinds & kinds_of(names->entries[i].value))
       suggestion_offer(suggestion, names->entries[i].key);
+  offer_library_names(suggestion, kinds);
   if (kinds & NAMES_TYPES)
     type_each_name(offer_type, suggestion);
 }

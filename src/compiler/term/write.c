@@ -33,6 +33,8 @@ static void write_literal(Writer *w, const Constant *scalar) {
   number_store(type, scalar->number, &bits);
   if (type == TYPE_FLOAT)
     PUT(w, "uintBitsToFloat(0x%" PRIx64 "u)", bits);
+  else if (type == TYPE_HALF)
+    PUT(w, "uint16BitsToFloat16(0x%" PRIx64 "us)", bits);
   else
     PUT(w, "%s(0x%" PRIx64 "ul)", type == TYPE_DOUBLE ? "uint64BitsToDouble" : type->name, bits);
 }
@@ -205,6 +207,21 @@ static void write_compound(Writer *w, const Expr *expr) {
   }
 }
 
+// A Random's type is gone once the term is read, so one can only be made and drawn from at once.
+static void write_draw(Writer *w, const Expr *draw) {
+  const Expr *source = draw->operands.items[0],
+             *bound = draw->operands.count > 1 ? draw->operands.items[1] : NULL;
+  if (!draw->text || source->kind != EXPR_CALL)
+    fail(w->c, draw->at, "as in random(seed).next_float()",
+         "in a vec's expression, a Random must be drawn from as it is made");
+  write_call(w, "random", source);
+  PUT(w, ".%s(", draw->text);
+  if (bound) // one that is not constant comes inside the call that checks it
+    write_expr(w, bound->constant ? bound : bound->operands.items[0]);
+  PUT(w, ")");
+  w->term->cannot_wait |= bound && !bound->constant;
+}
+
 static void write_form(Writer *w, const Expr *expr) {
   bool is_operator = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY;
   const char *per_component = OPERATOR_INFO[expr->op].per_component;
@@ -217,7 +234,7 @@ static void write_form(Writer *w, const Expr *expr) {
   } else if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_CONSTRUCT) {
     write_call(w, name_of(w, expr->type), expr);
   } else if (expr->kind == EXPR_CALL) {
-    write_call(w, expr->routine->name, expr);
+    write_draw(w, expr);
   } else if (expr->kind == EXPR_BUILTIN) {
     w->term->cannot_wait |= expr->builtin->is_subgroup;
     write_call(w, expr->builtin->name, expr);
