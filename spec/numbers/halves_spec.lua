@@ -96,7 +96,7 @@ describe("float16_t #float16", function()
       { "int16BitsToHalf(s)", "a" },
       { "halfBitsToInt16(a)", "s" },
       { "unpackFloat2x16(uint(i)).y", "i.view(H)[1::2]" },
-      { "packFloat2x16(f16vec2(a, 1)) >> 8", "s.view(np.uint16) // 256 + 0x3c0000" },
+      { "packFloat2x16(f16vec2(a, 1)) >> 8", "np.arange(count) // 256 + 0x3c0000" },
     })
   end)
 

@@ -36,6 +36,10 @@ static void edit_part(VkBaseOutStructure *part) {
     VkPhysicalDeviceSubgroupSizeControlProperties *sizes = (void *)part;
     edit_sizes(&sizes->minSubgroupSize, &sizes->maxSubgroupSize, &sizes->maxComputeWorkgroupSubgroups,
                &sizes->requiredSubgroupSizeStages);
+  } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES) {
+    ((VkPhysicalDeviceFloatControlsProperties *)part)->shaderDenormPreserveFloat16 |= posed->keeps_halves;
+  } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES) {
+    ((VkPhysicalDeviceVulkan12Properties *)part)->shaderDenormPreserveFloat16 |= posed->keeps_halves;
   } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES) {
     ((VkPhysicalDeviceMaintenance4Properties *)part)->maxBufferSize = posed->max_buffer;
   } else if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV) {

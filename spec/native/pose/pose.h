@@ -25,6 +25,7 @@ typedef struct {
     uint32_t reported, min, max; // zeros to tell the truth
     bool can_be_required;
   } lanes;
+  bool keeps_halves; // their subnormals, so that enki leaves their arithmetic to the driver
   uint32_t timestamp_bits;
   float timestamp_period;
   VkDeviceSize max_buffer;

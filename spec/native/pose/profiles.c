@@ -62,6 +62,7 @@ static const Profile PROFILES[] = {
      .adds = VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME,
      .shared_bytes = 49152,
      .multiprocessors = 16,
+     .keeps_halves = true,
      .lanes = {.real = 8},
      .timestamp_bits = 64,
      .timestamp_period = 1,

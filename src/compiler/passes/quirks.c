@@ -194,6 +194,9 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   if (quirks->skips_narrowing && inst->kind == OP_CONVERT && inst->type->number == NUMBER_SIGNED &&
       inst->type->grain < 4 && type_has_integers(inst->operands[0]->type))
     inst->operands[0] = opaque(b, inst->operands[0]);
+  // NVIDIA drops a rounding to a half that is widened again, and Vulkan has no way to forbid that.
+  if (inst->kind == OP_CONVERT && type_has_halves(inst->type))
+    return opaque(b, build_convert(b, inst->operands[0], TYPE_HALF));
   if (quirks->misorders_widened && orders_int64(inst))
     order_as_unsigned(b, inst);
   if (quirks->assumes_finite && (is_builtin(inst, "isnan") || is_builtin(inst, "isinf")))
