@@ -59,6 +59,14 @@ local function shaderc_type(made)
   return description and type_name(description), first
 end
 
+-- These take doubles too, and so 64-bit integers, which GLSL's do not.
+local ON_DOUBLES =
+  " exp exp2 log log2 pow radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
+
+local function is_from_library(made, type)
+  return type and type:find("^d") and ON_DOUBLES:find(" " .. made.text:match("^[%w_]*") .. " ", 1, true)
+end
+
 describe("enki and shaderc agree on the types of", function()
   for kind, generate in pairs(expressions.KINDS) do
     it(kind, function()
@@ -67,7 +75,10 @@ describe("enki and shaderc agree on the types of", function()
       for _ = 1, count do
         local made = generate()
         local own, expected, refusal = enki_type(made), shaderc_type(made)
-        local may_accept = not expected and (made.may_narrow or made.is_builtin and refusal:find("ambiguous"))
+        local may_accept = not expected
+          and (
+            made.may_narrow or made.is_builtin and (refusal:find("ambiguous") or is_from_library(made, own))
+          )
         if own ~= expected and not may_accept then
           differences[#differences + 1] = ("%s %s: %s, not %s"):format(
             made.helpers or "",

@@ -11,7 +11,8 @@ local T = types.named
 
 local reduce = {}
 
--- A device may flush subnormals to zero. Even 2^31 of them are lost in the rounding of a sum this large. None flushes a half.
+-- A device may flush subnormals to zero. Even 2^31 of them are lost in the rounding of a sum this large.
+-- None flushes a half.
 local LEAST_SAFE_SUM = { [2] = 0, [4] = 2 ^ -42, [8] = 2 ^ -938 }
 
 local sum_for = memoize(function(total)
