@@ -96,14 +96,14 @@ static bool infer_shape(Call *call, Error *error) {
           vec->length != call->space.size[0])
         continue;
       leader = leader < 0 ? i : leader;
-      const uint32_t *wanted = call->arguments[leader]->sides;
-      if (memcmp(vec->sides, wanted, sizeof vec->sides) != 0)
+      const Resource *first = call->arguments[leader];
+      if (memcmp(vec->sides, first->sides, sizeof vec->sides) != 0)
         return FAIL(error, ERROR_ARGUMENT,
-                    "%s: '%s' is %u x %u x %u and '%s' is %u x %u x %u, so there is no common shape\n"
+                    "%s: '%s' is %s and '%s' is %s, so there is no common shape\n"
                     "hint: give the space yourself, as in %s:run(%s, ...)",
-                    signature->name, parameters[leader].name, wanted[0], wanted[1], wanted[2],
-                    parameters[i].name, vec->sides[0], vec->sides[1], vec->sides[2], signature->name,
-                    parameters[i].name);
+                    signature->name, parameters[leader].name,
+                    show_sides(first->sides, first->dimensions).text, parameters[i].name,
+                    show_sides(vec->sides, vec->dimensions).text, signature->name, parameters[i].name);
     }
   }
   if (leader >= 0)

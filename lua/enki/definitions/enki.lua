@@ -45,6 +45,7 @@ local enki = {}
 ---@field shared_memory integer bytes for one tile
 ---@field subgroup_size integer
 ---@field float64 boolean
+---@field float16 boolean
 ---@field int8 boolean
 ---@field int16 boolean
 ---@field int64_atomics boolean

@@ -99,7 +99,7 @@ const Type *check_struct(Checker *checker, const Node *node) {
 void check_can_be_atomic(Compilation *c, Position at, const Type *type) {
   type = type_innermost(type, NULL);
   if (type->grain < 4)
-    fail(c, at, "use int or uint", "%s cannot be atomic: it has 8- or 16-bit parts", type->name);
+    fail(c, at, "use int, uint or float", "%s cannot be atomic: it has 8- or 16-bit parts", type->name);
   if (!type_can_be_atomic(type))
     fail_as(c, ERROR_LIMIT, at, NULL, "an atomic holds %d bytes at most, and %s has %u", TYPE_MAX_ATOMIC_SIZE,
             type->name, type->size);

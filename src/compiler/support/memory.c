@@ -128,9 +128,10 @@ Inst *decode_words(Builder *b, const Type *type, uint32_t offset, Inst *const *w
     return build_construct(b, type, parts);
   }
   Inst *word = type->size == 8 ? join_halves(b, words + offset / 4) : words[offset / 4];
-  if (type->size < 4 || type == TYPE_BOOL)
-    return build_convert(b, build_with(b, OPERATOR_SHIFT_RIGHT, word, offset % 4 * 8), type);
-  return build_bitcast(b, word, type);
+  if (type->size < 4)
+    word = build_convert(b, build_with(b, OPERATOR_SHIFT_RIGHT, word, offset % 4 * 8),
+                         type_integer(NUMBER_UNSIGNED, type->size));
+  return type == TYPE_BOOL ? build_convert(b, word, type) : build_bitcast(b, word, type);
 }
 
 static void encode_at(Builder *b, Inst *value, uint32_t offset, Inst **words) {
