@@ -13,13 +13,14 @@ local LARGEST_MAP_SHOWN = 16384
 
 --- The fewest digits that read back as the same number.
 ---@param value number
----@param format "f"|"d"
+---@param of enki.Type
 ---@return string
-local function show_float(value, format)
-  for digits = 6, 17 do
+local function show_float(value, of)
+  -- With fewer than 6 digits, a whole number would take an exponent.
+  for digits = of.size == 2 and value % 1 ~= 0 and 3 or 6, 17 do
     local text = ("%." .. digits .. "g"):format(value)
     local read = tonumber(text)
-    if not read or string.unpack(format, string.pack(format, read)) == value then
+    if not read or types.rounded(of, read) == value then
       return value ~= value and "nan" or text
     end
   end
@@ -42,7 +43,8 @@ end
 ---@return string
 function describe.value(value, of)
   if type(value) ~= "table" then
-    return math.type(value) == "float" and show_float(value, of and of.size == 4 and "f" or "d")
+    return math.type(value) == "float"
+        and show_float(value, of and of.number == "float" and of or types.named.double)
       or of == types.named.uint64_t and value < 0 and ("0x%x"):format(value)
       or tostring(value)
   elseif #value > 0 then

@@ -81,7 +81,7 @@ np.save("packed", particles())
 np.save("aligned", particles(">", True, ("charge", "tags", "alive", "pos")))
 np.save("records-fortran", np.asfortranarray(np.stack([particles(), particles()[::-1]])))
 np.save("other-fields", np.zeros(2, [("x", "f4"), ("y", "f4")]))
-for name, code in dict(complex="c8", half="f2", text="U3", objects="O", dates="M8[s]").items():
+for name, code in dict(complex="c8", extended="g", text="U3", objects="O", dates="M8[s]").items():
     np.save(name, np.zeros(2, code))
 np.savez(open("zipped.npy", "wb"), np.zeros(2))
 ]=])
@@ -174,7 +174,7 @@ np.savez(open("zipped.npy", "wb"), np.zeros(2))
   it("names what it cannot read", function()
     for name, cause in pairs({
       complex = "complex numbers",
-      half = "'<f2'",
+      extended = "wider than 64 bits",
       text = "strings",
       objects = "pickled",
       dates = "dates",

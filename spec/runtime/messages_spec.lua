@@ -25,6 +25,7 @@ describe("tostring", function()
     ["GpuAtomicMap<int, uint>[2 of 4] {[-1] = 1, [3] = 2}"] = map,
     ["Space(4 x 6, tile 2 x 3)"] = enki.Space.gpu_xy(4, 6):tile(2, 3),
     ["kernel void count(in int key, atomic uint counts[int])"] = count,
+    ["GpuVec<float16_t>[3] {0.1, 65504, 100.5}"] = enki.GpuVec.new("f16", { 0.1, 65504, 100.5 }),
     ["struct Particle { vec2 pos; bool alive; }"] = Particle,
   }) do
     it("shows " .. expected, function()
