@@ -12,7 +12,8 @@ float widen(float16_t x) {
 
 float16_t narrow(float x) {
   uint bits = floatBitsToUint(x), magnitude = bits & 0x7fffffffu;
-  uint subnormal = uint(int(roundEven(uintBitsToFloat(min(magnitude, 0x38800000u)) * 16777216.0f)));
+  // The last place of 0.5 is the least half.
+  uint subnormal = floatBitsToUint(uintBitsToFloat(magnitude) + 0.5f) - floatBitsToUint(0.5f);
   uint normal = min(magnitude - REBIAS + 0xfffu + (magnitude >> SHIFT & 1u) >> SHIFT, 0x7c00u);
   uint rounded = mix(mix(normal, subnormal, magnitude < 0x38800000u), 0x7e00u, magnitude > 0x7f800000u);
   return uint16BitsToFloat16(uint16_t(rounded | bits >> 16 & 0x8000u));

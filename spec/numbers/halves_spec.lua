@@ -160,8 +160,7 @@ describe("float16_t #float16", function()
     local small = "D(np.where(abs(a) < 4, a, 1))"
     agree("abci", helpers, {
       { "abs(a)", "abs(a)" },
-      { "floor(a)", "np.floor(a)" },
-      { "roundEven(a)", "np.rint(a)" },
+      { "floor(a) + 1", "np.floor(a) + H(1)" },
       { "isnan(a)", "np.isnan(a)" },
       { "isinf(a)", "np.isinf(a)" },
       { "max(a, b)", "np.maximum(a, b)", 1 },

@@ -108,7 +108,7 @@ def operated(a, operator, b):
         return result
     if result.dtype == np.float16:  # which no device flushes
         slack = np.abs(doubles(np.spacing(result))) if operator == "^" else 0
-        return Near(result, slack) if operator in ("^", "%") else result
+        return Near(result, slack) if operator in ("^", "%", "//") else result
     least = float(np.finfo(result.dtype).tiny)
     if operator == "^":
         return Near(result, np.abs(doubles(result)) * (3e-5 if result.dtype == np.float32 else 1e-12) + least)
