@@ -50,7 +50,8 @@ precise Octave octave_of(double x) {
   uint64_t bits = doubleBitsToUint64(x);
   bool is_subnormal = bits >> 52 == 0ul;
   // Some devices flush a subnormal in arithmetic, so its bits are taken as a whole number.
-  uvec2 words = unpackUint2x32(is_subnormal ? doubleBitsToUint64(uint64BitsToDouble(bits | 1075ul << 52) - 4503599627370496.0) : bits);
+  double whole = uint64BitsToDouble(bits | 1075ul << 52) - 4503599627370496.0;
+  uvec2 words = unpackUint2x32(is_subnormal ? doubleBitsToUint64(whole) : bits);
   int twos = int(words.y - 0x3fe6a09eu) >> 20;
   words.y -= uint(twos) << 20;
   return Octave(double(twos - (is_subnormal ? 1074 : 0)), uint64BitsToDouble(packUint2x32(words)) - 1.0);
@@ -124,7 +125,8 @@ precise double pow(double x, double y) {
 precise double sinh(double x) {
   double size = abs(x), result;
   if (size < 1.0) {
-    double z = x * x, sum = horner(z, 7.765897596002476e-13, 1.605700052085293e-10, 2.5052126856094766e-08, 2.755731913037927e-06);
+    double z = x * x;
+    double sum = horner(z, 7.765897596002476e-13, 1.605700052085293e-10, 2.5052126856094766e-08, 2.755731913037927e-06);
     result = fma(size * z, horner(z, sum, 0.00019841269841531202, 0.00833333333333297, 0.16666666666666669), size);
   } else {
     double rising = exp_of(Pair(size, 0.0), -1);
@@ -141,7 +143,8 @@ precise double cosh(double x) {
 precise double tanh(double x) {
   double size = abs(x), result;
   if (size < 0.625) {
-    double z = x * x, sum = horner(z, 6.054708118202181e-06, -3.021640306771011e-05, 9.158892298911681e-05, -0.00023703010721104955);
+    double z = x * x;
+    double sum = horner(z, 6.054708118202181e-06, -3.021640306771011e-05, 9.158892298911681e-05, -0.00023703010721104955);
     sum = horner(z, sum, 0.0005894588424801548, -0.001455727738849334, 0.003592114305245243, -0.008863234347091992);
     sum = horner(z, sum, 0.021869488471209442, -0.05396825396616629, 0.13333333333329983, -0.33333333333333315);
     result = fma(size * z, sum, size);
@@ -184,7 +187,8 @@ precise double erf(double x) {
     result = fma(size, sum, size);
   } else {
     double t = (size - 2.0) / (size + 2.0);
-    double sum = horner(t, -1.2664986523432538e-05, -2.663395010132878e-05, 2.7617292440952378e-05, 0.0001742901567308708, 4.3537215798945784e-05);
+    double sum = horner(t, -1.2664986523432538e-05, -2.663395010132878e-05, 2.7617292440952378e-05);
+    sum = horner(t, sum, 0.0001742901567308708, 4.3537215798945784e-05);
     sum = horner(t, sum, -0.0009819763855624243, -0.0008471426235191786, 0.006997461779024867, 0.0037328923985878288);
     sum = horner(t, sum, -0.07897858101633048, 0.24165819424247262, -0.42718584741395704, 0.25539567631050575);
     result = fma(-exp(-z), sum, 1.0);

@@ -27,7 +27,8 @@ Logarithm split_logarithm(uint bits) {
   int twos = int(bits - floatBitsToUint(0.707106781f)) >> 23;
   float f = uintBitsToFloat(bits - (uint(twos) << 23)) - 1.0f;
   float sum = unfused(f, 0.0881969184f, vec4(-0.143594831, 0.149091437, -0.165618062, 0.199621022));
-  return Logarithm(twos, unfused(f, f * unfused(f, unfused(f, unfused(f, sum, -0.250021994f), 0.333339602f), -0.499999851f), f));
+  sum = unfused(f, unfused(f, unfused(f, sum, -0.250021994f), 0.333339602f), -0.499999851f);
+  return Logarithm(twos, unfused(f, f * sum, f));
 }
 
 float log10(float x) {
@@ -44,7 +45,8 @@ float erf(float x) {
   float z = x * x, t = min(abs(x), 4.0f) - 1.0f;
   float late = 0.112836182f + z * (-0.0268551242f + z * (0.0051907259f + z * (-0.000803065428f + z * 7.91990169e-05f)));
   float near = x + x * (0.128379166f + z * (-0.376126289f + z * late));
-  float far = 1.0f - exp2(-2.66841674f + t * (-3.80721521f + t * (-1.21649969f + t * (-0.0592387244f + t * (0.0130748469f - t * 0.00167849835f)))));
+  float steep = -1.21649969f + t * (-0.0592387244f + t * (0.0130748469f - t * 0.00167849835f));
+  float far = 1.0f - exp2(-2.66841674f + t * (-3.80721521f + t * steep));
   return z > 1.0f ? (x < 0.0f ? -far : far) : near;
 }
 

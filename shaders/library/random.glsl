@@ -39,7 +39,7 @@ float next_normal(inout Random r) {
   uint word = next_uint(r), nearer = word << 1 | 1u;
   bool is_negative = word < 0x80000000u;
   nearer = is_negative ? -nearer : nearer;
-  float x = rounded(float(nearer) * (1.0f / 4294967296.0f)), beyond = float(-nearer) * (1.0f / 4294967296.0f);
+  float x = float(nearer) * (1.0f / 4294967296.0f), beyond = float(-nearer) * (1.0f / 4294967296.0f);
   Logarithm parts = split_logarithm(floatBitsToUint(beyond * (1.0f + x)));
   float w = rounded(float(parts.twos) * -0.693147181f) - parts.rest, ratio;
   if (w < 5.0f) {

@@ -1,8 +1,10 @@
 local device = require("spec.support.device")
 local enki = require("enki")
+local philox = require("spec.library.philox")
 local support = require("spec.support")
 
 local random, raises = enki.GpuVec.random, support.raises
+local word, long_word, float, double = philox.word, philox.long_word, philox.float, philox.double
 
 -- Random123's tests/kat_vectors: the counter, the key, and the block.
 local KNOWN_ANSWERS = {
@@ -11,40 +13,14 @@ local KNOWN_ANSWERS = {
   "243f6a88 85a308d3 13198a2e 03707344 a4093822 299f31d0 d16cfe09 94fdcceb 5001e420 24126ea1",
 }
 
-local function philox(a, b, c, d, seed)
-  for turn = 0, 9 do
-    local first, second = a * 0xD2511F53, c * 0xCD9E8D57
-    a = (second >> 32 ~ b ~ seed + turn * 0x9E3779B9) & 0xffffffff
-    c = (first >> 32 ~ d ~ (seed >> 32) + turn * 0xBB67AE85) & 0xffffffff
-    b, d = second & 0xffffffff, first & 0xffffffff
-  end
-  return { a, b, c, d }
-end
-
-local function word(seed, stream, position)
-  return philox(position // 4, 0, stream, 0, seed)[position % 4 + 1]
-end
-
-local function long_word(seed, stream, position)
-  return word(seed, stream, 2 * position) | word(seed, stream, 2 * position + 1) << 32
-end
-
 local function narrow(format)
   return function(...)
     return (format:unpack(("<I4"):pack(word(...))))
   end
 end
 
-local function float(...)
-  return (word(...) >> 8) / 2 ^ 24
-end
-
 local function half(...)
   return (word(...) >> 21) / 2 ^ 11
-end
-
-local function double(...)
-  return (long_word(...) >> 11) / 2 ^ 53
 end
 
 local function bool(...)
@@ -65,7 +41,7 @@ describe("the generator", function()
       local words, expected = enki.GpuVec.new("uvec4", { { table.unpack(n, 1, 4) } }), { table.unpack(n, 7) }
       block({ n[5], n[6] }, words)
       assert.same(expected, words:get(1))
-      assert.same(expected, philox(n[1], n[2], n[3], n[4], n[5] | n[6] << 32))
+      assert.same(expected, philox.block(n[1], n[2], n[3], n[4], n[5] | n[6] << 32))
     end
     local bits = enki.GpuVec.new("uint64_t", { 0, 2047, 2048, 3 << 42, 1 << 63, -1 })
     unit(bits)

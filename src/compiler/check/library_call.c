@@ -50,6 +50,8 @@ Expr *random_call(Checker *checker, Expr *call) {
   if (call->operands.count == 1) {
     Expr *index = new_expr(c, EXPR_FACT, call->at, TYPE_INT, NULL, NULL);
     index->fact = FACT_INDEX;
+    // A driver that knows the upper half to be 0 saves a product.
+    index = with_scalar(c, index, TYPE_UINT);
     PUSH(c, call->operands, index);
   }
   for (uint32_t i = 0; i < 2; i++) {
