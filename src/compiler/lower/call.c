@@ -2,6 +2,8 @@
 // places that it is given. The indices on the way to those become parameters.
 #include "compiler/lower/lowering.h"
 
+#include "compiler/check/stand_in.h"
+
 Inst *lower_swizzle(Lowering *l, Inst *value, const Expr *swizzle) {
   Inst *picked[4];
   for (uint32_t i = 0; i < type_components(swizzle->type); i++)
@@ -210,9 +212,10 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
     else
       PUSH(c, passed, argument);
   }
-  Inst *result = call->routine
-                     ? build_call(b, routine_instance(l, call->routine, named), passed.count, passed.items)
-                     : lower_builtin(l, call, passed.items);
+  const Routine *routine =
+      call->routine ? call->routine : library_stand_in(c, &l->unit->made, l->is_support, call);
+  Inst *result = routine ? build_call(b, routine_instance(l, routine, named), passed.count, passed.items)
+                         : lower_builtin(l, call, passed.items);
   for (uint32_t i = 0; i < count; i++) {
     const Type *wanted = arguments[i].swizzle ? arguments[i].swizzle->type : arguments[i].place->type;
     if (outputs[i])
