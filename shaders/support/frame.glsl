@@ -45,7 +45,8 @@ void run_whole_step(uint step) {
 // The steps that stand aside, and the rows after the last step, share one copy of the body. Subgroups decide for
 // themselves, so a lane has the same cells of a step either way.
 void run_gated_cells(uint cells) {
-  uint steps = cells / (THREADS * STEP_CELLS), rows_after = (cells + THREADS - 1u) / THREADS - steps * STEP_CELLS;
+  uint steps = stepped_cells(cells) / (THREADS * STEP_CELLS);
+  uint rows_after = (cells + THREADS - 1u) / THREADS - steps * STEP_CELLS;
   for (uint i = group; i < steps + rows_after; i += groups) {
     start_step();
     bool is_step = i < steps;
@@ -59,13 +60,14 @@ void run_gated_cells(uint cells) {
 void run_many_cells(uint cells) {
   uint rows_done = 0u;
   if (STEP_CELLS > 1u) {
-    uvec3 steps = share_of(cells / (THREADS * STEP_CELLS));
+    uint whole_steps = stepped_cells(cells) / (THREADS * STEP_CELLS);
+    uvec3 steps = share_of(whole_steps);
     for (uint i = steps.x; i < steps.y; i += steps.z) {
       start_step();
       run_whole_step(i);
       end_step();
     }
-    rows_done = cells / (THREADS * STEP_CELLS) * STEP_CELLS;
+    rows_done = whole_steps * STEP_CELLS;
   }
   uvec3 rows = share_of((cells + THREADS - 1u) / THREADS - rows_done);
   for (uint i = rows.x; i < rows.y; i += rows.z) {

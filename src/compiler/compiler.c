@@ -9,6 +9,13 @@
 
 #include <stdlib.h>
 
+// A kernel of the source, or one arrangement of a shader.
+typedef struct {
+  const Node *kernel;
+  const Arrangement *arrangement;
+  Signature signature;
+} Entry;
+
 struct Program {
   uint32_t references;
   Compilation source;
@@ -16,14 +23,15 @@ struct Program {
   const GpuInfo *device;
   SourceRequest options; // with none of the request's pointers
   Declarations *declarations;
-  NodeList kernels;
-  Signature *signatures;
+  LIST(Entry *) entries;
+  const Node *main; // of a shader
+  Interface *interface;
 };
 
 typedef struct {
   const Program *program;
-  uint32_t kernel;
-  const Shape *shape;
+  const Entry *entry;
+  const Shape *shape; // NULL to find the signature
   const char *dump_after;
   bool is_loading;
   Unit unit;
@@ -37,14 +45,11 @@ static void compile_kernel(Compilation *c, void *data) {
                      .device = program->device,
                      .options = &program->options,
                      .shape = job->shape,
+                     .interface = program->interface,
+                     .arrangement = job->entry->arrangement,
                      .is_exact = !program->options.fast_math};
   lower_kernel(&job->unit,
-               check_kernel(c, program->declarations, program->kernels.items[job->kernel], job->is_loading));
-  if (job->is_loading) {
-    Shape *shape = NEW(c, Shape);
-    *shape = simple_shape(job->unit.signature, PLAN_PLAIN);
-    job->unit.shape = shape;
-  }
+               check_kernel(c, program->declarations, job->entry->kernel, job->is_loading));
   job->text = run_passes(&job->unit, job->dump_after);
 }
 
@@ -52,12 +57,14 @@ static const char *keep_text(Compilation *c, const char *text) {
   return text ? format(c, "%s", text) : NULL;
 }
 
-static void keep_signature(Compilation *c, Program *program, const Job *job) {
-  Signature *signature = &program->signatures[job->kernel];
+static void keep_signature(Compilation *c, Program *program, const Job *job, Signature *signature) {
   *signature = *job->unit.signature;
   Parameter *parameters = NEW_ARRAY(c, Parameter, signature->parameter_count);
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     parameters[i] = signature->parameters[i];
+    parameters[i].name = keep_text(c, parameters[i].name);
+    if (parameters[i].whole)
+      parameters[i].whole = parameters + (parameters[i].whole - signature->parameters);
     parameters[i].obstacle = keep_text(c, parameters[i].obstacle);
     parameters[i].type = or_no_memory(c, type_import(program->types, parameters[i].type));
   }
@@ -70,7 +77,8 @@ static void keep_signature(Compilation *c, Program *program, const Job *job) {
 // A compilation that the program's own has started, and that is freed however that one ends.
 typedef struct {
   Program *program;
-  const SourceRequest *request;
+  const SourceRequest *request; // of a program that is loading; or else
+  const Arrangement *arrangement;
   Compilation inner;
 } Loader;
 
@@ -85,37 +93,77 @@ static void check_unreached(Compilation *c, void *declarations) {
   check_rest(c, declarations);
 }
 
-static void refuse_no_kernel(Compilation *c, const Syntax *syntax) {
+static void refuse_no_kernel(Compilation *c, const Syntax *syntax, bool is_shader) {
   const SourceFile *file = syntax->end.file;
   const char *dot = strrchr(file->text, '.');
   bool is_path = dot && dot[1] && !strpbrk(file->text, "\n;");
+  const char *hint = is_path     ? format(c, "enki.%s reads a file", is_shader ? "load_shader" : "load")
+                     : is_shader ? NULL
+                                 : "write `kernel void name(in float x, out float y) { ... }`";
   fail(c,
        syntax->declarations.count ? syntax->declarations.items[syntax->declarations.count - 1]->at
                                   : syntax->end,
-       is_path ? "enki.load reads a file" : "write `kernel void name(in float x, out float y) { ... }`",
-       "this source has no kernel");
+       hint, "this source has no %s", is_shader ? "`void main()`" : "kernel");
 }
 
 // The kernel as written finds its signature, and whatever the device would refuse in any shape.
+static const Signature *add_entry(Compilation *c, Loader *loader, const Node *kernel, const Arrangement *arrangement) {
+  Program *program = loader->program;
+  Entry trial = {.kernel = kernel, .arrangement = arrangement};
+  Job job = {.program = program, .entry = &trial, .is_loading = loader->request};
+  run_inner(c, loader, compile_kernel, &job);
+  Entry *entry = memcpy(NEW(c, Entry), &trial, sizeof trial);
+  if (arrangement)
+    entry->arrangement = memcpy(NEW(c, Arrangement), arrangement, arrangement_size(program->interface));
+  keep_signature(c, program, &job, &entry->signature);
+  PUSH(c, program->entries, entry);
+  return &entry->signature;
+}
+
+static const char *shader_name(Compilation *c, const SourceRequest *request) {
+  const char *slash = request->text ? NULL : strrchr(request->path, '/');
+  return request->text ? "shader" : format(c, "%.100s", slash ? slash + 1 : request->path);
+}
+
+static void load_shader(Compilation *c, Loader *loader, const Node *main) {
+  Program *program = loader->program;
+  Interface *interface = program->interface =
+      check_interface(c, program->declarations, main, loader->request, program->types);
+  interface->name = shader_name(c, loader->request);
+  program->main = main;
+  Arrangement *usual = NEW(c, Arrangement);
+  for (uint32_t i = 0; i < interface->member_count; i++)
+    usual->members[i] = usual_giving(&interface->members[i]);
+  const Signature *signature = add_entry(c, loader, main, usual);
+  interface->is_tiled = signature->tiled;
+  for (const Parameter *own = signature->parameters; own < signature->parameters + signature->parameter_count; own++) {
+    Member *member = &interface->members[own->member - interface->members];
+    member->is_reached = true;
+    member->is_written |= own->is_written;
+  }
+}
+
 static void load(Compilation *c, void *data) {
   Loader *loader = data;
   Program *program = loader->program;
   const Syntax *syntax = read_source(c, loader->request);
   program->declarations = declarations_of(c, syntax, loader->request);
+  NodeList kernels = {0};
   for (uint32_t i = 0; i < syntax->declarations.count; i++) {
     const Node *node = syntax->declarations.items[i];
     if (node->kind == NODE_KERNEL)
-      PUSH(c, program->kernels, node);
-    check_limit(c, node->at, LIMIT_KERNELS, program->kernels.count);
+      PUSH(c, kernels, node);
+    check_limit(c, node->at, LIMIT_KERNELS, kernels.count);
   }
-  if (program->kernels.count == 0)
-    refuse_no_kernel(c, syntax);
-  program->signatures = NEW_ARRAY(c, Signature, program->kernels.count);
-  for (uint32_t i = 0; i < program->kernels.count; i++) {
-    Job job = {.program = program, .kernel = i, .is_loading = true};
-    run_inner(c, loader, compile_kernel, &job);
-    keep_signature(c, program, &job);
+  if (kernels.count == 0)
+    refuse_no_kernel(c, syntax, loader->request->is_shader);
+  // What a shader never reaches may use what enki lacks, so it is not checked.
+  if (loader->request->is_shader) {
+    load_shader(c, loader, kernels.items[0]);
+    return;
   }
+  for (uint32_t i = 0; i < kernels.count; i++)
+    add_entry(c, loader, kernels.items[i], NULL);
   run_inner(c, loader, check_unreached, program->declarations);
 }
 
@@ -155,11 +203,31 @@ void program_release(Program *program) {
 }
 
 uint32_t program_kernel_count(const Program *program) {
-  return program->kernels.count;
+  return program->entries.count;
 }
 
 const Signature *program_signature(const Program *program, uint32_t kernel) {
-  return &program->signatures[kernel];
+  return &program->entries.items[kernel]->signature;
+}
+
+const Interface *program_interface(const Program *program) {
+  return program->interface;
+}
+
+static void arrange(Compilation *c, void *data) {
+  Loader *loader = data;
+  add_entry(c, loader, loader->program->main, loader->arrangement);
+}
+
+bool program_arrange(Program *program, const Arrangement *arrangement, uint32_t *kernel, Error *error) {
+  size_t size = arrangement_size(program->interface);
+  for (*kernel = 0; *kernel < program->entries.count; ++*kernel)
+    if (memcmp(program->entries.items[*kernel]->arrangement, arrangement, size) == 0)
+      return true;
+  Loader loader = {.program = program, .arrangement = arrangement};
+  bool is_added = compilation_run(&program->source, arrange, &loader, error);
+  compilation_free(&loader.inner);
+  return is_added;
 }
 
 static Code *pack_code(const Job *job, Error *error) {
@@ -186,7 +254,7 @@ static Code *pack_code(const Job *job, Error *error) {
 Code *program_generate(const Program *program, uint32_t kernel, const Shape *shape, const char *dump_after,
                        Error *error) {
   Compilation c = {.types.outer = program->types};
-  Job job = {.program = program, .kernel = kernel, .shape = shape, .dump_after = dump_after};
+  Job job = {.program = program, .entry = program->entries.items[kernel], .shape = shape, .dump_after = dump_after};
   Code *code = compilation_run(&c, compile_kernel, &job, error) ? pack_code(&job, error) : NULL;
   compilation_free(&c);
   return code;

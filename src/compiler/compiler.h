@@ -20,6 +20,12 @@ void program_release(Program *program);
 uint32_t program_kernel_count(const Program *program);
 const Signature *program_signature(const Program *program, uint32_t kernel);
 
+// Of a plain shader.
+const Interface *program_interface(const Program *program);
+
+// Finds the number of the kernel that a shader is under this arrangement, and adds that kernel if it is new.
+bool program_arrange(Program *program, const Arrangement *arrangement, uint32_t *kernel, Error *error);
+
 // One block of memory, for `free`.
 typedef struct {
   const char *text;

@@ -12,14 +12,26 @@
 
 #include "base/numbers.h"
 
+// A compilation that is only to find the signature goes on in a small plain shape.
+static void start_shape(Unit *unit) {
+  if (!unit->shape) {
+    Shape *shape = NEW(unit->c, Shape);
+    *shape = simple_shape(unit->signature, PLAN_PLAIN);
+    unit->shape = shape;
+  }
+  start_support(unit);
+}
+
 static const struct {
   const char *name;
   void (*run)(Unit *unit);
 } PASSES[] = {
     // These do not look at the shape, so every shape of a kernel has the same signature.
     {"size", check_size},
+    {"untile", untile},
     {"inline", inline_calls},
     {"simplify", simplify},
+    {"leaves", separate_leaves},
     {"hoist", hoist_invariants},
     {"counters", find_counters},
     {"simplify counters", simplify},
@@ -29,6 +41,7 @@ static const struct {
     {"uses", gather_uses},
     {"ranges", apply_ranges},
     {"simplify ranges", simplify},
+    {"prefetch", prefetch_elements},
     {"prune", prune},
     {"strands", study_strands},
     {"extent", measure_extent},
@@ -42,7 +55,7 @@ static const struct {
     {"timing", study_timing},
     {"formula", write_formula},
 
-    {"support", start_support},
+    {"support", start_shape},
     {"claims", apply_claims},
     {"barriers", check_barriers},
     {"version", version_loops},

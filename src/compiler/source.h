@@ -7,6 +7,14 @@ typedef struct {
   const char *name, *body;
 } Define;
 
+// A value for one of a shader's specialization constants.
+typedef struct {
+  const char *name; // or NULL, and then
+  int64_t id;
+  const Type *type; // bool, int64_t or double
+  Number value;
+} Specialization;
+
 typedef enum {
   INCLUDE_FILES,    // from the file system
   INCLUDE_EMBEDDED, // from shaders/, shown as "enki/PATH"; "chain" names the request's own
@@ -29,6 +37,10 @@ typedef struct {
   uint32_t struct_count;
   const Type *const *chain_structs; // the same for those that the chain names: see model/term.h
   uint32_t chain_struct_count;
+
+  bool is_shader; // with layouts, blocks and `main`, in place of kernels
+  const Specialization *specializations;
+  uint32_t specialization_count;
 
   bool as_written; // combine = false
   bool emulate, fast_math, reproducible;

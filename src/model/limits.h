@@ -12,7 +12,8 @@
   X(CALL_LEVELS, 64, "levels of calls")                                                                      \
   X(TOTAL_NESTING, 3000, "levels of nesting, through calls and definitions")                                 \
   X(OVERLOADS, 100, "overloads of one name")                                                                 \
-  X(PARAMETERS, 64, "parameters")                                                                            \
+  X(PARAMETERS, 128, "parameters")                                                                           \
+  X(MEMBERS, 512, "members in a shader's blocks") \
   X(ARGUMENT_BYTES, 16384, "bytes of arguments")                                                             \
   X(TYPE_BYTES, 65536, "bytes in a type")                                                                    \
   X(LOCAL_BYTES, 65536, "bytes of local variables")                                                          \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/interface.h"
 #include "model/limits.h"
 #include "model/modes.h"
 #include "model/operations.h"
@@ -32,7 +33,9 @@ typedef struct {
   bool is_fixed;      // each of those has one place
 } UsedResults;
 
-typedef struct {
+typedef struct Parameter Parameter;
+
+struct Parameter {
   const char *name;
   Role role;
   Mode mode;
@@ -50,14 +53,27 @@ typedef struct {
   bool retries;                    // some of them are loops around a compare-and-swap
   bool takes_locks;
   bool is_overwritten; // a per-cell parameter whose old value is never needed
-} Parameter;
+
+  // In a plain shader.
+  const Member *member;
+  const Parameter *whole; // of which this is a leaf: see compiler/passes/leaves.c
+  uint32_t scalars_each;  // that the leaf has in each element of that
+  bool is_written;
+  bool is_prefetched; // an array whose element at the cell's index is loaded as a per-cell parameter's is
+  bool is_idle;       // no code that can run names it, so it needs no argument
+};
+
+// Whether the frame loads each cell's element.
+static inline bool is_loaded_by_cell(const Parameter *parameter) {
+  return mode_is_per_cell(parameter->mode) || parameter->is_prefetched;
+}
 
 typedef struct {
   const char *name;
   uint32_t argument_bytes;
   uint32_t locks_offset, print_offset; // in the argument block; 0 if not needed
 
-  bool is_reproducible;
+  bool is_shader, is_reproducible;
   bool can_rehearse; // what a cell does follows from the call's inputs alone, however it is compiled
 
   bool tiled;             // it knows its tile, so each invocation runs one cell

@@ -217,15 +217,22 @@ static bool accumulate_alike(const Parameter *a, const Parameter *b) {
   return (a->family && a->family == b->family) || (a->gatherable.only_adds && b->gatherable.only_adds);
 }
 
+Range call_range(const Call *call, uint32_t argument) {
+  const Parameter *whole = call->signature->parameters[argument].whole;
+  return resource_range(call->arguments[whole ? whole - call->signature->parameters : argument]);
+}
+
 static bool check_overlaps(Call *call, Error *error) {
   const Parameter *parameters = call->signature->parameters;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
     call->sharing[i] = call->arguments[i] && call->arguments[i]->live ? SHARING_LIVE : SHARING_NONE;
     for (uint32_t j = 0; call->arguments[i] && j < i; j++) {
       const Resource *x = call->arguments[j], *y = call->arguments[i];
-      if (!x || x->storage != y->storage || !ranges_overlap(resource_range(x), resource_range(y)))
+      const Member *member = parameters[i].member;
+      if (!x || x->storage != y->storage || (member && member == parameters[j].member) ||
+          !ranges_overlap(call_range(call, j), call_range(call, i)))
         continue;
-      if (!may_overlap(&parameters[j], x, &parameters[i], y))
+      if (!member && !may_overlap(&parameters[j], x, &parameters[i], y))
         return FAIL(error, ERROR_BORROW,
                     "%s: '%s' and '%s' overlap in memory, so cells would race on it\n"
                     "hint: pass a copy for one of them, made with :clone()",
@@ -275,7 +282,7 @@ static bool check_writable_arrays(const Call *call, Error *error) {
 bool call_check(const GpuInfo *device, Call *call, Error *error) {
   call->counted_updates = UINT64_MAX;
   call->ledger_room = 0;
-  for (uint32_t i = 0; i < call->signature->parameter_count; i++)
+  for (uint32_t i = 0; !call->signature->is_shader && i < call->signature->parameter_count; i++)
     if (call->arguments[i] && !check_argument(call, i, error))
       return false;
   return check_lengths(call, error) && check_tile(device, call, error) && check_overlaps(call, error) &&

@@ -18,7 +18,7 @@ typedef struct {
   Space space;
   const Resource *sized_by; // a queue or an integer atomic, which replaces space.size[0]
   bool same_lengths;        // the kernel must check that other per-cell arguments are as long as that queue
-  Resource *arguments[MAX_PARAMETERS]; // NULL for a uniform whose value is in the block
+  Resource *arguments[MAX_PARAMETERS]; // NULL for a uniform whose value is in the block, and for what is idle
 
   // Set by call_check.
   uint32_t tile[3];
@@ -45,5 +45,8 @@ Space call_space_of(const Signature *signature, const Resource *vec);
 // it is room for the results of however many items there are.
 bool call_infer_space(Call *call, Error *error);
 
-// Changes nothing but `call`.
+// All that the kernel can touch through an argument.
+Range call_range(const Call *call, uint32_t argument);
+
+// Changes nothing but `call`. A shader's arguments have been checked already: see shader.h.
 bool call_check(const GpuInfo *device, Call *call, Error *error);

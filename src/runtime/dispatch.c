@@ -82,7 +82,8 @@ static bool bind_argument(Recording *recording, const Parameter *parameter, cons
   if (parameter->mode == MODE_APPEND)
     argument->known_count = -1;
 
-  Access access = {.storage = argument->storage, .range = resource_range(argument), .kind = ACCESS_WRITE};
+  Range range = call_range(call, (uint32_t)(parameter - call->signature->parameters));
+  Access access = {.storage = argument->storage, .range = range, .kind = ACCESS_WRITE};
   if (mode_only_reads(parameter->mode)) {
     access.kind = ACCESS_READ;
   } else if (shape->ledger && recording->settles_later) {

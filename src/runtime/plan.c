@@ -53,12 +53,24 @@ typedef struct {
 static bool cells_are_aligned(const Call *call, uint32_t *bytes_per_cell) {
   bool aligned = true;
   for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
-    if (call->arguments[i] && mode_is_per_cell(call->signature->parameters[i].mode)) {
+    if (call->arguments[i] && is_loaded_by_cell(&call->signature->parameters[i])) {
       aligned &= call->arguments[i]->offset % 16 == 0;
       *bytes_per_cell += call->arguments[i]->type->size;
     }
   }
   return aligned;
+}
+
+// The cells past the end of a prefetched array run one at a time, which step_limit allows only a few to do.
+static bool prefetches_cover(const Call *call) {
+  enum { MOST_UNCOVERED_PART = 32 };
+  for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+    const Resource *array = call->arguments[i];
+    if (call->signature->parameters[i].is_prefetched &&
+        (!resource_is_vec(array) || array->length < call->cells - call->cells / MOST_UNCOVERED_PART))
+      return false;
+  }
+  return true;
 }
 
 // The most steps that one invocation may take, so that combining never spends a loop budget which the
@@ -97,7 +109,8 @@ static bool weighs_at_most(const Signature *signature, int64_t iterations) {
 static void choose_steps(Planner *planner) {
   const Signature *signature = planner->call->signature;
   Shape *shape = &planner->plan->shape;
-  if (weighs_at_most(signature, LIGHT_ITERATIONS) && planner->room.fills_device) {
+  if (weighs_at_most(signature, LIGHT_ITERATIONS) && planner->room.fills_device &&
+      prefetches_cover(planner->call)) {
     uint32_t bytes_per_cell = 0;
     bool aligned = cells_are_aligned(planner->call, &bytes_per_cell);
     shape->width = aligned ? (uint8_t)signature->width : 1;

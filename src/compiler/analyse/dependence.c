@@ -134,7 +134,7 @@ void find_dependence(Unit *unit) {
   for (uint32_t i = 0; i < unit->signature->parameter_count; i++) {
     const Resource *resource = unit->resources.items[i];
     Inst *own = resource->cell_copy ? resource->cell_copy->place : resource->received;
-    if (mode_is_per_cell(resource->parameter->mode))
+    if (is_loaded_by_cell(resource->parameter))
       *(own->kind == OP_VARIABLE ? &own->variable->depends : &own->depends) = DEPENDS_ON_CELL;
   }
   FunctionList functions = user_functions(unit);

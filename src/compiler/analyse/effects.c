@@ -15,7 +15,7 @@ static uint8_t own_effects(const Inst *inst) {
   switch (inst->kind) {
   case OP_CHECK:
   case OP_ASSERT:
-    return EFFECT_FAULTS;
+    return inst->fault ? EFFECT_FAULTS : 0;
   case OP_ATOMIC:
     return (inst->uses ? EFFECT_READS_ATOMIC : 0) |
            (is_in_map(inst->operands[0]) || takes_lock(inst) ? EFFECT_FAULTS : 0);

@@ -135,9 +135,14 @@ static uint16_t uniform_step(Writer *w, const Inst *inst, uint32_t component) {
   uint32_t offset = component * scalar->size;
   for (; inst->kind == OP_EXTRACT; inst = inst->operands[0])
     offset += type_part_offset(inst->operands[0]->type, inst->position);
+  int64_t position;
+  for (inst = inst->kind == OP_LOAD ? inst->operands[0] : inst;
+       inst->kind == OP_PART && inst->count == 2 && is_integer_constant(inst->operands[1], &position);
+       inst = inst->operands[0])
+    offset += type_part_offset(inst->operands[0]->type, (uint32_t)position);
   for (uint32_t i = 0; i < w->unit->signature->parameter_count; i++) {
     const Resource *resource = w->unit->resources.items[i];
-    if (resource->received == inst && resource->parameter->mode == MODE_UNIFORM)
+    if ((resource->received == inst || resource->memory->place == inst) && resource->parameter->mode == MODE_UNIFORM)
       return add_step(w, (Step){.kind = STEP_INPUT,
                                 .input = INPUT_UNIFORM,
                                 .which = (uint8_t)i,
@@ -199,6 +204,7 @@ static uint16_t made_step(Writer *w, Inst *inst, uint32_t component, const Given
     return first->type->shape == SHAPE_VECTOR ? value_step(w, first, inst->position, given)
                                               : uniform_step(w, inst, component);
   case OP_PARAMETER:
+  case OP_LOAD:
     return uniform_step(w, inst, component);
   case OP_CONVERT:
     if (!type_has_integers(first->type))

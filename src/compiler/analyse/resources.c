@@ -92,6 +92,7 @@ static void study_combining(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
   parameter->obstacle = unit->signature->obstacle   ? unit->signature->obstacle
                         : resource->uses.count == 0 ? "it is never used"
+                        : is_seen_plainly(unit, resource) ? "it overlaps another argument"
                         : resource->obstructed      ? resource->obstructed->obstacle
                         : resource->contains        ? format(unit->c, "contains at %s asks for its keys",
                                                              position_place(unit->c, resource->contains->at))
@@ -135,14 +136,14 @@ static uint32_t wide_cells(const Signature *signature) {
   uint64_t width = 1, largest = 0;
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
-    while (mode_is_per_cell(parameter->mode) && width * parameter->type->size % 16 != 0)
+    while (is_loaded_by_cell(parameter) && width * parameter->type->size % 16 != 0)
       width *= 2;
-    largest = mode_is_per_cell(parameter->mode) ? larger(largest, parameter->type->size) : largest;
+    largest = is_loaded_by_cell(parameter) ? larger(largest, parameter->type->size) : largest;
   }
   return width * largest <= WIDEST_BYTES ? (uint32_t)width : 1;
 }
 
-// A uniform's place holds its value or an atomic's address. Any other holds an address, a length and any
+// A uniform's place holds its value, or in a kernel an atomic's address. Any other holds an address, a length and any
 // sides.
 static void lay_out_arguments(Unit *unit) {
   enum { ADDRESS = 8, PRINT_BYTES = ADDRESS + 4 };
@@ -156,7 +157,7 @@ static void lay_out_arguments(Unit *unit) {
     Parameter *parameter = resource->parameter;
     resource->memory->offset = parameter->offset = offset;
     offset += parameter->mode == MODE_UNIFORM
-                  ? larger(ADDRESS, round_up(parameter->type->size, 4))
+                  ? larger(parameter->member ? 0 : ADDRESS, round_up(parameter->type->size, 4))
                   : ADDRESS + (parameter->mode == MODE_ATOMIC ? 0 : 4 + 4U * parameter->axes);
     bool has_ledger =
         parameter->gatherable.sum_bytes > 0 || parameter->gatherable.partial_bytes > 0 ||
@@ -203,6 +204,24 @@ static void study_shared(Unit *unit) {
   signature->cell_shadow_bytes = unit->orders_memory || unit->has_subgroup_barriers ? 8 : 0;
 }
 
+static void find_idle_members(Unit *unit) {
+  FunctionList functions = user_functions(unit);
+  uint32_t named = new_mark(unit);
+  for (uint32_t i = 0; i < functions.count; i++)
+    FOR_EACH_WITHIN (inst, functions.items[i]->body)
+      for (uint32_t j = 0; j < inst->count; j++)
+        if (inst->operands[j]->kind == OP_VARIABLE || inst->operands[j]->kind == OP_LENGTH)
+          inst->operands[j]->variable->mark = named;
+  // A leaf comes after its whole.
+  for (uint32_t i = unit->signature->parameter_count; i-- > 0;) {
+    const Resource *resource = unit->resources.items[i];
+    Parameter *parameter = resource->parameter;
+    parameter->is_idle = resource->memory->mark != named && !resource->received && resource->uses.count == 0;
+    if (parameter->whole && !parameter->is_idle)
+      unit->resources.items[parameter->whole - unit->signature->parameters]->memory->mark = named;
+  }
+}
+
 void study_resources(Unit *unit) {
   Signature *signature = unit->signature;
   Extent *extent = &unit->extent;
@@ -223,9 +242,12 @@ void study_resources(Unit *unit) {
     signature->can_rehearse &= !is_read_back(resource);
     parameter->shadow_bytes = shadow_bytes(parameter->type);
   }
+  if (unit->interface)
+    find_idle_members(unit);
   study_shared(unit);
   lay_out_arguments(unit);
-  signature->width = wide_cells(signature);
+  // With wider steps, a subgroup's own accesses at its cells' indices would be scattered.
+  signature->width = unit->indexes_by_cell ? 1 : wide_cells(signature);
   signature->weight = (uint32_t)extent->weight;
   signature->iterations = extent->iterations < INT32_MAX ? (int64_t)extent->iterations : -1;
   signature->own_iterations = extent->own_iterations < INT32_MAX ? (int64_t)extent->own_iterations : -1;

@@ -266,7 +266,8 @@ void study_strands(Unit *unit) {
     if (!mode_is_atomic(resource->parameter->mode))
       continue;
     choose_style(unit, resource);
-    if (!is_shared_atomic(resource) && !unit->options->as_written && resource->uses.count > 0)
+    if (!is_shared_atomic(resource) && !unit->options->as_written && resource->uses.count > 0 &&
+        !is_seen_plainly(unit, resource))
       study_parameter(unit, resource);
   }
 }

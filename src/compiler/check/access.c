@@ -44,6 +44,8 @@ Expr *as_effect(Compilation *c, Expr *expr) {
   if (!is_reference(expr))
     return expr;
   const char *name = expr->root ? expr->root->name : "xs";
+  if (is_image(expr, &(ImageType){0}))
+    fail(c, expr->at, format(c, "use imageLoad(%s, position)", name), "'%s' is an image, not a value", name);
   if (is_queue(expr))
     fail(c, expr->at, format(c, "%s.push(x)", name), "'%s' is a queue, and can only be pushed to", name);
   if (is_array(expr))
@@ -138,7 +140,7 @@ Expr *component_of(Compilation *c, Position at, Expr *vector, uint8_t component)
 }
 
 static void check_indexable(Compilation *c, Position at, Expr *base) {
-  if (is_array(base) && !is_queue(base))
+  if (is_array(base) && !is_queue(base) && !is_image(base, &(ImageType){0}))
     return;
   if (is_atomic(base))
     fail(c, at, NULL, "'%s' is one atomic, and cannot be indexed", atomic_spelling(c, base));
@@ -220,6 +222,7 @@ Expr *field_of(Checker *checker, const Node *node, Expr *base) {
   Compilation *c = checker->c;
   refuse_length_habit(c, node, base);
   const Type *type = is_atomic(base) && base->type->fields ? base->type : as_value(c, base)->type;
+  refuse_references(c, node->at, type);
   const Field *field = type->fields ? field_named(checker, node, type) : NULL;
   if (field && is_atomic(base) && field->type->shape == SHAPE_ARRAY)
     fail(c, node->at, "make it an atomic array of its own, or use fetch_update on the whole value",

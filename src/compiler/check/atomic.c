@@ -22,9 +22,20 @@ static const char *quoted_name(Compilation *c, const Expr *object, const char *o
   return object->root ? format(c, "'%s'", object->root->name) : otherwise;
 }
 
+// Whatever it is used on becomes atomic: see passes/leaves.c.
+static void check_shader_object(Compilation *c, const Node *node, Expr *object) {
+  const Symbol *root = as_value(c, object)->root;
+  if (!root || !(root->kind == SYMBOL_MEMBER || root->kind == SYMBOL_SHARED || root->is_image) ||
+      object->type->shape != SHAPE_SCALAR)
+    fail(c, node->at, NULL, "%s works on one number in a buffer or in shared memory", node->name);
+  check_can_be_atomic(c, node->at, object->type);
+}
+
 static void check_object(Checker *checker, const Node *node, AtomicOperation operation, Expr *object) {
   Compilation *c = checker->c;
-  if (!is_atomic(object) && !(checker->find && object->root)) {
+  if (checker->declarations->is_shader) {
+    check_shader_object(c, node, object);
+  } else if (!is_atomic(object) && !(checker->find && object->root)) {
     bool is_shared = object->root && object->root->kind == SYMBOL_SHARED;
     fail(c, node->at, is_shared ? "declare it `shared atomic`" : "declare the parameter `atomic`",
          "%s needs an atomic, and %s is not one", node->name, quoted_name(c, object, "this"));
@@ -128,7 +139,7 @@ Expr *atomic_method(Checker *checker, const Node *node, Expr *object) {
   AtomicOperation operation = 0;
   while (operation < ATOMIC_OPERATION_COUNT && strcmp(node->name, ATOMIC_INFO[operation].name) != 0)
     operation++;
-  if (operation == ATOMIC_OPERATION_COUNT)
+  if (operation == ATOMIC_OPERATION_COUNT || checker->declarations->is_shader)
     refuse_method(checker->c, node, object);
   uint32_t end = node->children.count;
   int ordering = end > 1 ? named_ordering(checker, node->children.items[end - 1]) : -1;
@@ -141,7 +152,7 @@ Expr *atomic_method(Checker *checker, const Node *node, Expr *object) {
                                    : add_operands(checker, node, atomic);
 }
 
-Expr *atomic_function(Checker *checker, const Node *node) {
+Expr *atomic_function(Checker *checker, const Node *node, Expr *object) {
   for (AtomicOperation operation = 0; operation < ATOMIC_OPERATION_COUNT; operation++) {
     const AtomicInfo *info = &ATOMIC_INFO[operation];
     if (!info->glsl || strcmp(node->name, info->glsl) != 0)
@@ -151,7 +162,7 @@ Expr *atomic_function(Checker *checker, const Node *node) {
     if (node->children.count != scoped)
       check_argument_count(checker->c, node, node->children.count, plain);
     uint8_t ordering = check_semantics(checker, node, plain);
-    Expr *object = checker->expression(checker, child(node, 0));
+    object = object ? object : checker->expression(checker, child(node, 0));
     return add_operands(checker, node, start_atomic(checker, node, operation, object, ordering));
   }
   return NULL;

@@ -1,5 +1,5 @@
 // The top level: functions, kernels, and the ways into the checker.
-#include "compiler/check/internal.h"
+#include "compiler/check/shader.h"
 
 #include "base/numbers.h"
 
@@ -57,8 +57,11 @@ static void define(Checker *checker, Definition *definition) {
     definition->meaning.routine = check_function(checker, definition);
   else if (node->kind == NODE_STRUCT)
     definition->meaning.type = check_struct(checker, node);
+  else if (definition->top->name)
+    definition->meaning.variable = check_uniform(checker, definition->top);
   else
     definition->meaning.variable = check_variable(checker, node, SYMBOL_GLOBAL);
+  apply_specialization(checker->c, definition->top, definition->meaning.variable);
 }
 
 Checker *new_checker(Compilation *c, Declarations *declarations, bool is_first_time) {
@@ -91,6 +94,8 @@ const Routine *check_kernel(Compilation *c, Declarations *declarations, const No
   Routine *routine = start_routine(checker, kernel);
   if (kernel->dimensions.count)
     fix_tile(checker, kernel, routine->tile);
+  if (declarations->is_shader)
+    memcpy(routine->tile, memcpy(checker->tile, declarations->tile, sizeof checker->tile), sizeof routine->tile);
   for (uint32_t i = 0; i < parameter_count(kernel); i++) {
     const Node *declarator = child(kernel, FIRST_PARAMETER + i);
     Formal formal = check_formal(checker, declarator, true);
@@ -99,6 +104,13 @@ const Routine *check_kernel(Compilation *c, Declarations *declarations, const No
   }
   routine->body = check_statements(checker, child(kernel, 1));
   return routine;
+}
+
+Interface *check_interface(Compilation *c, Declarations *declarations, const Node *main,
+                           const SourceRequest *request, TypeTable *types) {
+  Checker *checker = new_checker(c, declarations, true);
+  specialize(checker, main, request);
+  return describe_interface(checker, types);
 }
 
 void check_rest(Compilation *c, Declarations *declarations) {

@@ -4,6 +4,7 @@
 
 #include "compiler/check/tree.h"
 #include "compiler/source.h"
+#include "model/interface.h"
 
 typedef struct Checker Checker;
 
@@ -17,6 +18,10 @@ Declarations *declarations_of(Compilation *c, const Syntax *syntax, const Source
 // what it reaches is noted; otherwise `declarations` does not change.
 const Routine *check_kernel(Compilation *c, Declarations *declarations, const Node *kernel,
                             bool is_first_time);
+
+// Sets a shader's constants and its tile, before `main` is checked. The members' types are added to `types`.
+Interface *check_interface(Compilation *c, Declarations *declarations, const Node *main,
+                           const SourceRequest *request, TypeTable *types);
 
 // Checks whatever no kernel has reached, so that its mistakes are reported too.
 void check_rest(Compilation *c, Declarations *declarations);

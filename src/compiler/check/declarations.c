@@ -1,6 +1,5 @@
 #include "compiler/check/internal.h"
 
-#include "base/numbers.h"
 #include "model/term.h"
 
 const TopName *top_name(const Declarations *declarations, const char *name) {
@@ -14,20 +13,6 @@ static TopName *add_name(Compilation *c, Declarations *declarations, const char 
   if (!*slot)
     *slot = NEW(c, TopName);
   return *slot;
-}
-
-bool is_opaque_name(const char *name) {
-  static const char *const KINDS[] = {"sampler", "image", "texture"};
-  static const char *const SHAPES[] = {"1D", "2D", "3D", "Cube", "Buffer"};
-  if (strcmp(name, "sampler") == 0 || strcmp(name, "samplerShadow") == 0)
-    return true;
-  for (const char *rest = name; rest <= name + (*name == 'i' || *name == 'u'); rest++)
-    for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++)
-      for (size_t shape = 0; shape < COUNT_OF(SHAPES); shape++)
-        if (strncmp(rest, KINDS[kind], strlen(KINDS[kind])) == 0 &&
-            strncmp(rest + strlen(KINDS[kind]), SHAPES[shape], strlen(SHAPES[shape])) == 0)
-          return true;
-  return false;
 }
 
 // Aliases such as `i8` and `f32` are common names for variables, so only GLSL's own names are refused.
@@ -50,7 +35,9 @@ static const Node *opaque_part(const Declarations *declarations, const Node *nod
     const TopName *name = top_name(declarations, type->name);
     if (name->value && name->value->opaque)
       return name->value->opaque;
-    if (!name->value && !name->used && is_opaque_name(type->name))
+    bool is_usable = declarations->is_shader && node->kind == NODE_FUNCTION && part != type &&
+                     read_image_type(type->name, &(ImageType){0});
+    if (!name->value && !name->used && is_opaque_name(type->name) && !is_usable)
       return type;
   }
   return NULL;
@@ -69,19 +56,45 @@ static TopLevel *add_top_level(Compilation *c, Declarations *declarations, const
   return top;
 }
 
-static void add_value(Compilation *c, Declarations *declarations, const Node *node) {
-  TopName *name = add_name(c, declarations, node->name);
+static TopLevel *add_value(Compilation *c, Declarations *declarations, const Node *node, const char *written) {
+  TopName *name = add_name(c, declarations, written);
   if (name->value)
     refuse_second_declaration(c, node);
-  name->value = add_top_level(c, declarations, node);
+  return name->value = add_top_level(c, declarations, node);
+}
+
+static void add_member(Compilation *c, Declarations *declarations, TopLevel *top) {
+  top->member = declarations->members.count;
+  PUSH(c, declarations->members, top);
+  check_limit(c, top->node->at, LIMIT_MEMBERS, declarations->members.count);
 }
 
 static void add_values(Compilation *c, Declarations *declarations, const Node *declaration) {
   const Node *type = child(declaration, 0);
   if (child(type, 0))
-    add_value(c, declarations, child(type, 0));
-  for (uint32_t i = 1; i < declaration->children.count; i++)
-    add_value(c, declarations, declaration->children.items[i]);
+    add_value(c, declarations, child(type, 0), child(type, 0)->name);
+  for (uint32_t i = 1; i < declaration->children.count; i++) {
+    const Node *node = declaration->children.items[i];
+    TopLevel *top = add_value(c, declarations, node, node->name);
+    top->name = declarations->is_shader && node->qualifiers >> ROLE_UNIFORM & 1 ? node->name : NULL;
+    if (top->name && !node->dimensions.count && read_image_type(type->name, &(ImageType){0}))
+      add_member(c, declarations, top);
+  }
+}
+
+// The members of an instance have names that no other can have, such as "params.n".
+static void add_block(Compilation *c, Declarations *declarations, const Node *block) {
+  for (uint32_t i = 0; i < block->children.count + (block->instance != NULL); i++) {
+    bool is_member = i < block->children.count;
+    const Node *node = is_member ? child(block, i) : block->instance;
+    const char *name =
+        is_member && block->instance ? format(c, "%s.%s", block->instance->name, node->name) : node->name;
+    TopLevel *top = add_value(c, declarations, node, name);
+    top->block = block;
+    top->name = name;
+    if (is_member)
+      add_member(c, declarations, top);
+  }
 }
 
 static void add_function(Compilation *c, Declarations *declarations, const Node *node) {
@@ -115,6 +128,7 @@ static void add_used(Compilation *c, Declarations *declarations, const Type *typ
 
 Declarations *declarations_of(Compilation *c, const Syntax *syntax, const SourceRequest *request) {
   Declarations *declarations = NEW(c, Declarations);
+  declarations->is_shader = request->is_shader;
   for (uint32_t i = 0; i < request->struct_count; i++)
     add_used(c, declarations, or_no_memory(c, type_import(&c->types, request->structs[i])), false);
   for (uint32_t i = 0; i < request->chain_struct_count; i++)
@@ -123,6 +137,8 @@ Declarations *declarations_of(Compilation *c, const Syntax *syntax, const Source
     const Node *node = syntax->declarations.items[i];
     if (node->kind == NODE_DECLARATION)
       add_values(c, declarations, node);
+    else if (node->kind == NODE_INTERFACE)
+      add_block(c, declarations, node);
     else
       add_function(c, declarations, node);
   }

@@ -1,4 +1,5 @@
 #include "compiler/check/library.h"
+#include "compiler/check/shader.h"
 
 #include "compiler/front/front.h"
 
@@ -8,6 +9,10 @@ Expr *check_effect(Checker *checker, const Node *node) {
 
 bool prunes(const Checker *checker, const Expr *condition) {
   return checker->find && condition->constant && condition->type == TYPE_BOOL;
+}
+
+static bool is_in_shader(const Checker *checker) {
+  return checker->declarations->is_shader;
 }
 
 static const char *unknown_name_hint(Compilation *c, const Node *node, const Suggestion *suggestion) {
@@ -42,6 +47,9 @@ static Expr *check_name(Checker *checker, const Node *node) {
   Compilation *c = checker->c;
   External meaning = look_up(checker, node);
   Symbol *symbol = meaning.variable;
+  if (symbol && symbol->kind == SYMBOL_BLOCK)
+    fail(c, node->at, format(c, "name one of its members: %s.x", node->name), "'%s' is a block, not a value",
+         node->name);
   if (symbol) {
     Expr *expr =
         new_expr(c, symbol->constant ? EXPR_CONSTANT : EXPR_SYMBOL, node->at, symbol->type, NULL, NULL);
@@ -70,7 +78,8 @@ static Expr *check_binary(Checker *checker, const Node *node) {
   bool can_skip = node->op == OPERATOR_AND || node->op == OPERATOR_OR;
   if (can_skip && prunes(checker, left) && left->constant->number.integer == (node->op == OPERATOR_OR))
     return left;
-  return binary_expr(checker, node->at, node->op, left, check_value(checker, child(node, 1)));
+  return (is_in_shader(checker) ? glsl_binary : binary_expr)(checker, node->at, node->op, left,
+                                                            check_value(checker, child(node, 1)));
 }
 
 static Expr *check_comma(Checker *checker, const Node *node) {
@@ -142,6 +151,9 @@ static Expr *check_index(Checker *checker, const Node *node) {
 static Expr *check_field(Checker *checker, const Node *node) {
   if (is_free_name(checker, child(node, 0), "space"))
     return space_field(checker, node);
+  const Node *member = is_in_shader(checker) ? member_name(checker, node) : NULL;
+  if (member)
+    return check_name(checker, member);
   Expr *object = check_expression(checker, child(node, 0));
   if (is_grid(object))
     return grid_field(checker->c, node, object);
@@ -194,6 +206,7 @@ static _Noreturn void refuse_function_name(Checker *checker, const Node *node) {
   if (name->is_kernel)
     fail(c, node->at, "move the shared code to a function", "'%s' is a kernel, and only Lua can run one",
          node->name);
+  refuse_if_unsupported(checker, node);
 
   Suggestion *suggestion = NEW(c, Suggestion);
   suggestion_start(suggestion, node->name);
@@ -224,11 +237,14 @@ static Expr *check_call(Checker *checker, const Node *node) {
     check_grid_arguments(checker->c, call);
     return call;
   }
-  if (strcmp(node->name, "printf") == 0)
+  if (strcmp(node->name, "printf") == 0 || strcmp(node->name, "debugPrintfEXT") == 0)
     return check_printf(checker, node);
   if (strcmp(node->name, "assert") == 0)
     return check_assert(checker, node);
-  Expr *made = atomic_function(checker, node);
+  if (strcmp(node->name, "nonuniformEXT") == 0 && node->children.count == 1)
+    return check_value(checker, child(node, 0));
+  Expr *made = atomic_function(checker, node, NULL);
+  made = made || !is_in_shader(checker) ? made : image_function(checker, node);
   made = made ? made : synchronizer(checker, node);
   if (!made)
     refuse_function_name(checker, node);
@@ -241,11 +257,11 @@ static Expr *check_literal(Checker *checker, const Node *node) {
   if (node->kind == NODE_LIST)
     fail(checker->c, node->at, "use a constructor, as in vec2(x, y)",
          "braces can only initialize a variable");
-  return literal_expr(checker->c, node);
+  return (is_in_shader(checker) ? glsl_literal : literal_expr)(checker->c, node);
 }
 
 static Expr *check_unary(Checker *checker, const Node *node) {
-  return unary_expr(checker->c, node->at, node->op, check_value(checker, child(node, 0)));
+  return (is_in_shader(checker) ? glsl_unary : unary_expr)(checker->c, node->at, node->op, check_value(checker, child(node, 0)));
 }
 
 Expr *check_expression(Checker *checker, const Node *node) {
@@ -259,6 +275,7 @@ Expr *check_expression(Checker *checker, const Node *node) {
   };
   descend(checker, node->at);
   Expr *expr = BY_KIND[node->kind](checker, node);
+  expr = is_in_shader(checker) ? glsl_result(checker->c, expr) : expr;
   // A folded vector or matrix takes the memory of several expressions.
   if (expr->constant && expr->operands.count && expr->type->number != NUMBER_NONE)
     count_operations(checker, node->at, expr->type->size / expr->type->grain / 4);

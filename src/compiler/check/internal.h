@@ -10,12 +10,39 @@ static inline const Node *child(const Node *node, uint32_t position) {
   return position < node->children.count ? node->children.items[position] : NULL;
 }
 
+// opaque.c
+
+typedef struct {
+  const char *name;
+  const Type *scalar;
+  uint8_t axes, sides; // how many numbers give a texel's position, and how many imageSize gives
+} ImageType;
+
+// Whether it names a storage image that a shader can use.
+bool read_image_type(const char *name, ImageType *image);
+const Type *image_reference(Compilation *c, const ImageType *image);
+bool is_image(const Expr *expr, ImageType *image);
+
+bool is_opaque_name(const char *name);
+
+// For a name in a shader that has no meaning: fails if that is for want of some feature.
+void refuse_if_unsupported(Checker *checker, const Node *node);
+
+// Fails if the type is a buffer reference, or an array of them.
+void refuse_references(Compilation *c, Position at, const Type *type);
+
 // declarations.c: the index of the top level.
 
 typedef struct {
   const Node *node; // a struct, a declarator or a function
   bool is_reached;
   const Node *opaque; // a sampler's or an image's NODE_TYPE, if one is in its fields or its signature
+
+  // In a shader.
+  const Node *block; // of a member or an instance
+  const char *name;  // of those or of a uniform, as in "params.n"
+  uint32_t member;   // its number in the Interface
+  const Specialization *specialization;
 } TopLevel;
 
 typedef LIST(TopLevel *) TopLevels;
@@ -30,14 +57,14 @@ typedef struct {
 struct Declarations {
   Table names;
   TopLevels in_order; // with no prototypes
+  TopLevels members;  // of a shader's blocks, and its storage images
+  bool is_shader;
   uint32_t tile[3];   // the last that a kernel fixed
   uint64_t operations;
 };
 
 // All zeros if the top level does not have the name.
 const TopName *top_name(const Declarations *declarations, const char *name);
-
-bool is_opaque_name(const char *name);
 
 void check_declared_name(Compilation *c, const Node *node);
 _Noreturn void refuse_second_declaration(Compilation *c, const Node *node);
@@ -307,7 +334,8 @@ Expr *assignment_expr(Compilation *c, Position at, Operator op, Expr *target, Ex
 // value, or an EXPR_CONSTRUCT with no type yet.
 const Type *check_written_type(Checker *checker, const Node *node, const NodeList *dimensions,
                                const Expr *example);
-const Type *check_shared_type(Checker *checker, const Node *declarator);
+// For memory whose size the device limits, and without the `skipped` outermost dimensions.
+const Type *check_unbounded_type(Checker *checker, const Node *declarator, uint32_t skipped);
 const Type *check_struct(Checker *checker, const Node *node);
 _Noreturn void refuse_type_name(Checker *checker, const Node *node);
 
@@ -394,8 +422,9 @@ Expr *check_assert(Checker *checker, const Node *node);
 
 Expr *atomic_method(Checker *checker, const Node *node, Expr *object);
 
-// As in `atomicAdd(bins[i], 1)`. NULL if the name is no such function's.
-Expr *atomic_function(Checker *checker, const Node *node);
+// As in `atomicAdd(bins[i], 1)`. NULL if the name is no such function's. `object`, unless it is NULL, stands for the
+// first argument.
+Expr *atomic_function(Checker *checker, const Node *node, Expr *object);
 
 // expression.c
 

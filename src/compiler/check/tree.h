@@ -17,6 +17,8 @@ typedef enum {
   SYMBOL_GLOBAL,
   SYMBOL_SHARED,   // wherever it is declared
   SYMBOL_EXTERNAL, // in support code
+  SYMBOL_MEMBER,   // of a shader's Interface
+  SYMBOL_BLOCK,    // the instance of a shader's block, which has no type
 } SymbolKind;
 
 typedef struct {
@@ -28,7 +30,9 @@ typedef struct {
   uint8_t axes; // of a grid, whose type is that of `T xs[]`; or 0
   Role role;    // of a parameter; `in` if a helper's has none
   Mode mode;    // of a parameter; a helper's plain ones are MODE_CELL_IN and MODE_CELL_OUT
+  uint32_t member; // its number in the Interface
   bool is_atomic, is_precise;
+  bool is_image, is_coherent, is_volatile; // in a shader
   bool is_written;         // anywhere but by its initializer, in whole or in part, or as an output of a call
   const Expr *initializer; // of a global; NULL means zero
   void *external;
@@ -85,7 +89,10 @@ typedef enum {
   EXPR_FIELD,   // base; .position
   EXPR_SWIZZLE, // base, which is a scalar or a vector and no swizzle; .components, one for each of the type's
   EXPR_LENGTH,  // place, of an array with a count of 0
-  EXPR_SIDES,   // place of a grid
+  EXPR_SIDES,   // place of a grid or an image
+  EXPR_TEXEL,   // image, position: a place, whose type is the image's scalar whatever it holds
+  EXPR_IMAGE_LOAD,  // texel
+  EXPR_IMAGE_STORE, // texel, value
   EXPR_CONVERT, // value, of the same shape
   // Arguments... For an array or a struct they have the types of its parts. For the others they are as GLSL's
   // constructors take them, of any scalar type.

@@ -7,6 +7,7 @@ void refuse_type_name(Checker *checker, const Node *node) {
   Compilation *c = checker->c;
   if (strcmp(node->name, "void") == 0)
     fail(c, node->at, NULL, "only a function's result can be void");
+  refuse_if_unsupported(checker, node);
   Suggestion suggestion;
   suggestion_start(&suggestion, node->name);
   offer_visible_names(checker, &suggestion, NAMES_TYPES);
@@ -42,7 +43,7 @@ typedef struct {
   const NodeList *dimensions;
   uint32_t skipped; // of the outermost
   const Expr *example;
-  bool is_shared; // the device's own limit applies
+  bool is_unbounded; // the device's own limit applies
 } Sizing;
 
 static const Type *sized_type(Checker *checker, const Node *node, Sizing sizing) {
@@ -58,7 +59,7 @@ static const Type *sized_type(Checker *checker, const Node *node, Sizing sizing)
     if (!count)
       fail(c, node->at, NULL, "this array needs a size");
     uint64_t bytes = (uint64_t)type->size * count;
-    check_limit(c, node->at, LIMIT_TYPE_BYTES, sizing.is_shared && bytes <= INT32_MAX ? 0 : bytes);
+    check_limit(c, node->at, LIMIT_TYPE_BYTES, sizing.is_unbounded && bytes <= INT32_MAX ? 0 : bytes);
     check_limit(c, node->at, LIMIT_NESTING, type->depth);
     type = array_of(c, type, count);
   }
@@ -67,12 +68,15 @@ static const Type *sized_type(Checker *checker, const Node *node, Sizing sizing)
 
 const Type *check_written_type(Checker *checker, const Node *node, const NodeList *dimensions,
                                const Expr *example) {
-  return sized_type(checker, node, (Sizing){.dimensions = dimensions, .example = example});
+  const Type *type = sized_type(checker, node, (Sizing){.dimensions = dimensions, .example = example});
+  if (checker->frame.routine)
+    refuse_references(checker->c, node->at, type);
+  return type;
 }
 
-const Type *check_shared_type(Checker *checker, const Node *declarator) {
+const Type *check_unbounded_type(Checker *checker, const Node *declarator, uint32_t skipped) {
   return sized_type(checker, child(declarator, 0),
-                    (Sizing){.dimensions = &declarator->dimensions, .is_shared = true});
+                    (Sizing){.dimensions = &declarator->dimensions, .skipped = skipped, .is_unbounded = true});
 }
 
 const Type *check_struct(Checker *checker, const Node *node) {
@@ -145,6 +149,12 @@ static _Noreturn void refuse_unqualified(Compilation *c, const Node *declarator,
 Formal check_formal(Checker *checker, const Node *declarator, bool is_of_kernel) {
   Compilation *c = checker->c;
   Position at = declarator->at;
+  ImageType image;
+  if (checker->declarations->is_shader && !declarator->dimensions.count &&
+      read_image_type(child(declarator, 0)->name, &image)) {
+    Role role = declarator->qualifiers & QUALIFIER_READONLY ? ROLE_IN : ROLE_INOUT;
+    return (Formal){image_reference(c, &image), NULL, role, ROLE_INFO[role].modes[FORM_ARRAY]};
+  }
   Formal formal = {.role = role_of(c, declarator)};
   Form form = form_of(checker, declarator, &formal.key_type);
   if (formal.role == ROLE_COUNT && is_of_kernel)

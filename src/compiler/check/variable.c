@@ -30,7 +30,8 @@ static Symbol *check_shared(Checker *checker, const Node *declarator, const Node
       declarator->qualifiers & QUALIFIER_CONST)
     fail(c, declarator->at, NULL, "shared memory starts zeroed, and cannot be given a value here");
   Symbol *symbol = new_symbol(c, declarator, SYMBOL_SHARED);
-  symbol->type = check_shared_type(checker, declarator);
+  symbol->type = check_unbounded_type(checker, declarator, 0);
+  symbol->is_volatile = declarator->qualifiers & QUALIFIER_VOLATILE;
   if (symbol->is_atomic)
     check_can_be_atomic(c, declarator->at, symbol->type);
   return symbol;
@@ -78,6 +79,7 @@ Symbol *declare_parameter(Checker *checker, const Node *declarator, const Formal
   symbol->type = formal->type;
   symbol->key_type = formal->key_type;
   symbol->axes = declarator->axes;
+  symbol->is_image = checker->declarations->is_shader && read_image_type(child(declarator, 0)->name, &(ImageType){0});
   symbol->role = formal->role;
   symbol->mode = formal->mode;
   symbol->is_per_cell = is_of_kernel && mode_is_per_cell(formal->mode);

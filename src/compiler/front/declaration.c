@@ -14,6 +14,19 @@ static uint16_t qualifier_bit(const Token *token) {
                                       : 0;
 }
 
+// The qualifiers that only a shader has. -1 for any other word, and 0 for one that changes nothing here.
+static int memory_bit(const Token *token) {
+  static const char *const IGNORED[] = {"restrict", "writeonly", "invariant", "nonprivate", "layout", NULL};
+  static const char *const COHERENT[] = {"coherent",          "devicecoherent",   "queuefamilycoherent",
+                                         "workgroupcoherent", "subgroupcoherent", NULL};
+  return token_is(token, "buffer")         ? QUALIFIER_BUFFER
+         : token_is(token, "readonly")     ? QUALIFIER_READONLY
+         : token_is(token, "volatile")     ? QUALIFIER_VOLATILE
+         : token_is_among(token, COHERENT) ? QUALIFIER_COHERENT
+         : token_is_among(token, IGNORED)  ? 0
+                                           : -1;
+}
+
 static bool is_qualifier_keyword(const Token *token) {
   return (qualifier_bit(token) && !is_name(token)) || token_is_among(token, PRECISIONS);
 }
@@ -30,6 +43,8 @@ static bool has_type_and_name(const Parser *p, size_t ahead) {
 // `atomic` and `append` are qualifiers only where a declaration follows, and ordinary names elsewhere.
 static bool looks_at_qualifier(const Parser *p) {
   const Token *next = peek(p, 1);
+  if (p->is_shader)
+    return is_qualifier_keyword(p->token) || memory_bit(p->token) >= 0;
   return is_qualifier_keyword(p->token) ||
          (qualifier_bit(p->token) && (is_qualifier_keyword(next) || has_type_and_name(p, 1) ||
                                       (is_name(next) && type_named(next->text))));
@@ -50,15 +65,33 @@ bool skip_precision(Parser *p) {
   return true;
 }
 
-static uint16_t parse_qualifiers(Parser *p) {
+// After the word `layout`.
+static void parse_layout(Parser *p, Node *layout) {
+  expect_token(p, "(");
+  do {
+    if (p->token->kind != TOKEN_NAME)
+      fail_expecting(p, "a layout's name");
+    Node *item = named_node(p, NODE_NAME, advance(p));
+    add_child(p, layout, accept_token(p, "=") ? add_child(p, item, nested(p, parse_assignment)) : item);
+    check_limit(p->c, item->at, LIMIT_PARAMETERS, layout->children.count);
+  } while (accept_token(p, ","));
+  expect_token(p, ")");
+}
+
+Qualifiers parse_qualifiers(Parser *p) {
+  uint16_t bits = 0;
+  Node *layout = NULL;
+  while (looks_at_qualifier(p)) {
+    const Token *word = advance(p);
+    bits |= memory_bit(word) > 0 ? memory_bit(word) : qualifier_bit(word);
+    if (token_is(word, "layout"))
+      parse_layout(p, layout = layout ? layout : new_node(p, NODE_LAYOUT, word->at));
+  }
   static const char *const MEMORY[] = {"volatile", "coherent", "restrict", "readonly", "writeonly", NULL};
-  uint16_t found = 0;
-  while (looks_at_qualifier(p))
-    found |= qualifier_bit(advance(p));
   if (token_is_among(p->token, MEMORY) && peek(p, 1)->kind == TOKEN_NAME)
     fail(p->c, p->token->at, "cells see each other's writes through barrier(), atomics and their orderings",
          "enki has no '%s'", p->token->text);
-  return found;
+  return (Qualifiers){bits, layout};
 }
 
 // The commas of `[,]` or `[,,]`.
@@ -71,8 +104,7 @@ static uint8_t parse_axes(Parser *p) {
   return axes;
 }
 
-// Puts them in front of those that the node has.
-static void parse_dimensions(Parser *p, Node *node) {
+void parse_dimensions(Parser *p, Node *node) {
   NodeList inner = node->dimensions, found = {0};
   while (accept_token(p, "[")) {
     if (found.count == 0 && looks_at(p, ","))
@@ -88,9 +120,10 @@ static void parse_dimensions(Parser *p, Node *node) {
   node->dimensions = found;
 }
 
-static Node *unnamed_declarator(Parser *p, uint16_t qualifiers, const Node *type) {
+static Node *unnamed_declarator(Parser *p, Qualifiers qualifiers, const Node *type) {
   Node *declarator = new_node(p, NODE_DECLARATOR, type->at);
-  declarator->qualifiers = qualifiers;
+  declarator->qualifiers = qualifiers.bits;
+  declarator->layout = qualifiers.layout;
   declarator->dimensions = type->dimensions;
   declarator->axes = type->axes;
   // Each is work for every later pass, though it is written only once.
@@ -99,7 +132,7 @@ static Node *unnamed_declarator(Parser *p, uint16_t qualifiers, const Node *type
   return add_child(p, add_child(p, declarator, type), NULL);
 }
 
-static Node *parse_declarator(Parser *p, uint16_t qualifiers, const Node *type) {
+static Node *parse_declarator(Parser *p, Qualifiers qualifiers, const Node *type) {
   Node *declarator = unnamed_declarator(p, qualifiers, type);
   declarator->at = p->token->at;
   declarator->name = expect_name(p, "a name")->text;
@@ -117,16 +150,19 @@ static Node *parse_type_name(Parser *p) {
   return add_child(p, type, NULL);
 }
 
-static void parse_fields(Parser *p, Node *definition) {
-  for (; looks_at_qualifier(p); advance(p))
-    if (qualifier_bit(p->token))
-      fail(p->c, p->token->at, NULL, "a struct's field cannot be '%s'", p->token->text);
-  uint16_t none = parse_qualifiers(p);
+void parse_members(Parser *p, Node *owner, Qualifiers qualifiers) {
   const Node *type = parse_type_name(p);
   do
-    add_child(p, definition, parse_declarator(p, none, type));
+    add_child(p, owner, parse_declarator(p, qualifiers, type));
   while (accept_token(p, ","));
   expect_token(p, ";");
+}
+
+static void parse_fields(Parser *p, Node *definition) {
+  for (; looks_at_qualifier(p); advance(p))
+    if (!token_is_among(p->token, PRECISIONS))
+      fail(p->c, p->token->at, NULL, "a struct's field cannot be '%s'", p->token->text);
+  parse_members(p, definition, parse_qualifiers(p));
 }
 
 // After the word `struct`.
@@ -152,7 +188,7 @@ static Node *parse_type(Parser *p) {
 }
 
 static Node *parse_parameter(Parser *p) {
-  uint16_t qualifiers = parse_qualifiers(p);
+  Qualifiers qualifiers = parse_qualifiers(p);
   const Node *type = parse_type_name(p);
   bool is_unnamed = looks_at(p, ",") || looks_at(p, ")");
   return is_unnamed ? unnamed_declarator(p, qualifiers, type) : parse_declarator(p, qualifiers, type);
@@ -172,15 +208,15 @@ void parse_parameters(Parser *p, Node *function) {
   }
 }
 
-static Node *parse_function_head(Parser *p, uint16_t qualifiers, Node *type) {
+static Node *parse_function_head(Parser *p, Qualifiers qualifiers, Node *type) {
   Node *function = named_node(p, NODE_FUNCTION, expect_name(p, "the function's name"));
-  function->qualifiers = qualifiers;
+  function->qualifiers = qualifiers.bits;
   parse_parameters(p, add_child(p, function, type));
   parse_dimensions(p, type);
   return function;
 }
 
-static void add_variable(Parser *p, Node *declaration, uint16_t qualifiers) {
+static void add_variable(Parser *p, Node *declaration, Qualifiers qualifiers) {
   Node *variable = parse_declarator(p, qualifiers, declaration->children.items[0]);
   if (accept_token(p, "="))
     variable->children.items[1] = parse_initializer(p);
@@ -192,12 +228,15 @@ static Node *declaration_of(Parser *p, const Node *type) {
 }
 
 Node *parse_declaration(Parser *p) {
-  uint16_t qualifiers = parse_qualifiers(p);
+  return parse_qualified(p, parse_qualifiers(p));
+}
+
+Node *parse_qualified(Parser *p, Qualifiers qualifiers) {
   Node *type = parse_type(p);
   bool defines_struct = type->children.items[0] != NULL;
   if (!defines_struct && token_is(peek(p, 1), "("))
     return parse_function_head(p, qualifiers, type);
-  if (qualifiers == QUALIFIER_PRECISE && looks_at(p, ";") && !defines_struct && !type_named(type->name))
+  if (qualifiers.bits == QUALIFIER_PRECISE && looks_at(p, ";") && !defines_struct && !type_named(type->name))
     fail(p->c, type->at, format(p->c, "write it in the declaration: precise float %s", type->name),
          "a variable cannot be made precise later");
   Node *declaration = declaration_of(p, type);
@@ -211,7 +250,7 @@ Node *parse_declaration(Parser *p) {
 }
 
 Node *parse_tested_variable(Parser *p) {
-  uint16_t qualifiers = parse_qualifiers(p);
+  Qualifiers qualifiers = parse_qualifiers(p);
   Node *declaration = declaration_of(p, parse_type_name(p));
   add_variable(p, declaration, qualifiers);
   if (!declaration->children.items[1]->children.items[1])

@@ -4,9 +4,8 @@
 #include "compiler/front/parser.h"
 #include "compiler/front/preprocess.h"
 
-static const char NOT_A_SHADER[] =
-    "enki needs no #version, layout or main: write `kernel void name(in float x, "
-    "out float y) { ... }`, and pass the buffers as its arguments";
+static const char NOT_A_SHADER[] = "compile a shader as it is with enki.shader or enki.load_shader; a kernel is "
+                                   "written `kernel void name(in float x, out float y) { ... }`";
 
 static NodeList parse_tile(Parser *p) {
   NodeList sides = {0};
@@ -47,7 +46,10 @@ static Node *parse_global(Parser *p) {
 }
 
 const Syntax *read_source(Compilation *c, const SourceRequest *request) {
-  Parser p = parser_new(c, preprocess(c, request));
+  TokenList tokens = preprocess(c, request);
+  if (request->is_shader)
+    return parse_shader(c, tokens);
+  Parser p = parser_new(c, tokens);
   Syntax *syntax = NEW(c, Syntax);
   while (p.token->kind != TOKEN_END) {
     if (accept_token(&p, ";") || skip_precision(&p))

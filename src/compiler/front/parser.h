@@ -11,7 +11,7 @@ typedef struct {
   uint32_t depth;
   uint32_t unnamed_structs;
   uint64_t inherited_dimensions; // that declarators have taken from their types
-  bool is_in_directive;
+  bool is_in_directive, is_shader;
 } Parser;
 
 // parser.c
@@ -62,13 +62,27 @@ Node *parse_initializer(Parser *p);
 
 // declaration.c
 
+typedef struct {
+  uint16_t bits;
+  const Node *layout; // or NULL
+} Qualifiers;
+
 bool starts_declaration(const Parser *p);
+Qualifiers parse_qualifiers(Parser *p);
+
+// Puts them in front of those that the node has.
+void parse_dimensions(Parser *p, Node *node);
+
+// Adds the declarators of one line of a struct or a block, from its type through its semicolon.
+void parse_members(Parser *p, Node *owner, Qualifiers qualifiers);
 
 // Passes a statement such as `precision highp float;`, if one is next.
 bool skip_precision(Parser *p);
 
 // A NODE_DECLARATION through its semicolon, or a NODE_FUNCTION up to its block or its semicolon.
 Node *parse_declaration(Parser *p);
+// The same, after its qualifiers.
+Node *parse_qualified(Parser *p, Qualifiers qualifiers);
 
 // A NODE_DECLARATION of one variable with a value, as in the test of a loop.
 Node *parse_tested_variable(Parser *p);
@@ -79,3 +93,7 @@ void parse_parameters(Parser *p, Node *function);
 // statement.c
 
 Node *parse_block(Parser *p);
+
+// shader.c
+
+const Syntax *parse_shader(Compilation *c, TokenList tokens);

@@ -129,7 +129,14 @@ static void include(Preprocessor *p, const Unit *includer, const Section *sectio
   unit->idle_at = progress(p) == before ? before : 0;
 }
 
+void refuse_stage(Compilation *c, Position at, const char *stage) {
+  fail(c, at, NULL, "this is a %.40s shader, and enki runs only compute shaders", stage);
+}
+
 static void obey_pragma(Preprocessor *p, Unit *unit, TokenSpan line) {
+  if (p->request->is_shader && line.end - line.first > 2 && token_is(line.first, "shader_stage") &&
+      !token_is(line.first + 2, "compute"))
+    refuse_stage(p->c, line.first->at, line.first[2].text);
   if (line.first == line.end || !token_is(line.first, "once") || unit->is_once)
     return;
   unit->is_once = true;

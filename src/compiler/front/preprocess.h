@@ -7,3 +7,6 @@
 
 // The last token is a TOKEN_END.
 TokenList preprocess(Compilation *c, const SourceRequest *request);
+
+// For a shader that is no compute shader.
+_Noreturn void refuse_stage(Compilation *c, Position at, const char *stage);

@@ -43,7 +43,14 @@ typedef enum {
   NODE_FUNCTION, // type, [block], declarators of the parameters...; .name; .qualifiers. A prototype has no
                  // block.
   NODE_KERNEL, // NULL, block, declarators of the parameters...; .name; .dimensions: its tile, if it fixes one
+
+  // In a plain shader, whose `main` is a kernel with the layout of `in`.
+  NODE_INTERFACE, // declarators of the members...; .name; .qualifiers; .layout; .instance
+  NODE_LAYOUT,    // a NODE_NAME for each item, whose child is its value if it has one
 } NodeKind;
+
+// The one field of the struct that stands for a buffer reference.
+#define REFERENCE_FIELD "a buffer reference"
 
 typedef enum {
   SUFFIX_NONE,
@@ -62,6 +69,11 @@ enum {
   QUALIFIER_CONST = 1 << ROLE_COUNT,
   QUALIFIER_SHARED = 2 << ROLE_COUNT,
   QUALIFIER_PRECISE = 4 << ROLE_COUNT,
+  // Only in a plain shader.
+  QUALIFIER_BUFFER = 8 << ROLE_COUNT,
+  QUALIFIER_READONLY = 16 << ROLE_COUNT,
+  QUALIFIER_COHERENT = 32 << ROLE_COUNT,
+  QUALIFIER_VOLATILE = 64 << ROLE_COUNT,
 };
 
 // What an attribute such as [[unroll]] asks of a loop, or [[flatten]] of a branch.
@@ -83,6 +95,7 @@ struct Node {
   const char *name;
   NodeList children;
   NodeList dimensions; // outermost first, with NULL for `[]`
+  const Node *layout, *instance; // or NULL. The second is a NODE_NAME, with any dimensions.
   union {
     uint64_t integer;
     double real; // the nearest double, or with SUFFIX_F the nearest float
@@ -97,6 +110,6 @@ struct Node {
 };
 
 typedef struct {
-  NodeList declarations; // each a NODE_DECLARATION, a NODE_FUNCTION or a NODE_KERNEL
+  NodeList declarations; // each a NODE_DECLARATION, a NODE_FUNCTION, a NODE_KERNEL or a NODE_INTERFACE
   Position end;
 } Syntax;

@@ -70,6 +70,33 @@ Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type
   return variable;
 }
 
+static Inst *length_inst(Unit *unit, const Resource *resource, uint32_t position) {
+  Inst *length = new_inst(unit, OP_LENGTH, TYPE_INT, 0, NULL);
+  length->variable = resource->memory;
+  length->position = position;
+  return length;
+}
+
+Resource *add_resource(Unit *unit, Position at, Parameter parameter) {
+  Signature *signature = unit->signature;
+  check_limit(unit->c, at, LIMIT_PARAMETERS, signature->parameter_count + 1);
+  Resource *resource = NEW(unit->c, Resource);
+  *resource = (Resource){.parameter = (Parameter *)&signature->parameters[signature->parameter_count],
+                         .at = at,
+                         .number = signature->parameter_count};
+  signature->parameter_count++;
+  *resource->parameter = parameter;
+  bool has_elements = mode_is_per_cell(parameter.mode) || mode_is_array(parameter.mode) || parameter.key_type;
+  resource->memory = new_variable(unit, parameter.mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE,
+                                  parameter.name, has_elements ? array_of(unit->c, parameter.type, 0) : parameter.type);
+  resource->memory->resource = resource;
+  resource->length = length_inst(unit, resource, 0);
+  for (uint32_t axis = 0; axis < parameter.axes; axis++)
+    resource->sides[axis] = length_inst(unit, resource, axis + 1);
+  PUSH(unit->c, unit->resources, resource);
+  return resource;
+}
+
 Resource *make_shared_atomic(Unit *unit, Variable *variable) {
   Resource *resource = variable->resource = NEW(unit->c, Resource);
   *resource = (Resource){.parameter = NEW(unit->c, Parameter), .at = variable->at, .memory = variable};

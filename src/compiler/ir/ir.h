@@ -40,7 +40,7 @@ typedef struct Update Update;
   X(PUSH, EFFECT, 2)    /* queue, item; for try_push, whether it was kept */                                 \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
-  X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not */                                   \
+  X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not, unless NULL */                                  \
   X(ASSERT, EFFECT, 1) /* .fault unless it holds */                                                          \
   X(PRINT, EFFECT, -1) /* the text of .fault is its format */                                                \
   X(CALL, EFFECT, -1)                                                                                        \
@@ -92,6 +92,7 @@ typedef struct {
   MemoryUse use;
   bool is_aligned;   // its elements start at multiples of 16 bytes, if their size is one
   bool is_parameter; // of a function, which may change it for its caller
+  bool is_volatile;  // in a shader's source
   bool is_global;    // in the source, so that any helper can name it
 
   // These belong to whichever pass is running.
@@ -103,6 +104,11 @@ typedef struct {
 typedef LIST(Inst *) InstList;
 typedef LIST(Variable *) VariableList;
 typedef LIST(Function *) FunctionList;
+
+// One index on the way to a leaf's scalar: how many values it has, or 0 for any number, and the bytes between two.
+typedef struct {
+  uint32_t count, stride;
+} Spacing;
 
 // A parameter of the kernel, or a shared atomic.
 struct Resource {
@@ -122,6 +128,12 @@ struct Resource {
   const Strand *unsteady;   // and the first of those whose value depends on timing
   const Inst *contains;     // one that asks it for a key
   Support *support;         // that of its map or its queue
+
+  // Of a shader's member.
+  const Type *stored; // its elements' layout, if that is not enki's: see Member
+  bool is_aliased, is_coherent;
+  uint32_t first_offset; // these two place the scalars of a leaf, with the outermost index first
+  LIST(Spacing) strides;
 
   // Of a shared atomic.
   Variable *words, *locks;
@@ -257,6 +269,8 @@ typedef struct {
   const GpuInfo *device;
   const SourceRequest *options;
   const Shape *shape;
+  const Interface *interface; // these two are NULL unless it is a plain shader
+  const Arrangement *arrangement;
   Position at;
   uint32_t last_id, last_mark;
   Table made; // whatever is made once, by a key of its maker's
@@ -271,6 +285,8 @@ typedef struct {
   bool is_exact;        // its floats follow enki's rules, and not the driver's
   bool checks_barriers; // the tile may not reach them together
   bool has_spare_shared;
+  bool reads_aliases;   // a shader has plain accesses to memory that another of its members shares
+  bool indexes_by_cell; // a shader has some access at the cell's index that is not prefetched
   const Inst *spin; // the first loop that spins
 
   LIST(Site) sites;
@@ -403,6 +419,11 @@ static inline bool is_shared_atomic(const Resource *resource) {
   return resource->memory->storage == STORAGE_SHARED;
 }
 
+// Whether reading it touches no memory that cells share.
+static inline bool is_at_hand(const Variable *variable) {
+  return variable->storage <= STORAGE_PRIVATE || variable->storage == STORAGE_ARGUMENTS;
+}
+
 // Tells the lengths and the sides of a kernel's parameters apart, from 1.
 static inline uint32_t length_number(const Inst *length) {
   return 1 + 4 * length->variable->resource->number + length->position;
@@ -416,6 +437,11 @@ static inline bool is_read_only(const Variable *variable) {
 
 // The parameter's part of the shape; for a shared atomic, that of one which runs as written.
 const ParameterShape *shape_of(const Unit *unit, const Resource *resource);
+
+// Whether a shader may read or write an atomic's elements under another name, with no atomic operation.
+static inline bool is_seen_plainly(const Unit *unit, const Resource *resource) {
+  return resource->is_aliased && unit->reads_aliases;
+}
 
 // Whether the device has 64-bit atomics, in shared memory or in a buffer.
 static inline bool has_wide_atomics(const Unit *unit, bool is_shared) {
@@ -447,6 +473,8 @@ char *without_controls(char *text);
 uint32_t site_of(Unit *unit, Fault *fault);
 
 Variable *new_variable(Unit *unit, Storage storage, const char *name, const Type *type);
+// Adds a parameter to the signature. There may be no shared atomic among the resources yet.
+Resource *add_resource(Unit *unit, Position at, Parameter parameter);
 // Gives a variable in shared memory its resource.
 Resource *make_shared_atomic(Unit *unit, Variable *variable);
 

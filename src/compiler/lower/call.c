@@ -14,6 +14,14 @@ Inst *lower_swizzle(Lowering *l, Inst *value, const Expr *swizzle) {
 // Only the components named are touched, because the others may belong to another cell.
 Inst *read_target(Lowering *l, Target target) {
   Builder *b = &l->scope.b;
+  const Type *fixed = fixed_array_at(target.place);
+  if (fixed) {
+    check_limit(l->unit->c, b->at, LIMIT_LOCAL_BYTES, fixed->size);
+    Inst **elements = NEW_ARRAY(l->unit->c, Inst *, fixed->count);
+    for (uint32_t i = 0; i < fixed->count; i++)
+      elements[i] = build_load(b, build_part(b, target.place, i));
+    return build_construct(b, fixed, elements);
+  }
   if (!target.swizzle)
     return build_load(b, target.place);
   const Variable *root = root_of(target.place);
@@ -27,7 +35,10 @@ Inst *read_target(Lowering *l, Target target) {
 
 void write_target(Lowering *l, Target target, Inst *value) {
   Builder *b = &l->scope.b;
-  if (!target.swizzle)
+  const Type *fixed = fixed_array_at(target.place);
+  for (uint32_t i = 0; fixed && i < fixed->count; i++)
+    build_store(b, build_part(b, target.place, i), build_extract(b, value, i));
+  if (!fixed && !target.swizzle)
     build_store(b, target.place, value);
   for (uint32_t i = 0; target.swizzle && i < type_components(value->type); i++) {
     Inst *component = build_part(b, target.place, target.swizzle->components[i]);
@@ -152,7 +163,7 @@ static bool goes_by_name(const Expr *call, const Target *arguments, uint32_t i) 
     return type_is_large(place->type) && !root->is_parameter && !may_overlap(call, arguments, i);
   if (mode_is_by_name(formal->mode) || is_read_only(root))
     return true;
-  return place->type == formal->type && !root->is_global &&
+  return (place->type == formal->type || fixed_array_at(place)) && !root->is_global &&
          !(type_is_plain(place->type) && may_overlap(call, arguments, i));
 }
 
@@ -201,7 +212,7 @@ Inst *lower_call(Lowering *l, const Expr *call, const Target *arguments) {
       named[i] = argument;
       lend(b, call->routine->parameters.items[i], argument);
     } else if (is_place(argument) && mode == MODE_CELL_IN) {
-      argument = build_load(b, argument);
+      argument = read_target(l, arguments[i]);
     } else if (is_place(argument) || mode_is_by_name(mode)) {
       argument = copy_in(l, call, arguments[i], i);
       named[i] = mode_is_by_name(mode) ? argument : NULL;

@@ -39,7 +39,7 @@ static Inst *part_of(Builder *b, Inst *access, uint32_t position) {
 static Inst *lower_index(Lowering *l, const Expr *expr) {
   Compilation *c = l->unit->c;
   const Expr *array = expr->operands.items[0], *written = expr->operands.items[1];
-  if (array->kind == EXPR_SYMBOL && array->symbol->axes) {
+  if (expr->kind == EXPR_TEXEL || (array->kind == EXPR_SYMBOL && array->symbol->axes)) {
     Inst **operands = lower_operands(l, expr, 1);
     return lower_grid_element(l, expr, operands[0], operands + 1);
   }
@@ -74,7 +74,7 @@ static Inst *lower_access(Lowering *l, const Expr *expr) {
     return constant_inst(l->unit, expr->constant);
   if (expr->kind == EXPR_SYMBOL)
     return symbol_binding(l, expr->symbol);
-  if (expr->kind == EXPR_INDEX)
+  if (expr->kind == EXPR_INDEX || expr->kind == EXPR_TEXEL)
     return lower_index(l, expr);
   bool is_component = expr->kind == EXPR_SWIZZLE && expr->type->shape == SHAPE_SCALAR;
   if (expr->kind != EXPR_FIELD && !is_component)
@@ -116,7 +116,7 @@ static bool can_flatten(const Block *block) {
   int count = 0;
   for (const Inst *inst = block->first; inst; inst = inst->next) {
     bool is_own = (inst->kind == OP_LOAD || inst->kind == OP_PART) &&
-                  root_of(inst->operands[0])->storage <= STORAGE_PRIVATE && !type_is_large(inst->type);
+                  is_at_hand(root_of(inst->operands[0])) && !type_is_large(inst->type);
     bool is_slow = (inst->kind == OP_BINARY && operator_divides(inst->op)) || inst->kind == OP_BUILTIN;
     if (++count > MOST_FLATTENED || is_slow || !(is_own || is_pure(inst)))
       return false;
@@ -209,7 +209,7 @@ static Inst *lower_arguments(Lowering *l, const Expr *call) {
     arguments[i] = is_target ? lower_target(l, argument) : (Target){lower_value(l, argument), NULL};
     Variable *root = mode == MODE_CELL_IN ? root_of(arguments[i].place) : NULL;
     if (root && !is_read_only(root) && !is_out_of_reach(root))
-      arguments[i].place = build_load(&l->scope.b, arguments[i].place);
+      arguments[i].place = read_target(l, arguments[i]);
     if (reads_in_place && arguments[i].place->kind == OP_CONSTANT)
       arguments[i].place = as_place(l, arguments[i].place);
   }
@@ -236,6 +236,9 @@ static Function *lower_update(Lowering *l, const Expr *expr, Inst **operands) {
 
 static Inst *lower_atomic(Lowering *l, const Expr *expr) {
   Inst **operands = lower_operands(l, expr, 1);
+  if (operands[0]->type != expr->operands.items[0]->type)
+    fail(l->unit->c, expr->at, NULL, "an atomic needs an image of one 32-bit number, such as r32ui, and not of %s",
+         operands[0]->type->name);
   Function *update = expr->update ? lower_update(l, expr, operands) : NULL;
   Inst *atomic = build(&l->scope.b, OP_ATOMIC, expr->type, expr->operands.count, operands);
   atomic->op = expr->operation;
@@ -277,6 +280,13 @@ Inst *lower_value(Lowering *l, const Expr *expr) {
     return length_at(l, lower_access(l, expr->operands.items[0]));
   case EXPR_SIDES:
     return build_construct(b, expr->type, root_of(lower_access(l, expr->operands.items[0]))->resource->sides);
+  case EXPR_IMAGE_LOAD:
+    return lower_image_load(l, expr->type, lower_operands(l, expr, 1)[0]);
+  case EXPR_IMAGE_STORE: {
+    Inst **operands = lower_operands(l, expr, 1);
+    lower_image_store(l, operands[0], operands[1]);
+    return NULL;
+  }
   case EXPR_CONVERT:
     return build_convert(b, lower_operands(l, expr, 0)[0], type_scalar(expr->type));
   case EXPR_CONSTRUCT:

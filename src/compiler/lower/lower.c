@@ -1,33 +1,15 @@
 // The kernel's parameters, and the way in for support code.
 #include "compiler/lower/lowering.h"
 
-static Inst *length_inst(Unit *unit, const Resource *resource, uint32_t position) {
-  Inst *length = new_inst(unit, OP_LENGTH, TYPE_INT, 0, NULL);
-  length->variable = resource->memory;
-  length->position = position;
-  return length;
-}
-
-static Resource *add_resource(Unit *unit, const Symbol *symbol, Parameter *parameter) {
-  Mode mode = symbol->mode;
-  bool has_brackets = mode_is_array(mode) || symbol->key_type;
-  *parameter = (Parameter){.name = symbol->name,
-                           .role = symbol->role,
-                           .mode = mode,
-                           .type = has_brackets ? symbol->type->element : symbol->type,
-                           .key_type = symbol->key_type,
-                           .axes = symbol->axes};
-  Resource *resource = NEW(unit->c, Resource);
-  *resource = (Resource){.parameter = parameter, .at = symbol->at, .number = unit->resources.count};
-  const Type *type = mode_is_per_cell(mode) ? array_of(unit->c, symbol->type, 0) : symbol->type;
-  resource->memory =
-      new_variable(unit, mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE, symbol->name, type);
-  resource->memory->resource = resource;
-  resource->length = length_inst(unit, resource, 0);
-  for (uint32_t axis = 0; axis < symbol->axes; axis++)
-    resource->sides[axis] = length_inst(unit, resource, axis + 1);
-  PUSH(unit->c, unit->resources, resource);
-  return resource;
+static Resource *add_declared(Unit *unit, const Symbol *symbol) {
+  bool has_brackets = mode_is_array(symbol->mode) || symbol->key_type;
+  return add_resource(unit, symbol->at,
+                      (Parameter){.name = symbol->name,
+                                  .role = symbol->role,
+                                  .mode = symbol->mode,
+                                  .type = has_brackets ? symbol->type->element : symbol->type,
+                                  .key_type = symbol->key_type,
+                                  .axes = symbol->axes});
 }
 
 // The body takes its uniforms and its cell's elements as parameters, unless they are large.
@@ -54,12 +36,12 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   Lowering *l = unit->lowering = NEW(unit->c, Lowering);
   *l = (Lowering){.unit = unit, .lower_body = lower_body, .lower_value = lower_value};
   unit->at = kernel->at;
-  Parameter *parameters = NEW_ARRAY(unit->c, Parameter, kernel->parameters.count);
   Signature *signature = unit->signature = NEW(unit->c, Signature);
-  *signature = (Signature){.name = kernel->name,
-                           .parameter_count = kernel->parameters.count,
-                           .parameters = parameters,
-                           .is_reproducible = unit->options->reproducible};
+  *signature = (Signature){
+      .name = unit->interface ? unit->interface->name : kernel->name,
+      .parameters = NEW_ARRAY(unit->c, Parameter, unit->interface ? MAX_PARAMETERS : kernel->parameters.count),
+      .is_shader = unit->interface,
+      .is_reproducible = unit->options->reproducible};
   memcpy(signature->tile, kernel->tile, sizeof signature->tile);
 
   l->restart = new_function(unit, "restart", NULL);
@@ -69,7 +51,7 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   unit->body->is_precise = kernel->is_precise;
   unit->is_exact |= kernel->is_precise;
   for (uint32_t i = 0; i < kernel->parameters.count; i++)
-    receive(l, kernel->parameters.items[i], add_resource(unit, kernel->parameters.items[i], &parameters[i]));
+    receive(l, kernel->parameters.items[i], add_declared(unit, kernel->parameters.items[i]));
   build_call(&l->scope.b, l->restart, 0, NULL);
   lower_body(l, kernel->body);
   leave_function(l, outer);

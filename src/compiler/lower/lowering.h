@@ -34,6 +34,17 @@ struct Lowering {
   Inst *(*lower_value)(Lowering *l, const Expr *expr);
 };
 
+// members.c
+
+// The variable of a new parameter.
+Inst *make_member(Lowering *l, const Symbol *symbol);
+
+// A member that is no array is the one element of its parameter, unless it is given as a value.
+Inst *member_place(Lowering *l, const Symbol *symbol, Inst *memory);
+
+// The type of a member that is an array with a size, if the place is that of its parameter; or NULL.
+const Type *fixed_array_at(const Inst *place);
+
 // symbols.c
 
 void bind_symbol(Lowering *l, const Symbol *symbol, Inst *inst);
@@ -88,8 +99,13 @@ Function *routine_instance(Lowering *l, const Routine *routine, Inst *const *nam
 
 // grid.c
 
-// The place of an element. `indices` are those of its EXPR_INDEX.
+// The place of an EXPR_INDEX or an EXPR_TEXEL, given its other operands.
 Inst *lower_grid_element(Lowering *l, const Expr *expr, Inst *grid, Inst *const *indices);
+
+// image.c
+
+Inst *lower_image_load(Lowering *l, const Type *seen, Inst *texel);
+void lower_image_store(Lowering *l, Inst *texel, Inst *seen);
 
 // expression.c
 

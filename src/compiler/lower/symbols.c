@@ -34,6 +34,7 @@ static Inst *make_shared(Lowering *l, const Symbol *symbol) {
   Variable *variable = variable_for(l, STORAGE_SHARED, symbol);
   if (l->is_support)
     return variable->place;
+  variable->is_volatile = symbol->is_volatile;
   unit->signature->whole_tiles = true;
   PUSH(unit->c, unit->shared, variable);
   if (symbol->is_atomic) {
@@ -71,6 +72,11 @@ Inst *symbol_binding(Lowering *l, const Symbol *symbol) {
   if (symbol->kind == SYMBOL_EXTERNAL)
     return ((Variable *)symbol->external)->place;
   Inst *bound = table_find(&l->bindings, (const void *)&symbol, sizeof(Symbol *));
+  if (symbol->kind == SYMBOL_MEMBER) {
+    bound = bound ? bound : make_member(l, symbol);
+    bind_symbol(l, symbol, bound);
+    return member_place(l, symbol, bound);
+  }
   if (bound)
     return bound;
   if (symbol->kind != SYMBOL_SHARED && symbol->kind != SYMBOL_GLOBAL)

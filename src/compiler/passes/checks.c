@@ -1,6 +1,7 @@
 // Writes out the checks that are left. A bad read gives zero, and a bad write is dropped.
 #include "compiler/analyse/loops.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/memory.h"
 #include "compiler/support/support.h"
 
 static void note_for_tile(Builder *b, const Inst *inst, Inst *holds) {
@@ -10,7 +11,10 @@ static void note_for_tile(Builder *b, const Inst *inst, Inst *holds) {
 
 static Inst *write_check(Builder *b, Inst *check) {
   Inst *index = check->operands[0], *length = check->operands[1];
-  Inst *fits = build_is_below(b, index, length), *site = build_uint(b, site_of(b->unit, check->fault));
+  Inst *fits = build_is_below(b, index, length);
+  if (!check->fault)
+    return fits;
+  Inst *site = build_uint(b, site_of(b->unit, check->fault));
   // A site's text has any length that is constant.
   uint32_t array = length->kind == OP_LENGTH ? length_number(length) : 0;
   if (index->type->size == 8)
@@ -24,15 +28,6 @@ static Inst *write_check(Builder *b, Inst *check) {
   return fits;
 }
 
-// Not by a choice on whether it fits, which a driver folds away under a branch on the same test.
-static Inst *at_most_last(Builder *b, Inst *index, Inst *length) {
-  Inst *last = build_with(b, OPERATOR_SUBTRACT, length, 1);
-  last = build_builtin(b, "max", TYPE_INT, INSTS(last, build_zero(b, TYPE_INT)));
-  index = build_convert(b, index, TYPE_UINT);
-  return build_convert(b, build_builtin(b, "min", TYPE_UINT, INSTS(index, build_convert(b, last, TYPE_UINT))),
-                       TYPE_INT);
-}
-
 // A bad index becomes a good one, so that a read through it is safe whatever its check said. A parameter may
 // have no element to read instead, and so gets a branch. Even a settled index can be bad in code that no cell
 // reaches: shaderc refuses it there if it is a constant, and some drivers run the load.
@@ -43,7 +38,7 @@ static void clamp_index(Builder *b, Inst *part) {
   if (count > 0 && index->kind == OP_CONSTANT)
     part->operands[1] = build_select(b, build_is_below(b, index, length), index, build_zero(b, TYPE_INT));
   else if (b->unit->device->quirks.unmasked_loads)
-    part->operands[1] = at_most_last(b, index, length);
+    part->operands[1] = build_at_most_last(b, index, length);
   else if (count > 0)
     part->operands[1] = build_select(b, fits, index, build_zero(b, TYPE_INT));
 }

@@ -109,7 +109,7 @@ static Function *first_checks(const Frame *frame) {
 static Inst *elements_at(Builder *b, const Resource *resource, Inst *index, uint32_t width) {
   Unit *unit = b->unit;
   const Type *type = resource->parameter->type;
-  MemoryUse use = MEMORY_READONLY;
+  MemoryUse use = resource->parameter->mode == MODE_ARRAY_OUT ? MEMORY_PLAIN : MEMORY_READONLY;
   for (uint32_t i = 0; i < unit->signature->parameter_count; i++) {
     const Parameter *other = &unit->signature->parameters[i];
     use = other->mode == MODE_CELL_OUT && other->type->size == type->size ? MEMORY_PLAIN : use;
@@ -121,13 +121,15 @@ static Inst *elements_at(Builder *b, const Resource *resource, Inst *index, uint
 
 // Gives a place for each per-cell parameter, which holds its elements, or zero where the cell is not
 // `inside`.
-static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, uint32_t width, Inst *inside) {
+static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, bool is_step, Inst *inside) {
+  uint32_t width = is_step ? b->unit->shape->width : 1;
   Inst **held = NEW_ARRAY(b->unit->c, Inst *, frame->count);
   for (uint32_t i = 0; i < frame->count; i++) {
     const Resource *resource = b->unit->resources.items[i];
-    if (!mode_is_per_cell(resource->parameter->mode))
+    if (!is_loaded_by_cell(resource->parameter))
       continue;
-    Inst *elements = elements_at(b, resource, index, width);
+    bool may_be_short = resource->parameter->is_prefetched && !is_step;
+    Inst *elements = elements_at(b, resource, may_be_short ? build_at_most_last(b, index, resource->length) : index, width);
     held[i] = resource->cell_copy
                   ? resource->cell_copy->place
                   : new_variable(b->unit, STORAGE_LOCAL, resource->parameter->name, elements->type)->place;
@@ -179,7 +181,7 @@ static Function *run_cell(const Frame *frame) {
   Builder b = start_function(frame, "run_cell", &function);
   Inst *index = space_value(&b, "index");
   Inst *inside = frame->unit->signature->whole_tiles ? space_value(&b, "is_inside") : build_bool(&b, true);
-  Inst **held = load_cells(&b, frame, index, 1, inside);
+  Inst **held = load_cells(&b, frame, index, false, inside);
   run_body(&b, frame, frame->unit->body, held, 1, 0, NULL);
   Builder storing = build_if(&b, inside);
   store_cells(&storing, frame, index, 1, held);
@@ -212,7 +214,7 @@ static Function *run_step(const Frame *frame) {
   for (uint32_t part = 0; part < shape->unroll; part++) {
     indices[part] = has_tile ? call_common(&b, "space", "index_in_column", INSTS(first, build_uint(&b, part)))
                              : build_with(&b, OPERATOR_ADD, first, part * shape->width * shape->threads);
-    held[part] = load_cells(&b, frame, indices[part], shape->width, build_bool(&b, true));
+    held[part] = load_cells(&b, frame, indices[part], true, build_bool(&b, true));
   }
   Inst ***kept = keep_for_cells(&b);
   const Piece whole = {unit->body, NULL};
@@ -237,6 +239,20 @@ static Function *run_step(const Frame *frame) {
   }
   for (uint32_t part = 0; has_tile && part < shape->unroll; part++)
     store_cells(&b, frame, indices[part], 1, held[part]);
+  return function;
+}
+
+// How many of the cells may run in steps: those that have an element in each prefetched array.
+static Function *stepped_cells(const Frame *frame) {
+  Function *function = new_function(frame->unit, "stepped_cells", TYPE_UINT);
+  Builder b = builder_in(frame->unit, function);
+  Inst *cells = add_parameter(frame->unit, function, TYPE_UINT);
+  for (uint32_t i = 0; i < frame->count; i++) {
+    const Resource *resource = frame->unit->resources.items[i];
+    if (resource->parameter->is_prefetched)
+      cells = build_builtin(&b, "min", TYPE_UINT, INSTS(cells, build_convert(&b, resource->length, TYPE_UINT)));
+  }
+  build_return(&b, cells);
   return function;
 }
 
@@ -380,6 +396,7 @@ void add_frame(Unit *unit) {
   bind_function(support, "read_arguments", read_arguments(&frame));
   bind_function(support, "first_checks", first_checks(&frame));
   bind_function(support, "run_cell", run_cell(&frame));
+  bind_function(support, "stepped_cells", stepped_cells(&frame));
   bind_flag(support, "HAS_GATE", unit->step_combines);
   if (unit->step_combines)
     bind_function(support, "step_combines", unit->step_combines);

@@ -14,9 +14,11 @@ static bool can_move(const Loop *loop, const Inst *inst, bool is_first) {
     if (inst->operands[i]->mark == loop->inside)
       return false;
   if (inst->kind == OP_PART)
-    return is_first || (inst->count == 2 && root_of(inst)->storage <= STORAGE_PRIVATE);
+    return is_first || (inst->count == 2 && is_at_hand(root_of(inst)));
   if (inst->kind == OP_CHECK)
     return is_first;
+  if (inst->kind == OP_LOAD && root_of(inst->operands[0])->storage == STORAGE_ARGUMENTS)
+    return !type_is_large(inst->type);
   if (!inst->type || !type_has_integers(inst->type))
     return false;
   if (inst->kind != OP_LOAD)

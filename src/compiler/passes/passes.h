@@ -3,6 +3,9 @@
 
 #include "compiler/ir/walk.h"
 
+void untile(Unit *unit);
+void separate_leaves(Unit *unit);
+void prefetch_elements(Unit *unit);
 void inline_calls(Unit *unit);
 void simplify(Unit *unit);
 void hoist_invariants(Unit *unit);

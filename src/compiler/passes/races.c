@@ -10,11 +10,6 @@ static uint32_t tile_shadow_bytes(const Unit *unit) {
          unit->signature->cell_shadow_bytes * (unit->shape->threads + 1);
 }
 
-static Inst *add_product(Builder *b, Inst *address, Inst *count, uint32_t bytes) {
-  Inst *wide = build_convert(b, build_convert(b, count, TYPE_UINT), TYPE_UINT64);
-  return build_binary(b, OPERATOR_ADD, address, build_with(b, OPERATOR_MULTIPLY, wide, bytes));
-}
-
 // The shadows lie in the order that runtime/dispatch.c counts them in: each writable array's, and then each
 // tile's. Gives the address of this array's, or with NULL of the first tile's.
 static Inst *shadows_from(Builder *b, const Resource *array) {
@@ -23,7 +18,7 @@ static Inst *shadows_from(Builder *b, const Resource *array) {
   for (uint32_t i = 0; i < unit->signature->parameter_count && unit->resources.items[i] != array; i++) {
     const Resource *earlier = unit->resources.items[i];
     if (earlier->parameter->mode == MODE_ARRAY_OUT)
-      address = add_product(b, address, earlier->length, earlier->parameter->shadow_bytes);
+      address = add_scaled(b, address, earlier->length, earlier->parameter->shadow_bytes);
   }
   return address;
 }
@@ -55,14 +50,14 @@ static void watch(Builder *b, Support *support, const Inst *inst) {
   Inst *offset = build_offset(b, place);
   if (is_array) {
     index = element_around(place)->operands[1];
-    first = add_product(b, shadows_from(b, root->resource), index, root->resource->parameter->shadow_bytes);
+    first = add_scaled(b, shadows_from(b, root->resource), index, root->resource->parameter->shadow_bytes);
   } else {
     index = build_convert(b, build_with(b, OPERATOR_DIVIDE, offset, type_innermost(root->type, NULL)->size),
                           TYPE_INT);
     first = build_with(b, OPERATOR_ADD, call_support(b, support, "own_shadows", 0, NULL), root->offset);
   }
   uint32_t grain = root->type->grain;
-  first = add_product(b, first, build_with(b, OPERATOR_DIVIDE, offset, grain), sizeof(Shadow));
+  first = add_scaled(b, first, build_with(b, OPERATOR_DIVIDE, offset, grain), sizeof(Shadow));
   bool writes = inst->kind == OP_STORE;
   const char *text =
       format(unit->c, "cell " SHOW_CELL " %s index " SHOW_INDEX " of '%s', which cell " SHOW_OTHER_CELL " %s",

@@ -35,17 +35,17 @@ static Inst *step_address(Unit *unit, Inst *part, Inst *loop) {
   Builder before = builder_before(unit, loop), b = builder_before(unit, part);
   Resource *array = part->operands[0]->variable->resource;
   Inst *index = part->operands[1], *start = build_load(&before, start_of(unit, array)->place);
-  Inst *first = bytes_of(&before, build_affine(&before, index, loop, NULL), part->type);
+  Inst *first = bytes_of(&before, build_affine(&before, index, loop, NULL), stored_type(part));
   Inst *held = build_temporary(&before, build_binary(&before, OPERATOR_ADD, start, first));
   Inst *each = build_affine(&before, index, loop, loop);
   each = build_binary(&before, OPERATOR_MULTIPLY, each, build_convert(&before, loop->operands[1], TYPE_INT));
   each = bytes_of(&before, loop->op == OPERATOR_ADD ? each : build_unary(&before, OPERATOR_NEGATE, each),
-                  part->type);
+                  stored_type(part));
 
   Inst *address = build_load(&b, held);
   build_store(&b, held, build_binary(&b, OPERATOR_ADD, address, each));
   if (unit->device->quirks.unmasked_loads)
-    address = within(&b, address, start, bytes_of(&b, array->length, part->type));
+    address = within(&b, address, start, bytes_of(&b, array->length, stored_type(part)));
   Variable *view = memory_view(unit, part->type, MEMORY_PLAIN, false);
   view->resource = array;
   return build_element(&b, view->place, address);

@@ -42,21 +42,44 @@ bool arguments_spill(const Unit *unit) {
   return unit->signature->argument_bytes > unit->device->push_bytes;
 }
 
+// Not by a choice on whether it fits, which a driver folds away under a branch on the same test.
+Inst *build_at_most_last(Builder *b, Inst *index, Inst *length) {
+  Inst *last = build_with(b, OPERATOR_SUBTRACT, length, 1);
+  last = build_builtin(b, "max", TYPE_INT, INSTS(last, build_zero(b, TYPE_INT)));
+  index = build_convert(b, index, TYPE_UINT);
+  return build_convert(b, build_builtin(b, "min", TYPE_UINT, INSTS(index, build_convert(b, last, TYPE_UINT))),
+                       TYPE_INT);
+}
+
 Inst *element_around(Inst *place) {
   while (place->kind == OP_PART && place->operands[0]->type->count > 0)
     place = place->operands[0];
   return place;
 }
 
-Inst *build_offset(Builder *b, Inst *place) {
+const Type *stored_type(const Inst *place) {
+  const Resource *resource = root_of(place)->resource;
+  if (!resource || !resource->stored || place->kind != OP_PART)
+    return place->type;
+  const Inst *whole = place->operands[0];
+  if (whole->kind == OP_VARIABLE)
+    return resource->stored;
+  return type_part(stored_type(whole), is_field(place) ? (uint32_t)place->operands[1]->constant->number.integer : 0);
+}
+
+static Inst *offset_in_element(Builder *b, Inst *place, bool is_stored) {
   if (place == element_around(place))
     return build_uint(b, 0);
-  const Type *whole = place->operands[0]->type;
-  Inst *outer = build_offset(b, place->operands[0]), *index = place->operands[1];
+  const Type *whole = is_stored ? stored_type(place->operands[0]) : place->operands[0]->type;
+  Inst *outer = offset_in_element(b, place->operands[0], is_stored), *index = place->operands[1];
   Inst *own = whole->fields
                   ? build_uint(b, whole->fields[index->constant->number.integer].offset)
-                  : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT), place->type->size);
+                  : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT), whole->element->size);
   return build_binary(b, OPERATOR_ADD, outer, own);
+}
+
+Inst *build_offset(Builder *b, Inst *place) {
+  return offset_in_element(b, place, false);
 }
 
 Inst *build_pushed(Builder *b, const Type *type, uint32_t offset) {
@@ -69,6 +92,11 @@ Inst *build_pushed(Builder *b, const Type *type, uint32_t offset) {
   return decode_words(b, type, offset % 4, words);
 }
 
+Inst *add_scaled(Builder *b, Inst *address, Inst *count, uint32_t bytes) {
+  Inst *wide = build_convert(b, build_convert(b, count, TYPE_UINT), TYPE_UINT64);
+  return build_binary(b, OPERATOR_ADD, address, build_with(b, OPERATOR_MULTIPLY, wide, bytes));
+}
+
 static Inst *element_address(Builder *b, Inst *element) {
   const Variable *root = root_of(element);
   if (root->storage == STORAGE_MEMORY)
@@ -79,13 +107,21 @@ static Inst *element_address(Builder *b, Inst *element) {
   Inst *start = build_argument(b, start_of(b->unit, root->resource)->place);
   if (element->kind == OP_VARIABLE)
     return start;
-  Inst *index = build_convert(b, build_convert(b, element->operands[1], TYPE_UINT), TYPE_UINT64);
-  return build_binary(b, OPERATOR_ADD, start, build_with(b, OPERATOR_MULTIPLY, index, element->type->size));
+  Inst *index = build_convert(b, element->operands[1], TYPE_UINT);
+  const Resource *resource = root->resource;
+  if (!resource->parameter->whole)
+    return add_scaled(b, start, index, stored_type(element)->size);
+  Inst *address = build_with(b, OPERATOR_ADD, start, resource->first_offset);
+  for (const Spacing *own = resource->strides.items + resource->strides.count - 1; own->count > 0; own--) {
+    address = add_scaled(b, address, build_with(b, OPERATOR_REMAINDER, index, own->count), own->stride);
+    index = build_with(b, OPERATOR_DIVIDE, index, own->count);
+  }
+  return add_scaled(b, address, index, resource->strides.items[0].stride);
 }
 
 Inst *build_address(Builder *b, Inst *place) {
   Inst *element = element_address(b, element_around(place));
-  return build_binary(b, OPERATOR_ADD, element, build_convert(b, build_offset(b, place), TYPE_UINT64));
+  return build_binary(b, OPERATOR_ADD, element, build_convert(b, offset_in_element(b, place, true), TYPE_UINT64));
 }
 
 static Inst *build_word_at(Builder *b, Inst *address, uint32_t offset) {
@@ -98,8 +134,14 @@ static Inst *build_word_at(Builder *b, Inst *address, uint32_t offset) {
 Inst *build_argument(Builder *b, Inst *place) {
   const Type *type = place->type;
   uint32_t offset = root_of(place)->offset;
-  if (offset < sizeof(ArgumentHeader) || !arguments_spill(b->unit))
-    return build_pushed(b, type, offset + (uint32_t)build_offset(b, place)->constant->number.integer);
+  if (offset < sizeof(ArgumentHeader) || !arguments_spill(b->unit)) {
+    Inst *within = build_offset(b, place);
+    if (within->kind == OP_CONSTANT)
+      return build_pushed(b, type, offset + (uint32_t)within->constant->number.integer);
+    // Vulkan lets only an index that all cells share go into the push constants.
+    Inst *whole = build_temporary(b, build_argument(b, place->operands[0]));
+    return build_load(b, build_element(b, whole, place->operands[1]));
+  }
   if (type->grain < 4 && type->shape != SHAPE_SCALAR) {
     Inst **parts = NEW_ARRAY(b->unit->c, Inst *, type->count);
     for (uint32_t i = 0; i < type->count; i++)

@@ -25,7 +25,16 @@ bool arguments_spill(const Unit *unit);
 // The place of a whole element of a parameter or of memory, or else the variable, that a place lies in.
 Inst *element_around(Inst *place);
 
-// The bytes from the start of that, as a uint.
+// An index that is safe to read at. An empty array has an address too.
+Inst *build_at_most_last(Builder *b, Inst *index, Inst *length);
+
+// The layout of what lies at a place, with its stride as its size: see Member.
+const Type *stored_type(const Inst *place);
+
+// An address that is so many times `bytes` further on.
+Inst *add_scaled(Builder *b, Inst *address, Inst *count, uint32_t bytes);
+
+// The bytes from the start of the element around a place, in enki's own layout, as a uint.
 Inst *build_offset(Builder *b, Inst *place);
 
 // Of a place in a parameter, in memory, or among arguments that have spilled.
@@ -34,7 +43,7 @@ Inst *build_address(Builder *b, Inst *place);
 // The value at a byte offset within the push constants.
 Inst *build_pushed(Builder *b, const Type *type, uint32_t offset);
 
-// The value at a place among the arguments. Only a large one, which always spills, may be indexed.
+// The value at a place among the arguments.
 Inst *build_argument(Builder *b, Inst *place);
 
 // The value at a byte offset within some 32-bit words.
