@@ -1,4 +1,4 @@
---- k:explain: how one call would run.
+--- `explain`, of a kernel or a shader: how one call would run.
 local core = require("enki.core")
 
 local explain = {}
@@ -7,6 +7,7 @@ local explain = {}
 ---@class enki.Signature
 ---@field name string
 ---@field obstacle? string
+---@field is_shader boolean
 ---@field tiled boolean
 ---@field tile? integer[]
 ---@field parameters enki.Parameter[]
@@ -19,6 +20,9 @@ local explain = {}
 ---@field key_type? enki.Type
 ---@field axes integer of a grid, or 0
 ---@field is_overwritten boolean
+---@field is_idle boolean
+---@field is_prefetched boolean
+---@field is_single boolean a shader's member that is no array
 
 --- See src/runtime/plan.h.
 ---@class enki.Plan
@@ -44,7 +48,9 @@ local explain = {}
 ---@return string
 function explain.declaration(parameter)
   local brackets = parameter.key_type and ("[%s]"):format(parameter.key_type.name)
-    or parameter.mode:find("array") and ("[%s]"):format((","):rep(parameter.axes - 1))
+    or parameter.mode:find("array") and not parameter.is_single and ("[%s]"):format(
+      (","):rep(parameter.axes - 1)
+    )
     or ""
   return ("%s %s %s%s"):format(parameter.role, parameter.type.name, parameter.name, brackets)
 end
@@ -55,26 +61,31 @@ end
 ---@return string
 local function describe(signature, plan, number)
   local parameter, own = signature.parameters[number], plan.parameters[number]
-  if parameter.mode == "uniform" then
+  local how = plan.width > 1 and ("%d at a time, in 16-byte words"):format(plan.width) or "one at a time"
+  if parameter.is_idle then
+    return "never used"
+  elseif parameter.mode == "uniform" then
     return own.on_device and "read from the device" or "a constant"
   elseif parameter.mode:find("^cell") then
     local verb = parameter.mode == "cell_in" and "loaded"
       or parameter.is_overwritten and "stored"
       or "loaded and stored"
-    return plan.width > 1 and ("%s %d at a time, in 16-byte words"):format(verb, plan.width)
-      or verb .. " one at a time"
+    return ("%s %s"):format(verb, how)
+  elseif parameter.is_prefetched then
+    return "indices checked; each cell's own element is loaded ahead, " .. how
   elseif parameter.mode == "array_out" then
-    return "indices checked; writable, so `run` refuses it"
+    return signature.is_shader and "indices checked; writable"
+      or "indices checked; writable, so `run` refuses it"
   elseif parameter.mode:find("_in$") then
     return parameter.key_type and "looked up" or "indices checked"
   end
   return own.combining
 end
 
----@param kernel enki.Kernel
+---@param plan enki.Plan
+---@param signature enki.Signature
 ---@return string
-function explain.explain(kernel, ...)
-  local plan, signature = core.plan_of(kernel, ...), core.signature_of(kernel)
+local function in_words(plan, signature)
   local cells = plan.many_cells and "many cells for each invocation" or "one cell for each invocation"
   if plan.tile and not signature.tiled then
     local each = plan.unroll > 1 and ("%d cells for each invocation"):format(plan.unroll) or cells
@@ -96,6 +107,18 @@ function explain.explain(kernel, ...)
     lines[#lines + 1] = ("  %s: %s"):format(explain.declaration(parameter), describe(signature, plan, i))
   end
   return table.concat(lines, "\n")
+end
+
+---@param kernel enki.Kernel
+---@return string
+function explain.kernel(kernel, ...)
+  return in_words(core.plan_of(kernel, ...))
+end
+
+---@param shader enki.Shader
+---@return string
+function explain.shader(shader, ...)
+  return in_words(core.shader_plan_of(shader, ...))
 end
 
 return explain

@@ -50,11 +50,14 @@ local enki = {
   kernel = kernel.from_text,
   kernels = kernel.by_name,
   load = kernel.from_file,
+  shader = kernel.shader_from_text,
+  load_shader = kernel.shader_from_file,
   struct = kernel.structs,
 }
 
 local classes = core.classes
-classes.Kernel.methods.explain = explain.explain
+classes.Kernel.methods.explain = explain.kernel
+classes.Shader.methods.explain = explain.shader
 classes.Kernel.metatable.__tostring = describe.kernel
 local show_flow = classes.Flow.metatable.__tostring
 classes.Flow.metatable.__tostring = function(flow)

@@ -1,4 +1,4 @@
---- enki.kernel, enki.load and enki.struct: from source text to objects.
+--- enki.kernel, enki.shader, enki.struct and their kin: from source text to objects.
 local check = require("enki.check")
 local core = require("enki.core")
 local errors = require("enki.errors")
@@ -35,10 +35,31 @@ end
 ---@field chain_types? enki.Type[]
 ---@field defines? { name: string, body: string }[]
 ---@field structs? enki.Type[] other types among them are ignored
+---@field is_shader? boolean
+---@field constants? { name: string?, id: integer?, value: number|boolean }[]
 ---@field as_written? boolean
 ---@field emulate? boolean
 ---@field fast_math? boolean
 ---@field reproducible? boolean
+
+---@param given? table
+---@return { name: string?, id: integer?, value: number|boolean }[]
+local function constants_of(given)
+  local constants = {}
+  for key, value in pairs(given or {}) do
+    local id = math.type(key) == "integer" and key >= 0 and key < 1 << 31 and key or nil
+    local name = type(key) == "string" and key:find("^[%a_][%w_]*$") and key or nil
+    if not (id or name) or (type(value) ~= "number" and type(value) ~= "boolean") then
+      errors.raise(
+        "argument",
+        ("cannot set the constant %s to %s"):format(errors.describe(key), errors.describe(value)),
+        "write constants = { SIZE = 64, [1] = true }"
+      )
+    end
+    constants[#constants + 1] = { name = name, id = id, value = value }
+  end
+  return constants
+end
 
 ---@param source enki.Source
 ---@param owner string
@@ -65,6 +86,7 @@ local function with_options(source, owner, given, allowed)
     errors.raise("argument", "a kernel cannot be reproducible with combine = false, which runs it as written")
   end
   source.defines, source.structs, source.reproducible = defines, structs, options.reproducible
+  source.constants = constants_of(options.constants)
   source.as_written, source.emulate, source.fast_math =
     options.combine == false, options.emulate, options.fast_math
   return source
@@ -79,6 +101,10 @@ local KERNEL_OPTIONS = {
   fast_math = "boolean",
   reproducible = "boolean",
 }
+local SHADER_OPTIONS = { constants = "table" }
+for name, kind in pairs(KERNEL_OPTIONS) do
+  SHADER_OPTIONS[name] = kind
+end
 
 ---@param owner string
 ---@param text any
@@ -120,6 +146,25 @@ function kernel.from_file(path, options)
     errors.raise("file", ("%s holds an array, not kernels"):format(path), "use enki.GpuVec.load")
   end
   return core.load_kernels(with_options({ path = path }, "enki.load", options, KERNEL_OPTIONS))
+end
+
+---@param text string
+---@param options? enki.ShaderOptions
+---@return enki.Shader
+function kernel.shader_from_text(text, options)
+  local source = from_lua("enki.shader", text)
+  source.is_shader = true
+  return core.load_kernels(with_options(source, "enki.shader", options, SHADER_OPTIONS))
+end
+
+---@param path string
+---@param options? enki.ShaderOptions
+---@return enki.Shader
+function kernel.shader_from_file(path, options)
+  check.path("enki.load_shader", path)
+  return core.load_kernels(
+    with_options({ path = path, is_shader = true }, "enki.load_shader", options, SHADER_OPTIONS)
+  )
 end
 
 --- Compiles a file of shaders/, whose includes are relative to that folder.

@@ -14,6 +14,7 @@
 typedef enum {
   CLASS_SPACE = RESOURCE_KINDS,
   CLASS_KERNEL,
+  CLASS_SHADER,
   CLASS_FLOW,
   CLASS_INSTANT,
   CLASS_CHAIN,
@@ -76,6 +77,7 @@ void open_arithmetic(lua_State *L);
 void open_expression(lua_State *L);
 void open_space(lua_State *L);
 void open_kernel(lua_State *L);
+void open_shader(lua_State *L);
 void open_source(lua_State *L);
 void open_flow(lua_State *L);
 void open_files(lua_State *L);

@@ -33,6 +33,7 @@ void push_signature(lua_State *L, const Signature *signature) {
   lua_newtable(L);
   set_text(L, "name", signature->name);
   set_text(L, "obstacle", signature->obstacle);
+  set_flag(L, "is_shader", signature->is_shader);
   set_flag(L, "tiled", signature->tiled);
   set_tile(L, signature->tile);
   luaL_getsubtable(L, -1, "parameters");
@@ -45,6 +46,10 @@ void push_signature(lua_State *L, const Signature *signature) {
     set_type(L, "type", parameter->type);
     set_type(L, "key_type", parameter->key_type);
     set_integer(L, "axes", parameter->axes);
+    set_flag(L, "is_idle", parameter->is_idle);
+    set_flag(L, "is_prefetched", parameter->is_prefetched);
+    set_flag(L, "is_single",
+             parameter->member && parameter->member->kind == MEMBER_ONE && parameter->scalars_each < 2);
     set_flag(L, "is_overwritten", parameter->is_overwritten);
     lua_rawseti(L, -2, i + 1);
   }

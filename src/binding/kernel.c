@@ -29,20 +29,21 @@ void push_kernel(lua_State *L, Program *program, uint32_t number) {
 
 // Another finalizer can revive a kernel whose own is still to come. That may then run in the middle of a call
 // on the kernel, which is reading the signature.
-static bool interrupts_own_call(lua_State *L) {
+bool puts_off_collection(lua_State *L) {
   lua_Debug frame;
-  return lua_getstack(L, 1, &frame) && lua_getinfo(L, "S", &frame) && strcmp(frame.what, "C") == 0 &&
-         lua_getlocal(L, &frame, 1) && lua_rawequal(L, 1, -1);
+  if (!lua_getstack(L, 1, &frame) || !lua_getinfo(L, "S", &frame) || strcmp(frame.what, "C") != 0 ||
+      !lua_getlocal(L, &frame, 1) || !lua_rawequal(L, 1, -1))
+    return false;
+  // This has it finalized again, later.
+  lua_getmetatable(L, 1);
+  lua_setmetatable(L, 1);
+  return true;
 }
 
 static int kernel_collect(lua_State *L) {
   Kernel **kernel = check_self(L, 1 << CLASS_KERNEL);
-  if (interrupts_own_call(L)) {
-    // This has it finalized again, later.
-    lua_getmetatable(L, 1);
-    lua_setmetatable(L, 1);
+  if (puts_off_collection(L))
     return 0;
-  }
   Context *context = &module_of(L)->context;
   if (*kernel && context_is_ours(context))
     owned_release(context, &(*kernel)->owned);
@@ -70,9 +71,7 @@ static void read_call(lua_State *L, RunMode mode, bool has_space, Call *call) {
     OR_RAISE(L, call_infer_space(call, &error));
 }
 
-static int run_as(lua_State *L, RunMode mode, bool has_space) {
-  Call call;
-  read_call(L, mode, has_space, &call);
+Origin origin_of_call(lua_State *L) {
   Origin origin = {0};
   lua_Debug caller;
   if (find_caller(L, &caller)) {
@@ -80,6 +79,13 @@ static int run_as(lua_State *L, RunMode mode, bool has_space) {
     memcpy(origin.file, caller.short_src, sizeof origin.file - 1);
     origin.line = caller.currentline;
   }
+  return origin;
+}
+
+static int run_as(lua_State *L, RunMode mode, bool has_space) {
+  Call call;
+  read_call(L, mode, has_space, &call);
+  Origin origin = origin_of_call(L);
   Context *context = &module_of(L)->context;
   Error error;
   for (int attempts = 0;;) {
@@ -126,7 +132,8 @@ static int plan_of(lua_State *L) {
   Plan plan;
   read_plan(L, &plan);
   push_plan(L, check_kernel(L)->signature, &plan);
-  return 1;
+  push_signature(L, check_kernel(L)->signature);
+  return 2;
 }
 
 static int give_text(lua_State *L) {
@@ -134,9 +141,8 @@ static int give_text(lua_State *L) {
   return 1;
 }
 
-static int give_generated(lua_State *L, const Shape *shape, const char *dump_after) {
+int give_generated(lua_State *L, const Kernel *kernel, const Shape *shape, const char *dump_after) {
   push_function(L, give_text);
-  const Kernel *kernel = check_kernel(L);
   Error error;
   Code *code = program_generate(kernel->program, kernel->number, shape, dump_after, &error);
   OR_RAISE(L, code != NULL);
@@ -146,7 +152,7 @@ static int give_generated(lua_State *L, const Shape *shape, const char *dump_aft
 static int glsl(lua_State *L) {
   Plan plan;
   read_plan(L, &plan);
-  return give_generated(L, &plan.shape, NULL);
+  return give_generated(L, check_kernel(L), &plan.shape, NULL);
 }
 
 // For the specs: the GLSL of a kernel, with no call. Arguments: the kernel, "plain" or "debug", and perhaps
@@ -155,7 +161,7 @@ static int generate(lua_State *L) {
   static const char *const KINDS[] = {"plain", "debug", NULL};
   Shape shape = simple_shape(check_kernel(L)->signature,
                              luaL_checkoption(L, 2, "plain", KINDS) ? PLAN_DEBUG : PLAN_PLAIN);
-  return give_generated(L, &shape, luaL_optstring(L, 3, NULL));
+  return give_generated(L, check_kernel(L), &shape, luaL_optstring(L, 3, NULL));
 }
 
 void open_kernel(lua_State *L) {

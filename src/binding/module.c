@@ -81,6 +81,7 @@ static int build(lua_State *L) {
   open_expression(L);
   open_space(L);
   open_kernel(L);
+  open_shader(L);
   open_source(L);
   open_flow(L);
   open_files(L);

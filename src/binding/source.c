@@ -1,7 +1,8 @@
-// From a source to kernels or structs, for lua/enki/kernel.lua, which declares the request.
+// From a source to kernels, a shader or structs, for lua/enki/kernel.lua, which declares the request.
 #include "binding/fields.h"
 #include "binding/kernel.h"
 #include "binding/raise.h"
+#include "binding/shader.h"
 #include "binding/type.h"
 
 #include <stdlib.h>
@@ -19,6 +20,23 @@ static void read_defines(lua_State *L, SourceRequest *request) {
     lua_pop(L, 1);
   }
   request->defines = defines;
+}
+
+static void read_specializations(lua_State *L, SourceRequest *request) {
+  lua_getfield(L, 1, "constants");
+  request->specialization_count = (uint32_t)lua_rawlen(L, -1);
+  Specialization *all = lua_newuserdatauv(L, request->specialization_count * sizeof *all, 0);
+  for (uint32_t i = 0; i < request->specialization_count; i++) {
+    lua_rawgeti(L, -2, i + 1);
+    all[i] = (Specialization){.name = field_text(L, -1, "name", NULL), .id = field_count(L, -1, "id")};
+    bool is_flag = lua_getfield(L, -1, "value") == LUA_TBOOLEAN;
+    all[i].type = is_flag ? TYPE_BOOL : lua_isinteger(L, -1) ? TYPE_INT64 : TYPE_DOUBLE;
+    all[i].value = all[i].type == TYPE_DOUBLE
+                       ? (Number){.real = lua_tonumber(L, -1)}
+                       : (Number){.integer = is_flag ? lua_toboolean(L, -1) : lua_tointeger(L, -1)};
+    lua_pop(L, 2);
+  }
+  request->specializations = all;
 }
 
 static const Type **read_structs(lua_State *L, const char *field, uint32_t *count) {
@@ -40,6 +58,7 @@ static SourceRequest read_request(lua_State *L) {
                            .lines_before = field_count(L, 1, "lines_before"),
                            .folder = field_text(L, 1, "folder", NULL),
                            .includes = field_flag(L, 1, "is_embedded") ? INCLUDE_EMBEDDED : INCLUDE_FILES,
+                           .is_shader = field_flag(L, 1, "is_shader"),
                            .as_written = field_flag(L, 1, "as_written"),
                            .emulate = field_flag(L, 1, "emulate"),
                            .fast_math = field_flag(L, 1, "fast_math"),
@@ -47,6 +66,7 @@ static SourceRequest read_request(lua_State *L) {
   request.text = field_text(L, 1, "text", &request.size);
   request.chain = field_text(L, 1, "chain", NULL);
   read_defines(L, &request);
+  read_specializations(L, &request);
   request.structs = read_structs(L, "structs", &request.struct_count);
   request.chain_structs = read_structs(L, "chain_types", &request.chain_struct_count);
   return request;
@@ -61,13 +81,18 @@ static int give_kernels(lua_State *L) {
   return (int)count;
 }
 
+static int give_shader(lua_State *L) {
+  push_shader(L, lua_touserdata(L, 1));
+  return 1;
+}
+
 static void release_program(void *program) {
   program_release(program);
 }
 
 static int load_kernels(lua_State *L) {
   SourceRequest request = read_request(L);
-  push_function(L, give_kernels);
+  push_function(L, request.is_shader ? give_shader : give_kernels);
   Error error;
   Program *program = program_load(&request, types_of(L), enter(L)->device, &error);
   OR_RAISE(L, program != NULL);

@@ -48,8 +48,7 @@ static void compile_kernel(Compilation *c, void *data) {
                      .interface = program->interface,
                      .arrangement = job->entry->arrangement,
                      .is_exact = !program->options.fast_math};
-  lower_kernel(&job->unit,
-               check_kernel(c, program->declarations, job->entry->kernel, job->is_loading));
+  lower_kernel(&job->unit, check_kernel(c, program->declarations, job->entry->kernel, job->is_loading));
   job->text = run_passes(&job->unit, job->dump_after);
 }
 
@@ -107,7 +106,8 @@ static void refuse_no_kernel(Compilation *c, const Syntax *syntax, bool is_shade
 }
 
 // The kernel as written finds its signature, and whatever the device would refuse in any shape.
-static const Signature *add_entry(Compilation *c, Loader *loader, const Node *kernel, const Arrangement *arrangement) {
+static const Signature *add_entry(Compilation *c, Loader *loader, const Node *kernel,
+                                  const Arrangement *arrangement) {
   Program *program = loader->program;
   Entry trial = {.kernel = kernel, .arrangement = arrangement};
   Job job = {.program = program, .entry = &trial, .is_loading = loader->request};
@@ -136,7 +136,8 @@ static void load_shader(Compilation *c, Loader *loader, const Node *main) {
     usual->members[i] = usual_giving(&interface->members[i]);
   const Signature *signature = add_entry(c, loader, main, usual);
   interface->is_tiled = signature->tiled;
-  for (const Parameter *own = signature->parameters; own < signature->parameters + signature->parameter_count; own++) {
+  for (const Parameter *own = signature->parameters; own < signature->parameters + signature->parameter_count;
+       own++) {
     Member *member = &interface->members[own->member - interface->members];
     member->is_reached = true;
     member->is_written |= own->is_written;
@@ -254,7 +255,8 @@ static Code *pack_code(const Job *job, Error *error) {
 Code *program_generate(const Program *program, uint32_t kernel, const Shape *shape, const char *dump_after,
                        Error *error) {
   Compilation c = {.types.outer = program->types};
-  Job job = {.program = program, .entry = program->entries.items[kernel], .shape = shape, .dump_after = dump_after};
+  Job job = {
+      .program = program, .entry = program->entries.items[kernel], .shape = shape, .dump_after = dump_after};
   Code *code = compilation_run(&c, compile_kernel, &job, error) ? pack_code(&job, error) : NULL;
   compilation_free(&c);
   return code;

@@ -1,5 +1,11 @@
 #include "model/interface.h"
 
+const char *member_expects(const Member *member) {
+  if (member->kind == MEMBER_ONE)
+    return takes_values(member) ? "a Lua value or a GpuAtomic" : "a GpuAtomic, since the shader writes it";
+  return takes_values(member) ? "a GpuVec or a list" : member->axes ? "a vec with a shape" : "a GpuVec";
+}
+
 GivenMember given_as_texels(const Type *texel) {
   Scalar scalar = 0;
   while (VECTOR_TYPES[scalar] != type_component(texel))

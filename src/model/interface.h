@@ -15,8 +15,8 @@ typedef struct InterfaceBlock InterfaceBlock;
 
 // A member of a block, or a storage image.
 typedef struct {
-  const char *name;             // as the shader writes it: "n", or "params.n"
-  const InterfaceBlock *block;  // NULL for an image
+  const char *name;            // as the shader writes it: "n", or "params.n"
+  const InterfaceBlock *block; // NULL for an image
   MemberKind kind;
   const Type *type, *element; // of the whole, and of one of its elements. An image has only the second.
   uint32_t count;             // of elements; 0 if that is open
@@ -65,7 +65,7 @@ typedef enum {
 
 typedef struct {
   uint8_t as;
-  bool is_aliased;                     // another member overlaps it, and one of the two is written
+  bool is_aliased;                        // another member overlaps it, and one of the two is written
   uint8_t texel_scalar, texel_components; // of an image's vec
 } GivenMember;
 
@@ -79,6 +79,13 @@ typedef struct {
 static inline size_t arrangement_size(const Interface *interface) {
   return offsetof(Arrangement, members) + interface->member_count * sizeof(GivenMember);
 }
+
+static inline bool takes_values(const Member *member) {
+  return member->kind < MEMBER_OPEN && !member->is_written;
+}
+
+// What it takes, in words.
+const char *member_expects(const Member *member);
 
 // How a member is taken to be given until a call says otherwise.
 GivenMember usual_giving(const Member *member);

@@ -13,10 +13,10 @@
   X(TOTAL_NESTING, 3000, "levels of nesting, through calls and definitions")                                 \
   X(OVERLOADS, 100, "overloads of one name")                                                                 \
   X(PARAMETERS, 128, "parameters")                                                                           \
-  X(MEMBERS, 512, "members in a shader's blocks") \
+  X(MEMBERS, 512, "members in a shader's blocks")                                                            \
   X(ARGUMENT_BYTES, 16384, "bytes of arguments")                                                             \
   X(TYPE_BYTES, 65536, "bytes in a type")                                                                    \
-  X(LOCAL_BYTES, 65536, "bytes of local variables")                                                          \
+  X(LOCAL_BYTES, 131072, "bytes of local variables")                                                         \
   X(CHECKS, 65535, "checks in a kernel")                                                                     \
   X(INLINED_OPERATIONS, 500000, "operations, with calls inlined")                                            \
   X(KERNELS, 200, "kernels in a source")                                                                     \

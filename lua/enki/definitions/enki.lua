@@ -30,6 +30,9 @@ local enki = {}
 ---@field fast_math? boolean true lets the driver reorder and approximate float arithmetic
 ---@field reproducible? boolean true makes float sums exact, and keeps pushes in the order of their cells
 
+---@class enki.ShaderOptions: enki.KernelOptions
+---@field constants? table<string|integer, number|boolean> specialization constants, by name or id
+
 ---@class enki.InitOptions
 ---@field device? "cpu"|"gpu"|string|integer a kind, part of a name, or a device's `index`
 ---@field memory_limit? number in bytes
@@ -88,6 +91,18 @@ function enki.kernels(source, options) end
 ---@param options? enki.KernelOptions
 ---@return enki.Kernel ...
 function enki.load(path, options) end
+
+--- Compiles a Vulkan GLSL compute shader, as it is.
+---@param source string
+---@param options? enki.ShaderOptions
+---@return enki.Shader
+function enki.shader(source, options) end
+
+--- `enki.shader`, for the source in a file.
+---@param path string
+---@param options? enki.ShaderOptions
+---@return enki.Shader
+function enki.load_shader(path, options) end
 
 --- Returns each struct that the source declares, in order, as an element type.
 ---@param source string
@@ -164,6 +179,34 @@ function Kernel:explain(space, ...) end
 ---@param ... any
 ---@return string
 function Kernel:glsl(space, ...) end
+
+--- How many workgroups: a number, or `{x, y, z}`.
+---@alias enki.Groups number|number[]
+
+---@class enki.Shader
+local Shader = {}
+
+--- Runs the workgroups. The arguments go by the names of members, blocks and images.
+---@param groups enki.Groups
+---@param arguments? table<string, any>
+function Shader:dispatch(groups, arguments) end
+
+--- `dispatch`, but raises `race` when two cells collide. Slow.
+---@param groups enki.Groups
+---@param arguments? table<string, any>
+function Shader:dispatch_debug(groups, arguments) end
+
+--- How each member would run in this call, and why one is not combined.
+---@param groups enki.Groups
+---@param arguments? table<string, any>
+---@return string
+function Shader:explain(groups, arguments) end
+
+--- The GLSL that this call would run.
+---@param groups enki.Groups
+---@param arguments? table<string, any>
+---@return string
+function Shader:glsl(groups, arguments) end
 
 ---@class enki.Space.class
 local spaces = {}

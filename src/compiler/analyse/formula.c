@@ -142,7 +142,8 @@ static uint16_t uniform_step(Writer *w, const Inst *inst, uint32_t component) {
     offset += type_part_offset(inst->operands[0]->type, (uint32_t)position);
   for (uint32_t i = 0; i < w->unit->signature->parameter_count; i++) {
     const Resource *resource = w->unit->resources.items[i];
-    if ((resource->received == inst || resource->memory->place == inst) && resource->parameter->mode == MODE_UNIFORM)
+    if ((resource->received == inst || resource->memory->place == inst) &&
+        resource->parameter->mode == MODE_UNIFORM)
       return add_step(w, (Step){.kind = STEP_INPUT,
                                 .input = INPUT_UNIFORM,
                                 .which = (uint8_t)i,

@@ -90,13 +90,13 @@ static void study_pushes(const Unit *unit, Resource *queue) {
 
 static void study_combining(Unit *unit, Resource *resource) {
   Parameter *parameter = resource->parameter;
-  parameter->obstacle = unit->signature->obstacle   ? unit->signature->obstacle
-                        : resource->uses.count == 0 ? "it is never used"
+  parameter->obstacle = unit->signature->obstacle         ? unit->signature->obstacle
+                        : resource->uses.count == 0       ? "it is never used"
                         : is_seen_plainly(unit, resource) ? "it overlaps another argument"
-                        : resource->obstructed      ? resource->obstructed->obstacle
-                        : resource->contains        ? format(unit->c, "contains at %s asks for its keys",
-                                                             position_place(unit->c, resource->contains->at))
-                                                    : NULL;
+                        : resource->obstructed            ? resource->obstructed->obstacle
+                        : resource->contains ? format(unit->c, "contains at %s asks for its keys",
+                                                      position_place(unit->c, resource->contains->at))
+                                             : NULL;
   parameter->gatherable.is_complete &= !resource->contains;
   if (parameter->mode == MODE_APPEND)
     study_pushes(unit, resource);
@@ -143,8 +143,8 @@ static uint32_t wide_cells(const Signature *signature) {
   return width * largest <= WIDEST_BYTES ? (uint32_t)width : 1;
 }
 
-// A uniform's place holds its value, or in a kernel an atomic's address. Any other holds an address, a length and any
-// sides.
+// A uniform's place holds its value, or in a kernel an atomic's address. Any other holds an address, a length
+// and any sides.
 static void lay_out_arguments(Unit *unit) {
   enum { ADDRESS = 8, PRINT_BYTES = ADDRESS + 4 };
   Signature *signature = unit->signature;

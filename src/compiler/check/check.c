@@ -95,7 +95,8 @@ const Routine *check_kernel(Compilation *c, Declarations *declarations, const No
   if (kernel->dimensions.count)
     fix_tile(checker, kernel, routine->tile);
   if (declarations->is_shader)
-    memcpy(routine->tile, memcpy(checker->tile, declarations->tile, sizeof checker->tile), sizeof routine->tile);
+    memcpy(routine->tile, memcpy(checker->tile, declarations->tile, sizeof checker->tile),
+           sizeof routine->tile);
   for (uint32_t i = 0; i < parameter_count(kernel); i++) {
     const Node *declarator = child(kernel, FIRST_PARAMETER + i);
     Formal formal = check_formal(checker, declarator, true);

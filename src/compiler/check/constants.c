@@ -25,9 +25,10 @@ static const Constant *given_value(Compilation *c, const Specialization *given, 
   double real = given->type == TYPE_DOUBLE ? given->value.real : 0;
   if (given->type == TYPE_DOUBLE && type_is_integer(type) && real == floor(real) && fabs(real) < 0x1p63)
     value = constant_convert(c, value, TYPE_INT64);
-  bool fits = type_is_integer(type) ? value->type == TYPE_INT64 &&
-                                          (type == TYPE_UINT64 || type_holds(type, constant_exact(value)))
-                                    : type->shape == SHAPE_SCALAR && (type == TYPE_BOOL) == (given->type == TYPE_BOOL);
+  bool fits =
+      type_is_integer(type)
+          ? value->type == TYPE_INT64 && (type == TYPE_UINT64 || type_holds(type, constant_exact(value)))
+          : type->shape == SHAPE_SCALAR && (type == TYPE_BOOL) == (given->type == TYPE_BOOL);
   if (!fits || (type->number == NUMBER_FLOAT && isfinite(real) && isinf(number_rounded(type, real))))
     fail_as(c, ERROR_ARGUMENT, (Position){0}, NULL, "the value for the constant %s does not fit its type, %s",
             key_of(c, given), type->name);
@@ -113,6 +114,7 @@ void specialize(Checker *checker, const Node *main, const SourceRequest *request
     int64_t id = layout_number(checker, main->layout, format(c, "%s_id", SIDES[axis]), -1);
     of_side[axis] = id < 0 ? NULL : slot_for(&slots, id, SIDES[axis]);
   }
+  checker->declarations->is_specialized = slots.all.length > 0;
   for (uint32_t i = 0; i < request->specialization_count; i++)
     give(&slots, &request->specializations[i]);
   for (uint32_t i = 0; i < tops->count; i++) {

@@ -56,7 +56,8 @@ static TopLevel *add_top_level(Compilation *c, Declarations *declarations, const
   return top;
 }
 
-static TopLevel *add_value(Compilation *c, Declarations *declarations, const Node *node, const char *written) {
+static TopLevel *add_value(Compilation *c, Declarations *declarations, const Node *node,
+                           const char *written) {
   TopName *name = add_name(c, declarations, written);
   if (name->value)
     refuse_second_declaration(c, node);
@@ -99,7 +100,9 @@ static void add_block(Compilation *c, Declarations *declarations, const Node *bl
 
 static void add_function(Compilation *c, Declarations *declarations, const Node *node) {
   TopName *name = add_name(c, declarations, node->name);
-  if (node->kind == NODE_KERNEL) {
+  if (node->qualifiers & QUALIFIER_INTRINSIC) {
+    name->is_intrinsic = true;
+  } else if (node->kind == NODE_KERNEL) {
     if (name->is_kernel)
       refuse_second_declaration(c, node);
     name->is_kernel = true;

@@ -43,6 +43,16 @@ Expr *glsl_binary(Checker *checker, Position at, Operator op, Expr *left, Expr *
   return narrowed(c, binary_expr(checker, at, op, left, right), scalar);
 }
 
+// Code that the constants rule out may have a constant index that is bad, so that is left to the usual check.
+Expr *glsl_index(Checker *checker, const Expr *base, Expr *index) {
+  if (!checker->declarations->is_specialized || !index->constant || !type_is_integer(index->type) ||
+      !base->type)
+    return index;
+  ExactInteger position = constant_exact(index->constant);
+  bool is_good = position >= 0 && position < base->type->count;
+  return is_good ? index : new_expr(checker->c, EXPR_CONVERT, index->at, index->type, index, NULL);
+}
+
 Expr *glsl_result(Compilation *c, Expr *expr) {
   if (expr->kind != EXPR_BINARY || !operator_compares(expr->op) || !is_numeric(expr->operands.items[0]->type))
     return firm(expr);

@@ -79,7 +79,7 @@ static Expr *check_binary(Checker *checker, const Node *node) {
   if (can_skip && prunes(checker, left) && left->constant->number.integer == (node->op == OPERATOR_OR))
     return left;
   return (is_in_shader(checker) ? glsl_binary : binary_expr)(checker, node->at, node->op, left,
-                                                            check_value(checker, child(node, 1)));
+                                                             check_value(checker, child(node, 1)));
 }
 
 static Expr *check_comma(Checker *checker, const Node *node) {
@@ -145,7 +145,8 @@ static Expr *check_index(Checker *checker, const Node *node) {
                            name),
          "only a grid's index can have a comma");
   }
-  return index_of(c, node->at, base, check_value(checker, index));
+  Expr *position = check_value(checker, index);
+  return index_of(c, node->at, base, is_in_shader(checker) ? glsl_index(checker, base, position) : position);
 }
 
 static Expr *check_field(Checker *checker, const Node *node) {
@@ -206,6 +207,8 @@ static _Noreturn void refuse_function_name(Checker *checker, const Node *node) {
   if (name->is_kernel)
     fail(c, node->at, "move the shared code to a function", "'%s' is a kernel, and only Lua can run one",
          node->name);
+  if (name->is_intrinsic)
+    fail(c, node->at, NULL, "enki has no SPIR-V intrinsics, and '%s' is one", node->name);
   refuse_if_unsupported(checker, node);
 
   Suggestion *suggestion = NEW(c, Suggestion);
@@ -261,7 +264,8 @@ static Expr *check_literal(Checker *checker, const Node *node) {
 }
 
 static Expr *check_unary(Checker *checker, const Node *node) {
-  return (is_in_shader(checker) ? glsl_unary : unary_expr)(checker->c, node->at, node->op, check_value(checker, child(node, 0)));
+  return (is_in_shader(checker) ? glsl_unary : unary_expr)(checker->c, node->at, node->op,
+                                                           check_value(checker, child(node, 0)));
 }
 
 Expr *check_expression(Checker *checker, const Node *node) {

@@ -9,14 +9,21 @@ static const Type *texel_of_format(const char *name, const Type *seen, bool *is_
     const char *ending;
     Scalar stored, seen;
   } ENDINGS[] = {
-      {"32f", SCALAR_FLOAT, SCALAR_FLOAT},   {"16f", SCALAR_HALF, SCALAR_FLOAT},
-      {"16", SCALAR_UINT16, SCALAR_FLOAT},   {"8", SCALAR_UINT8, SCALAR_FLOAT},
-      {"16_snorm", SCALAR_INT16, SCALAR_FLOAT}, {"8_snorm", SCALAR_INT8, SCALAR_FLOAT},
-      {"32i", SCALAR_INT, SCALAR_INT},       {"16i", SCALAR_INT16, SCALAR_INT},
-      {"8i", SCALAR_INT8, SCALAR_INT},       {"32ui", SCALAR_UINT, SCALAR_UINT},
-      {"16ui", SCALAR_UINT16, SCALAR_UINT},  {"8ui", SCALAR_UINT8, SCALAR_UINT},
+      {"32f", SCALAR_FLOAT, SCALAR_FLOAT},
+      {"16f", SCALAR_HALF, SCALAR_FLOAT},
+      {"16", SCALAR_UINT16, SCALAR_FLOAT},
+      {"8", SCALAR_UINT8, SCALAR_FLOAT},
+      {"16_snorm", SCALAR_INT16, SCALAR_FLOAT},
+      {"8_snorm", SCALAR_INT8, SCALAR_FLOAT},
+      {"32i", SCALAR_INT, SCALAR_INT},
+      {"16i", SCALAR_INT16, SCALAR_INT},
+      {"8i", SCALAR_INT8, SCALAR_INT},
+      {"32ui", SCALAR_UINT, SCALAR_UINT},
+      {"16ui", SCALAR_UINT16, SCALAR_UINT},
+      {"8ui", SCALAR_UINT8, SCALAR_UINT},
       // No vec packs its components, so these are held unpacked.
-      {"11f_g11f_b10f", SCALAR_FLOAT, SCALAR_FLOAT}, {"10_a2", SCALAR_FLOAT, SCALAR_FLOAT},
+      {"11f_g11f_b10f", SCALAR_FLOAT, SCALAR_FLOAT},
+      {"10_a2", SCALAR_FLOAT, SCALAR_FLOAT},
       {"10_a2ui", SCALAR_UINT, SCALAR_UINT},
   };
   size_t letters = strspn(name, "rgba");
@@ -59,8 +66,8 @@ static Expr *image_argument(Checker *checker, const Node *node, ImageType *type)
 // As one scalar, which is how an atomic sees it.
 static Expr *texel_expr(Checker *checker, const Node *node, Expr *image, const ImageType *type) {
   Compilation *c = checker->c;
-  Expr *position = convert_implicitly(c, check_value(checker, child(node, 1)), type_vector(TYPE_INT, type->axes),
-                                      " for a texel's position");
+  Expr *position = convert_implicitly(c, check_value(checker, child(node, 1)),
+                                      type_vector(TYPE_INT, type->axes), " for a texel's position");
   Expr *texel = new_expr(c, EXPR_TEXEL, node->at, type->scalar, image, position);
   texel->root = image->root;
   return texel;
@@ -91,8 +98,8 @@ Expr *image_function(Checker *checker, const Node *node) {
   Expr *image = image_argument(checker, node, &type);
   check_argument_count(c, node, node->children.count, count);
   if (count == 1)
-    return new_expr(c, type.sides > 1 ? EXPR_SIDES : EXPR_LENGTH, node->at, type_vector(TYPE_INT, type.sides), image,
-                    NULL);
+    return new_expr(c, type.sides > 1 ? EXPR_SIDES : EXPR_LENGTH, node->at, type_vector(TYPE_INT, type.sides),
+                    image, NULL);
   Expr *texel = texel_expr(checker, node, image, &type);
   const Type *seen = type_vector(type.scalar, 4);
   if (count == 2)

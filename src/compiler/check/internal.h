@@ -51,7 +51,7 @@ typedef struct {
   TopLevel *value; // a struct or a variable
   TopLevels overloads, prototypes;
   const Type *used; // from the request
-  bool is_kernel;
+  bool is_kernel, is_intrinsic;
 } TopName;
 
 struct Declarations {
@@ -59,7 +59,8 @@ struct Declarations {
   TopLevels in_order; // with no prototypes
   TopLevels members;  // of a shader's blocks, and its storage images
   bool is_shader;
-  uint32_t tile[3];   // the last that a kernel fixed
+  bool is_specialized; // it has specialization constants, whose values shaderc does not look at
+  uint32_t tile[3];    // the last that a kernel fixed
   uint64_t operations;
 };
 
@@ -422,8 +423,8 @@ Expr *check_assert(Checker *checker, const Node *node);
 
 Expr *atomic_method(Checker *checker, const Node *node, Expr *object);
 
-// As in `atomicAdd(bins[i], 1)`. NULL if the name is no such function's. `object`, unless it is NULL, stands for the
-// first argument.
+// As in `atomicAdd(bins[i], 1)`. NULL if the name is no such function's. `object`, unless it is NULL, stands
+// for the first argument.
 Expr *atomic_function(Checker *checker, const Node *node, Expr *object);
 
 // expression.c

@@ -31,9 +31,9 @@ Symbol *check_uniform(Checker *checker, const TopLevel *top) {
   symbol->member = top->member;
   symbol->is_coherent = qualifiers & QUALIFIER_COHERENT;
   symbol->is_volatile = qualifiers & QUALIFIER_VOLATILE;
-  symbol->why_read_only = qualifiers & QUALIFIER_READONLY        ? "it is declared readonly"
+  symbol->why_read_only = qualifiers & QUALIFIER_READONLY           ? "it is declared readonly"
                           : block && qualifiers >> ROLE_UNIFORM & 1 ? "it is in a uniform block"
-                                                                 : NULL;
+                                                                    : NULL;
   ImageType image;
   if (block) {
     symbol->type = member_type(checker, node, is_last_member(top));
@@ -43,7 +43,8 @@ Symbol *check_uniform(Checker *checker, const TopLevel *top) {
     fail(c, node->at, "put it in a uniform block, or in one with layout(push_constant)",
          "Vulkan has no uniform outside a block, but for an image");
   } else if (node->dimensions.count) {
-    fail(c, node->at, "give each its own binding", "enki has no arrays of images, and '%s' is one", node->name);
+    fail(c, node->at, "give each its own binding", "enki has no arrays of images, and '%s' is one",
+         node->name);
   } else {
     symbol->type = image_reference(c, &image);
     symbol->is_image = true;
@@ -71,10 +72,12 @@ static int last_of(const Node *layout, const char *const *words, int otherwise) 
 }
 
 static Packing packing_of(Checker *checker, const Node *block, const Node *member) {
-  static const char *const RULES[] = {[RULE_STD140] = "std140", [RULE_STD430] = "std430", [RULE_SCALAR] = "scalar", NULL};
+  static const char *const RULES[] = {
+      [RULE_STD140] = "std140", [RULE_STD430] = "std430", [RULE_SCALAR] = "scalar", NULL};
   static const char *const ORDERS[] = {"column_major", "row_major", NULL};
   bool is_padded = block->qualifiers >> ROLE_UNIFORM & 1 && !layout_item(block->layout, "push_constant");
-  int64_t alignment = layout_number(checker, member->layout, "align", layout_number(checker, block->layout, "align", 1));
+  int64_t alignment =
+      layout_number(checker, member->layout, "align", layout_number(checker, block->layout, "align", 1));
   return (Packing){.rule = last_of(block->layout, RULES, is_padded ? RULE_STD140 : RULE_STD430),
                    .is_row_major = last_of(member->layout, ORDERS, last_of(block->layout, ORDERS, 0)),
                    .offset = layout_number(checker, member->layout, "offset", -1),
@@ -89,8 +92,9 @@ static InterfaceBlock *start_block(Checker *checker, Interface *interface, const
                             .instance = node->instance ? node->instance->name : NULL,
                             .first = first->member,
                             .count = node->children.count,
-                            .binding = binding < 0 ? -(int64_t)interface->block_count
-                                                   : layout_number(checker, node->layout, "set", 0) << 31 | binding,
+                            .binding = binding < 0
+                                           ? -(int64_t)interface->block_count
+                                           : layout_number(checker, node->layout, "set", 0) << 31 | binding,
                             .is_uniform = node->qualifiers >> ROLE_UNIFORM & 1};
   return block;
 }
@@ -101,7 +105,8 @@ typedef struct {
 } Claim;
 
 // The shader's own names come first, then those of its blocks, and last the bare names of instances' members.
-static void claim_name(Compilation *c, Interface *interface, const char *name, Meaning meaning, int priority) {
+static void claim_name(Compilation *c, Interface *interface, const char *name, Meaning meaning,
+                       int priority) {
   Claim **known = (Claim **)slot_of(c, &interface->meanings, name, strlen(name));
   if (!*known) {
     *known = NEW(c, Claim);
@@ -110,21 +115,24 @@ static void claim_name(Compilation *c, Interface *interface, const char *name, M
   }
   Meaning *first = &(*known)->meaning;
   if ((*known)->priority == priority && !first->problem)
-    first->problem = meaning.member ? format(c, "%s or %s", first->member->name, meaning.member->name)
-                                    : "several blocks";
+    first->problem =
+        meaning.member ? format(c, "%s or %s", first->member->name, meaning.member->name) : "several blocks";
 }
 
 static void claim_names(Compilation *c, Interface *interface) {
   for (int priority = 0; priority < 3; priority++) {
-    for (const InterfaceBlock *block = interface->blocks; block < interface->blocks + interface->block_count; block++) {
+    for (const InterfaceBlock *block = interface->blocks; block < interface->blocks + interface->block_count;
+         block++) {
       const char *name = priority == 0 ? block->instance : priority == 1 ? block->name : NULL;
       if (name)
         claim_name(c, interface, name, (Meaning){.block = block}, priority);
     }
-    for (const Member *member = interface->members; member < interface->members + interface->member_count; member++) {
+    for (const Member *member = interface->members; member < interface->members + interface->member_count;
+         member++) {
       const char *dot = strchr(member->name, '.');
       if (priority == 0 || (priority == 2 && dot))
-        claim_name(c, interface, priority == 0 ? member->name : dot + 1, (Meaning){.member = member}, priority);
+        claim_name(c, interface, priority == 0 ? member->name : dot + 1, (Meaning){.member = member},
+                   priority);
     }
   }
 }
@@ -146,12 +154,14 @@ Interface *describe_interface(Checker *checker, TypeTable *types) {
       describe_image(checker, top->node, member);
       continue;
     }
-    member->block = top->node == child(top->block, 0) ? start_block(checker, interface, top) : member[-1].block;
+    member->block =
+        top->node == child(top->block, 0) ? start_block(checker, interface, top) : member[-1].block;
     member->type = member_type(checker, top->node, is_last_member(top));
     packings[i] = packing_of(checker, top->block, top->node);
   }
   // The checker has finished, so `types` may grow.
-  for (InterfaceBlock *block = interface->blocks; block < interface->blocks + interface->block_count; block++) {
+  for (InterfaceBlock *block = interface->blocks; block < interface->blocks + interface->block_count;
+       block++) {
     uint32_t alignment = 1;
     for (uint32_t i = block->first; i < block->first + block->count; i++) {
       Member *member = &interface->members[i];

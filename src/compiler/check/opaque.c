@@ -27,7 +27,8 @@ const Type *image_reference(Compilation *c, const ImageType *image) {
 }
 
 bool is_image(const Expr *expr, ImageType *image) {
-  return expr->kind == EXPR_SYMBOL && expr->symbol->is_image && read_image_type(expr->type->element->name, image);
+  return expr->kind == EXPR_SYMBOL && expr->symbol->is_image &&
+         read_image_type(expr->type->element->name, image);
 }
 
 static bool starts_with(const char *name, const char *start) {
@@ -72,6 +73,6 @@ void refuse_if_unsupported(Checker *checker, const Node *node) {
 void refuse_references(Compilation *c, Position at, const Type *type) {
   type = type_innermost(type, NULL);
   if (type->fields && strcmp(type->fields->name, REFERENCE_FIELD) == 0)
-    fail(c, at, "declare it as a buffer block with a binding", "enki has no buffer references, and '%s' is one",
-         type->name);
+    fail(c, at, "declare it as a buffer block with a binding",
+         "enki has no buffer references, and '%s' is one", type->name);
 }

@@ -52,5 +52,7 @@ Expr *glsl_literal(Compilation *c, const Node *node);
 Expr *glsl_unary(Compilation *c, Position at, Operator op, Expr *value);
 Expr *glsl_binary(Checker *checker, Position at, Operator op, Expr *left, Expr *right);
 
+Expr *glsl_index(Checker *checker, const Expr *base, Expr *index);
+
 // Of any other expression, once it is made.
 Expr *glsl_result(Compilation *c, Expr *expr);

@@ -27,9 +27,9 @@ typedef struct {
   Position at;
   const Type *type; // for `T xs[]` and `T m[K]`, an array of T with a count of 0; for a queue, its item's
   const Type *key_type;
-  uint8_t axes; // of a grid, whose type is that of `T xs[]`; or 0
-  Role role;    // of a parameter; `in` if a helper's has none
-  Mode mode;    // of a parameter; a helper's plain ones are MODE_CELL_IN and MODE_CELL_OUT
+  uint8_t axes;    // of a grid, whose type is that of `T xs[]`; or 0
+  Role role;       // of a parameter; `in` if a helper's has none
+  Mode mode;       // of a parameter; a helper's plain ones are MODE_CELL_IN and MODE_CELL_OUT
   uint32_t member; // its number in the Interface
   bool is_atomic, is_precise;
   bool is_image, is_coherent, is_volatile; // in a shader
@@ -93,7 +93,7 @@ typedef enum {
   EXPR_TEXEL,   // image, position: a place, whose type is the image's scalar whatever it holds
   EXPR_IMAGE_LOAD,  // texel
   EXPR_IMAGE_STORE, // texel, value
-  EXPR_CONVERT, // value, of the same shape
+  EXPR_CONVERT,     // value, of the same shape
   // Arguments... For an array or a struct they have the types of its parts. For the others they are as GLSL's
   // constructors take them, of any scalar type.
   EXPR_CONSTRUCT,

@@ -22,6 +22,9 @@ void refuse_type_name(Checker *checker, const Node *node) {
 uint32_t check_extent(Checker *checker, const Node *node, const char *what) {
   const char *problem = format(checker->c, "%s must be a constant integer above 0", what);
   ExactInteger size = check_integer(checker, node, problem);
+  // Some values of the constants leave an array with nothing to hold, but every type takes some room.
+  if (size == 0 && checker->declarations->is_specialized)
+    return 1;
   if (size < 1)
     fail(checker->c, node->at, NULL, "%s", problem);
   return (uint32_t)smaller((uint64_t)size, UINT32_MAX);
@@ -75,8 +78,9 @@ const Type *check_written_type(Checker *checker, const Node *node, const NodeLis
 }
 
 const Type *check_unbounded_type(Checker *checker, const Node *declarator, uint32_t skipped) {
-  return sized_type(checker, child(declarator, 0),
-                    (Sizing){.dimensions = &declarator->dimensions, .skipped = skipped, .is_unbounded = true});
+  return sized_type(
+      checker, child(declarator, 0),
+      (Sizing){.dimensions = &declarator->dimensions, .skipped = skipped, .is_unbounded = true});
 }
 
 const Type *check_struct(Checker *checker, const Node *node) {

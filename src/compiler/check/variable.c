@@ -79,7 +79,8 @@ Symbol *declare_parameter(Checker *checker, const Node *declarator, const Formal
   symbol->type = formal->type;
   symbol->key_type = formal->key_type;
   symbol->axes = declarator->axes;
-  symbol->is_image = checker->declarations->is_shader && read_image_type(child(declarator, 0)->name, &(ImageType){0});
+  symbol->is_image =
+      checker->declarations->is_shader && read_image_type(child(declarator, 0)->name, &(ImageType){0});
   symbol->role = formal->role;
   symbol->mode = formal->mode;
   symbol->is_per_cell = is_of_kernel && mode_is_per_cell(formal->mode);

@@ -4,8 +4,9 @@
 #include "compiler/front/parser.h"
 #include "compiler/front/preprocess.h"
 
-static const char NOT_A_SHADER[] = "compile a shader as it is with enki.shader or enki.load_shader; a kernel is "
-                                   "written `kernel void name(in float x, out float y) { ... }`";
+static const char NOT_A_SHADER[] =
+    "compile a shader as it is with enki.shader or enki.load_shader; a kernel is "
+    "written `kernel void name(in float x, out float y) { ... }`";
 
 static NodeList parse_tile(Parser *p) {
   NodeList sides = {0};

@@ -20,7 +20,8 @@ static void refuse_other_stages(const Parser *p) {
   static const struct {
     const char *stage, *names[6];
   } SIGNS[] = {
-      {"ray tracing", {"gl_LaunchIDEXT", "rayPayloadEXT", "rayPayloadInEXT", "hitAttributeEXT", "callableDataInEXT"}},
+      {"ray tracing",
+       {"gl_LaunchIDEXT", "rayPayloadEXT", "rayPayloadInEXT", "hitAttributeEXT", "callableDataInEXT"}},
       {"mesh", {"SetMeshOutputsEXT", "gl_MeshVerticesEXT", "gl_MeshVerticesNV"}},
       {"task", {"EmitMeshTasksEXT", "gl_TaskCountNV"}},
       {"geometry", {"EmitVertex", "EndPrimitive"}},
@@ -36,8 +37,9 @@ static void refuse_other_stages(const Parser *p) {
 
 // Such a type is refused where it is used, for which its name is enough.
 static TokenList without_type_arguments(TokenList tokens) {
-  static const char *const TEMPLATES[] = {"coopmat",   "fcoopmatNV",     "icoopmatNV",   "ucoopmatNV", "coopvecNV",
-                                          "tensorARM", "tensorLayoutNV", "tensorViewNV", NULL};
+  static const char *const TEMPLATES[] = {"coopmat",        "fcoopmatNV",   "icoopmatNV",
+                                          "ucoopmatNV",     "coopvecNV",    "tensorARM",
+                                          "tensorLayoutNV", "tensorViewNV", NULL};
   uint32_t kept = 0;
   for (uint32_t i = 0, open = 0; i < tokens.count; i++) {
     const Token *token = &tokens.items[i];
@@ -87,7 +89,8 @@ static void declare_reference(Reader *r, const Token *name) {
   address->name = TYPE_UINT64->name;
   field->name = REFERENCE_FIELD;
   add_child(p, add_child(p, field, add_child(p, address, NULL)), NULL);
-  Node *type = add_child(p, named_node(p, NODE_TYPE, name), add_child(p, named_node(p, NODE_STRUCT, name), field));
+  Node *type =
+      add_child(p, named_node(p, NODE_TYPE, name), add_child(p, named_node(p, NODE_STRUCT, name), field));
   add_declaration(r, *known = add_child(p, new_node(p, NODE_DECLARATION, name->at), type));
 }
 
@@ -133,23 +136,25 @@ static void parse_function_body(Reader *r, Node *function) {
   add_declaration(r, function);
 }
 
-// `spirv_instruction(...)` and its kin qualify a prototype, which is refused if it is called: it has no body.
-static void skip_intrinsic(Parser *p) {
+static bool accept_intrinsic(Parser *p) {
   if (strncmp(p->token->text, "spirv_", strlen("spirv_")) != 0 || !token_is(peek(p, 1), "("))
-    return;
-  while (p->token->kind != TOKEN_END && !token_is(advance(p), ")")) {
-  }
+    return false;
+  while (p->token->kind != TOKEN_END && !accept_token(p, ")"))
+    advance(p);
+  return true;
 }
 
 static void parse_global(Reader *r) {
   Parser *p = r->p;
   if (looks_at(p, "kernel") && (token_is(peek(p, 1), "void") || token_is(peek(p, 1), "tile")))
     fail(p->c, p->token->at, "compile it with enki.kernel", "this is one of enki's kernels, not a shader");
-  skip_intrinsic(p);
+  bool is_intrinsic = accept_intrinsic(p);
   Qualifiers qualifiers = parse_qualifiers(p);
+  qualifiers.bits |= is_intrinsic ? QUALIFIER_INTRINSIC : 0;
   uint16_t bits = qualifiers.bits;
   if (bits && accept_token(p, ";")) {
-    add_layout(p, bits & STORAGES ? r->defaults[(bits & QUALIFIER_BUFFER) != 0] : r->workgroup, qualifiers.layout);
+    add_layout(p, bits & STORAGES ? r->defaults[(bits & QUALIFIER_BUFFER) != 0] : r->workgroup,
+               qualifiers.layout);
     return;
   }
   if (bits & STAGE_VARIABLES)

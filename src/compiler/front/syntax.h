@@ -74,6 +74,7 @@ enum {
   QUALIFIER_READONLY = 16 << ROLE_COUNT,
   QUALIFIER_COHERENT = 32 << ROLE_COUNT,
   QUALIFIER_VOLATILE = 64 << ROLE_COUNT,
+  QUALIFIER_INTRINSIC = 128 << ROLE_COUNT, // `spirv_instruction(...)` and its kin
 };
 
 // What an attribute such as [[unroll]] asks of a loop, or [[flatten]] of a branch.
@@ -94,7 +95,7 @@ struct Node {
   Position at; // of its name or its operator, and otherwise of its first token
   const char *name;
   NodeList children;
-  NodeList dimensions; // outermost first, with NULL for `[]`
+  NodeList dimensions;           // outermost first, with NULL for `[]`
   const Node *layout, *instance; // or NULL. The second is a NODE_NAME, with any dimensions.
   union {
     uint64_t integer;

@@ -87,8 +87,9 @@ Resource *add_resource(Unit *unit, Position at, Parameter parameter) {
   signature->parameter_count++;
   *resource->parameter = parameter;
   bool has_elements = mode_is_per_cell(parameter.mode) || mode_is_array(parameter.mode) || parameter.key_type;
-  resource->memory = new_variable(unit, parameter.mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE,
-                                  parameter.name, has_elements ? array_of(unit->c, parameter.type, 0) : parameter.type);
+  resource->memory =
+      new_variable(unit, parameter.mode == MODE_UNIFORM ? STORAGE_ARGUMENTS : STORAGE_RESOURCE,
+                   parameter.name, has_elements ? array_of(unit->c, parameter.type, 0) : parameter.type);
   resource->memory->resource = resource;
   resource->length = length_inst(unit, resource, 0);
   for (uint32_t axis = 0; axis < parameter.axes; axis++)

@@ -40,7 +40,7 @@ typedef struct Update Update;
   X(PUSH, EFFECT, 2)    /* queue, item; for try_push, whether it was kept */                                 \
   X(CONTAINS, READ, 2)                                                                                       \
   X(SYNCHRONIZE, EFFECT, 0)                                                                                  \
-  X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not, unless NULL */                                  \
+  X(CHECK, EFFECT, 2)  /* index, length: whether it fits; .fault if not, unless NULL */                      \
   X(ASSERT, EFFECT, 1) /* .fault unless it holds */                                                          \
   X(PRINT, EFFECT, -1) /* the text of .fault is its format */                                                \
   X(CALL, EFFECT, -1)                                                                                        \
@@ -105,7 +105,8 @@ typedef LIST(Inst *) InstList;
 typedef LIST(Variable *) VariableList;
 typedef LIST(Function *) FunctionList;
 
-// One index on the way to a leaf's scalar: how many values it has, or 0 for any number, and the bytes between two.
+// One index on the way to a leaf's scalar: how many values it has, or 0 for any number, and the bytes between
+// two.
 typedef struct {
   uint32_t count, stride;
 } Spacing;
@@ -287,7 +288,7 @@ typedef struct {
   bool has_spare_shared;
   bool reads_aliases;   // a shader has plain accesses to memory that another of its members shares
   bool indexes_by_cell; // a shader has some access at the cell's index that is not prefetched
-  const Inst *spin; // the first loop that spins
+  const Inst *spin;     // the first loop that spins
 
   LIST(Site) sites;
   Function *hooks[HOOK_COUNT];

@@ -237,7 +237,8 @@ static Function *lower_update(Lowering *l, const Expr *expr, Inst **operands) {
 static Inst *lower_atomic(Lowering *l, const Expr *expr) {
   Inst **operands = lower_operands(l, expr, 1);
   if (operands[0]->type != expr->operands.items[0]->type)
-    fail(l->unit->c, expr->at, NULL, "an atomic needs an image of one 32-bit number, such as r32ui, and not of %s",
+    fail(l->unit->c, expr->at, NULL,
+         "an atomic needs an image of one 32-bit number, such as r32ui, and not of %s",
          operands[0]->type->name);
   Function *update = expr->update ? lower_update(l, expr, operands) : NULL;
   Inst *atomic = build(&l->scope.b, OP_ATOMIC, expr->type, expr->operands.count, operands);

@@ -9,8 +9,9 @@ static Inst *side_of(const Resource *grid, uint32_t axis) {
 static Inst *checked(Builder *b, const Expr *expr, const Resource *grid, uint32_t axis, Inst *index) {
   static const char *const SIDES[] = {"width", "height", "depth"};
   Inst *fits = build(b, OP_CHECK, TYPE_BOOL, INSTS(index, side_of(grid, axis)));
-  const char *text = format(b->unit->c, "%c = " SHOW_INDEX " is outside '%s', of %s " SHOW_LENGTH ", in cell " SHOW_CELL,
-                            'x' + axis, grid->parameter->name, SIDES[axis]);
+  const char *text =
+      format(b->unit->c, "%c = " SHOW_INDEX " is outside '%s', of %s " SHOW_LENGTH ", in cell " SHOW_CELL,
+             'x' + axis, grid->parameter->name, SIDES[axis]);
   fits->fault = expr->kind == EXPR_TEXEL ? NULL : new_fault(b->unit, ERROR_BOUNDS, b->at, text, NULL);
   return fits;
 }

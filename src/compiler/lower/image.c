@@ -34,7 +34,8 @@ void lower_image_store(Lowering *l, Inst *texel, Inst *seen) {
   for (uint32_t i = 0; i < type_components(texel->type); i++) {
     Inst *part = build_extract(b, seen, i);
     if (scale > 0) {
-      Inst *clamped = with_real(b, "max", with_real(b, "min", part, 1), held->number == NUMBER_SIGNED ? -1 : 0);
+      Inst *clamped =
+          with_real(b, "max", with_real(b, "min", part, 1), held->number == NUMBER_SIGNED ? -1 : 0);
       part = build_select(b, build_binary(b, OPERATOR_EQUAL, part, part), clamped, build_zero(b, TYPE_FLOAT));
       part = build_binary(b, OPERATOR_MULTIPLY, part, build_real(b, TYPE_FLOAT, scale));
       part = build_builtin(b, "roundEven", TYPE_FLOAT, 1, &part);

@@ -37,11 +37,12 @@ void lower_kernel(Unit *unit, const Routine *kernel) {
   *l = (Lowering){.unit = unit, .lower_body = lower_body, .lower_value = lower_value};
   unit->at = kernel->at;
   Signature *signature = unit->signature = NEW(unit->c, Signature);
-  *signature = (Signature){
-      .name = unit->interface ? unit->interface->name : kernel->name,
-      .parameters = NEW_ARRAY(unit->c, Parameter, unit->interface ? MAX_PARAMETERS : kernel->parameters.count),
-      .is_shader = unit->interface,
-      .is_reproducible = unit->options->reproducible};
+  *signature =
+      (Signature){.name = unit->interface ? unit->interface->name : kernel->name,
+                  .parameters = NEW_ARRAY(unit->c, Parameter,
+                                          unit->interface ? MAX_PARAMETERS : kernel->parameters.count),
+                  .is_shader = unit->interface,
+                  .is_reproducible = unit->options->reproducible};
   memcpy(signature->tile, kernel->tile, sizeof signature->tile);
 
   l->restart = new_function(unit, "restart", NULL);

@@ -13,9 +13,10 @@ Inst *make_member(Lowering *l, const Symbol *symbol) {
   const Member *member = &unit->interface->members[symbol->member];
   GivenMember given = unit->arrangement->members[symbol->member];
   Role role = role_of(symbol, given);
-  const Type *type = member->kind == MEMBER_IMAGE ? type_vector(VECTOR_TYPES[given.texel_scalar], given.texel_components)
-                     : role == ROLE_UNIFORM       ? member->type
-                                                  : member->element;
+  const Type *type = member->kind == MEMBER_IMAGE
+                         ? type_vector(VECTOR_TYPES[given.texel_scalar], given.texel_components)
+                     : role == ROLE_UNIFORM ? member->type
+                                            : member->element;
   Resource *resource = add_resource(unit, symbol->at,
                                     (Parameter){.name = member->name,
                                                 .role = role,

@@ -18,7 +18,8 @@ static MemoryUse use_of(const Unit *unit, const Variable *root) {
     return root->use;
   if (mode_only_reads(root->resource->parameter->mode))
     return MEMORY_READONLY;
-  bool is_exchanged = unit->orders_memory || root->resource->is_coherent || (unit->signature->whole_tiles && root->resource->is_read);
+  bool is_exchanged = unit->orders_memory || root->resource->is_coherent ||
+                      (unit->signature->whole_tiles && root->resource->is_read);
   return is_exchanged ? MEMORY_COHERENT : MEMORY_PLAIN;
 }
 
@@ -36,13 +37,16 @@ static uint32_t alignment_of(const Unit *unit, const Inst *place) {
   if (place->kind != OP_PART) {
     const Variable *root = root_of(place);
     const Resource *resource = root->resource;
-    return (resource ? !resource->parameter->key_type && shape_of(unit, resource)->aligned : root->is_aligned) ? 16 : 1;
+    return (resource ? !resource->parameter->key_type && shape_of(unit, resource)->aligned : root->is_aligned)
+               ? 16
+               : 1;
   }
   const Inst *whole = place->operands[0];
   int64_t position;
   bool is_known = whole->type->count > 0 && is_integer_constant(place->operands[1], &position);
   return aligned_after(alignment_of(unit, whole),
-                       is_known ? type_part_offset(stored_type(whole), (uint32_t)position) : stored_type(place)->size);
+                       is_known ? type_part_offset(stored_type(whole), (uint32_t)position)
+                                : stored_type(place)->size);
 }
 
 static Access part_of(Access access, uint32_t position) {
@@ -67,7 +71,8 @@ static const Type *memory_scalar(const Type *scalar) {
 static Inst *load(Builder *b, Access access, Inst *address, uint32_t offset) {
   const Type *type = access.type, *unit = wide_unit(b->unit, access);
   if (type->shape == SHAPE_SCALAR)
-    return build_convert(b, build_load(b, pointer(b, memory_scalar(type), address, offset, access.use)), type);
+    return build_convert(b, build_load(b, pointer(b, memory_scalar(type), address, offset, access.use)),
+                         type);
   Inst **parts = NEW_ARRAY(b->unit->c, Inst *, unit ? type->size / 4 : type->count);
   for (uint32_t at = 0; unit && at < type->size; at += unit->size)
     memcpy((void *)(parts + at / 4),
@@ -76,8 +81,7 @@ static Inst *load(Builder *b, Access access, Inst *address, uint32_t offset) {
   if (unit)
     return decode_words(b, type, 0, parts);
   for (uint32_t i = 0; i < type->count; i++)
-    parts[i] =
-        load(b, part_of(access, i), address, offset + type_part_offset(access.stored, i));
+    parts[i] = load(b, part_of(access, i), address, offset + type_part_offset(access.stored, i));
   return build_construct(b, type, parts);
 }
 
@@ -101,7 +105,8 @@ static void store(Builder *b, Access access, Inst *address, uint32_t offset, Ins
 
 // Anything but a scalar moves in a function, so that its code stands once.
 static Function *mover(Unit *unit, Access access, bool stores) {
-  Function **made = (Function **)made_once(unit, "move %p %p %d %u %d", (const void *)access.type, (const void *)access.stored, access.use, access.alignment, stores);
+  Function **made = (Function **)made_once(unit, "move %p %p %d %u %d", (const void *)access.type,
+                                           (const void *)access.stored, access.use, access.alignment, stores);
   if (*made)
     return *made;
   Function *function = *made = new_function(unit, stores ? "store" : "load", stores ? NULL : access.type);

@@ -129,7 +129,8 @@ static Inst **load_cells(Builder *b, const Frame *frame, Inst *index, bool is_st
     if (!is_loaded_by_cell(resource->parameter))
       continue;
     bool may_be_short = resource->parameter->is_prefetched && !is_step;
-    Inst *elements = elements_at(b, resource, may_be_short ? build_at_most_last(b, index, resource->length) : index, width);
+    Inst *elements = elements_at(
+        b, resource, may_be_short ? build_at_most_last(b, index, resource->length) : index, width);
     held[i] = resource->cell_copy
                   ? resource->cell_copy->place
                   : new_variable(b->unit, STORAGE_LOCAL, resource->parameter->name, elements->type)->place;
@@ -250,7 +251,8 @@ static Function *stepped_cells(const Frame *frame) {
   for (uint32_t i = 0; i < frame->count; i++) {
     const Resource *resource = frame->unit->resources.items[i];
     if (resource->parameter->is_prefetched)
-      cells = build_builtin(&b, "min", TYPE_UINT, INSTS(cells, build_convert(&b, resource->length, TYPE_UINT)));
+      cells =
+          build_builtin(&b, "min", TYPE_UINT, INSTS(cells, build_convert(&b, resource->length, TYPE_UINT)));
   }
   build_return(&b, cells);
   return function;

@@ -1,6 +1,6 @@
-// In a shader, an atomic function takes any number in a buffer or in shared memory. A *leaf* is all the scalars of a
-// variable that the same fields lead to. One that such a function touches becomes an array of atomics, and its
-// plain reads and writes become atomic too. The other leaves stay as they are.
+// In a shader, an atomic function takes any number in a buffer or in shared memory. A *leaf* is all the
+// scalars of a variable that the same fields lead to. One that such a function touches becomes an array of
+// atomics, and its plain reads and writes become atomic too. The other leaves stay as they are.
 #include "compiler/passes/passes.h"
 #include "compiler/support/memory.h"
 
@@ -14,7 +14,8 @@ static const char *key_of(Compilation *c, const Inst *place) {
   if (place->kind == OP_VARIABLE)
     return format(c, "%u", place->variable->id);
   const char *outer = key_of(c, place->operands[0]);
-  return is_field(place) ? format(c, "%s.%d", outer, (int)place->operands[1]->constant->number.integer) : outer;
+  return is_field(place) ? format(c, "%s.%d", outer, (int)place->operands[1]->constant->number.integer)
+                         : outer;
 }
 
 static void **holds_leaf(Unit *unit, const Inst *place) {
@@ -45,7 +46,8 @@ static void add_strides(Compilation *c, Resource *leaf, const Inst *place) {
     return;
   add_strides(c, leaf, place->operands[0]);
   if (is_field(place))
-    leaf->first_offset += stored_type(place->operands[0])->fields[place->operands[1]->constant->number.integer].offset;
+    leaf->first_offset +=
+        stored_type(place->operands[0])->fields[place->operands[1]->constant->number.integer].offset;
   else
     PUSH(c, leaf->strides, ((Spacing){place->operands[0]->type->count, stored_type(place)->size}));
 }
@@ -65,8 +67,9 @@ static Variable *parameter_leaf(Unit *unit, const Inst *place) {
   const char *fields = "";
   for (const Inst *step = place; step->kind == OP_PART; step = step->operands[0])
     if (is_field(step))
-      fields = format(unit->c, ".%s%s",
-                      step->operands[0]->type->fields[step->operands[1]->constant->number.integer].name, fields);
+      fields =
+          format(unit->c, ".%s%s",
+                 step->operands[0]->type->fields[step->operands[1]->constant->number.integer].name, fields);
   parameter.name = format(unit->c, "%s%s", parameter.name, fields);
   Resource *leaf = add_resource(unit, whole->at, parameter);
   leaf->is_aliased = whole->is_aliased;
@@ -77,7 +80,8 @@ static Variable *parameter_leaf(Unit *unit, const Inst *place) {
 static Variable *shared_leaf(Unit *unit, const Inst *place) {
   Variable *whole = root_of(place), *leaf = whole;
   if (type_innermost(whole->type, NULL) != place->type) {
-    leaf = new_variable(unit, STORAGE_SHARED, whole->name, array_of(unit->c, place->type, count_within(place)));
+    leaf =
+        new_variable(unit, STORAGE_SHARED, whole->name, array_of(unit->c, place->type, count_within(place)));
     leaf->at = whole->at;
     PUSH(unit->c, unit->shared, leaf);
   }
@@ -91,7 +95,8 @@ static Inst *flat_index(Builder *b, const Inst *place) {
   Inst *outer = flat_index(b, place->operands[0]);
   if (is_field(place))
     return outer;
-  return build_binary(b, OPERATOR_ADD, build_with(b, OPERATOR_MULTIPLY, outer, place->operands[0]->type->count),
+  return build_binary(b, OPERATOR_ADD,
+                      build_with(b, OPERATOR_MULTIPLY, outer, place->operands[0]->type->count),
                       build_convert(b, place->operands[1], TYPE_INT));
 }
 
@@ -100,7 +105,8 @@ static Inst *leaf_place(Builder *b, Inst *place) {
   Unit *unit = b->unit;
   Variable **leaf = (Variable **)made_once(unit, "leaf %s", key_of(unit->c, place));
   if (!*leaf)
-    *leaf = root_of(place)->storage == STORAGE_SHARED ? shared_leaf(unit, place) : parameter_leaf(unit, place);
+    *leaf =
+        root_of(place)->storage == STORAGE_SHARED ? shared_leaf(unit, place) : parameter_leaf(unit, place);
   if (*leaf == root_of(place))
     return place;
   return build(b, OP_PART, place->type, INSTS((*leaf)->place, flat_index(b, place), build_fits(b, place)));
@@ -114,7 +120,8 @@ static Inst *access(Builder *b, const Leaves *leaves, Inst *place, Inst *stored)
     return stored ? build(b, OP_STORE, NULL, INSTS(place, stored)) : build_load(b, place);
   }
   if (type->shape == SHAPE_SCALAR) {
-    Inst *atomic = build(b, OP_ATOMIC, stored ? NULL : type, stored ? 2 : 1, (Inst *[]){leaf_place(b, place), stored});
+    Inst *atomic =
+        build(b, OP_ATOMIC, stored ? NULL : type, stored ? 2 : 1, (Inst *[]){leaf_place(b, place), stored});
     atomic->op = stored ? ATOMIC_STORE : ATOMIC_LOAD;
     return atomic;
   }
@@ -146,13 +153,15 @@ void separate_leaves(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN (inst, functions.items[i]->body)
-      for (Inst *place = inst->kind == OP_ATOMIC ? inst->operands[0] : NULL; place; place = first_operand(place))
+      for (Inst *place = inst->kind == OP_ATOMIC ? inst->operands[0] : NULL; place;
+           place = first_operand(place))
         *holds_leaf(unit, place) = unit;
   Leaves leaves = {unit, new_mark(unit)};
   rewrite_functions(unit, functions, rewrite, &leaves);
 
   for (uint32_t i = 0; i < unit->resources.count; i++)
-    unit->reads_aliases |= unit->resources.items[i]->is_aliased && unit->resources.items[i]->memory->mark == leaves.is_plain;
+    unit->reads_aliases |=
+        unit->resources.items[i]->is_aliased && unit->resources.items[i]->memory->mark == leaves.is_plain;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < unit->shared.count; i++) {
     Variable *variable = unit->shared.items[i];

@@ -1,5 +1,5 @@
-// Where a shader reads `xs[gl_GlobalInvocationID.x]`, the frame loads that element ahead, as it does those of a
-// kernel's per-cell parameters: many at once, in wide words.
+// Where a shader reads `xs[gl_GlobalInvocationID.x]`, the frame loads that element ahead, as it does those of
+// a kernel's per-cell parameters: many at once, in wide words.
 #include "compiler/analyse/effects.h"
 #include "compiler/passes/passes.h"
 
@@ -12,7 +12,8 @@ typedef struct {
 } Fetcher;
 
 static const Inst *unconverted(const Inst *inst) {
-  while (inst->kind == OP_CONVERT && type_is_wide_integer(inst->type) && type_is_integer(inst->operands[0]->type))
+  while (inst->kind == OP_CONVERT && type_is_wide_integer(inst->type) &&
+         type_is_integer(inst->operands[0]->type))
     inst = inst->operands[0];
   return inst;
 }
@@ -28,16 +29,19 @@ static const Inst *constant_of(const Inst *inst, Operator op) {
 static bool is_own_index(const Inst *index) {
   index = unconverted(index);
   for (int i = 0; i < 4 && is_binary(index, OPERATOR_ADD); i++) {
-    const Inst *product = index->operands[i % 2], *side = constant_of(index->operands[1 - i % 2], OPERATOR_REMAINDER);
+    const Inst *product = index->operands[i % 2],
+               *side = constant_of(index->operands[1 - i % 2], OPERATOR_REMAINDER);
     int64_t n;
     if (side && is_integer_constant(side, &n) && is_binary(product, OPERATOR_MULTIPLY) &&
-        constant_of(product->operands[i / 2], OPERATOR_DIVIDE) == side && equals_integer(product->operands[1 - i / 2], n))
+        constant_of(product->operands[i / 2], OPERATOR_DIVIDE) == side &&
+        equals_integer(product->operands[1 - i / 2], n))
       return true;
   }
   return index->kind == OP_FACT && index->op == FACT_INDEX;
 }
 
-// Whether it follows from the cell's index and the call's values, as a guard against the end of an array does.
+// Whether it follows from the cell's index and the call's values, as a guard against the end of an array
+// does.
 static bool needs_no_memory(const Inst *inst, int *left) {
   if (inst->kind == OP_LOAD)
     return root_of(inst->operands[0])->storage == STORAGE_ARGUMENTS;
@@ -70,11 +74,13 @@ static Inst *part_of_value(Builder *b, const Inst *place, const Inst *element, I
 
 static void fetch(const Fetcher *f, Inst *load, Inst *element) {
   Resource *resource = root_of(element)->resource;
-  if (resource->memory->mark == f->is_ruled_out || resource->stored || resource->is_aliased || resource->is_coherent ||
-      element->type->size > LARGEST_FETCHED || !is_own_index(element->operands[1]) || !type_is_plain(load->type))
+  if (resource->memory->mark == f->is_ruled_out || resource->stored || resource->is_aliased ||
+      resource->is_coherent || element->type->size > LARGEST_FETCHED || !is_own_index(element->operands[1]) ||
+      !type_is_plain(load->type))
     return;
   Builder b = builder_before(f->unit, load);
-  Inst *received = resource->received ? resource->received : new_inst(f->unit, OP_PARAMETER, element->type, 0, NULL);
+  Inst *received =
+      resource->received ? resource->received : new_inst(f->unit, OP_PARAMETER, element->type, 0, NULL);
   Inst *value = part_of_value(&b, load->operands[0], element, received);
   if (!value)
     return;
@@ -96,7 +102,8 @@ static bool fetch_within(const Fetcher *f, const Block *block, bool is_likely) {
       fetch(f, inst, element);
     bool is_guard = inst->kind == OP_IF && needs_no_memory(inst->operands[0], &(int){MOST_FOLLOWED});
     for (int i = 0; i < count_blocks(inst); i++)
-      is_likely &= fetch_within(f, inst->inner[i], is_likely && is_guard) || !(inst->effects & EFFECT_RETURNS);
+      is_likely &=
+          fetch_within(f, inst->inner[i], is_likely && is_guard) || !(inst->effects & EFFECT_RETURNS);
   }
   return is_likely;
 }
@@ -110,7 +117,8 @@ void prefetch_elements(Unit *unit) {
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN (inst, functions.items[i]->body) {
       const Inst *element = element_of(inst);
-      if (element && inst->kind == OP_STORE && (functions.items[i] != unit->body || !is_own_index(element->operands[1])))
+      if (element && inst->kind == OP_STORE &&
+          (functions.items[i] != unit->body || !is_own_index(element->operands[1])))
         root_of(element)->mark = f.is_ruled_out;
     }
   fetch_within(&f, unit->body->body, true);

@@ -17,7 +17,8 @@ static Inst *by_tile(Builder *b, Operator op, Fact fact, uint32_t axis) {
   uint32_t side = b->unit->signature->tile[axis];
   if (side == 1 && op == OPERATOR_REMAINDER)
     return build_zero(b, TYPE_INT);
-  return build_convert(b, build_with(b, op, build_convert(b, stand_in(b, fact, axis), TYPE_UINT), side), TYPE_INT);
+  return build_convert(b, build_with(b, op, build_convert(b, stand_in(b, fact, axis), TYPE_UINT), side),
+                       TYPE_INT);
 }
 
 static Inst *stand_in(Builder *b, Fact fact, uint32_t axis) {

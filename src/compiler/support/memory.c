@@ -64,7 +64,8 @@ const Type *stored_type(const Inst *place) {
   const Inst *whole = place->operands[0];
   if (whole->kind == OP_VARIABLE)
     return resource->stored;
-  return type_part(stored_type(whole), is_field(place) ? (uint32_t)place->operands[1]->constant->number.integer : 0);
+  return type_part(stored_type(whole),
+                   is_field(place) ? (uint32_t)place->operands[1]->constant->number.integer : 0);
 }
 
 static Inst *offset_in_element(Builder *b, Inst *place, bool is_stored) {
@@ -72,9 +73,9 @@ static Inst *offset_in_element(Builder *b, Inst *place, bool is_stored) {
     return build_uint(b, 0);
   const Type *whole = is_stored ? stored_type(place->operands[0]) : place->operands[0]->type;
   Inst *outer = offset_in_element(b, place->operands[0], is_stored), *index = place->operands[1];
-  Inst *own = whole->fields
-                  ? build_uint(b, whole->fields[index->constant->number.integer].offset)
-                  : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT), whole->element->size);
+  Inst *own = whole->fields ? build_uint(b, whole->fields[index->constant->number.integer].offset)
+                            : build_with(b, OPERATOR_MULTIPLY, build_convert(b, index, TYPE_UINT),
+                                         whole->element->size);
   return build_binary(b, OPERATOR_ADD, outer, own);
 }
 
@@ -121,7 +122,8 @@ static Inst *element_address(Builder *b, Inst *element) {
 
 Inst *build_address(Builder *b, Inst *place) {
   Inst *element = element_address(b, element_around(place));
-  return build_binary(b, OPERATOR_ADD, element, build_convert(b, offset_in_element(b, place, true), TYPE_UINT64));
+  return build_binary(b, OPERATOR_ADD, element,
+                      build_convert(b, offset_in_element(b, place, true), TYPE_UINT64));
 }
 
 static Inst *build_word_at(Builder *b, Inst *address, uint32_t offset) {
