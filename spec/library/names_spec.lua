@@ -106,6 +106,22 @@ describe("the library", function()
     end
   end)
 
+  it("gives literals, and PI, the precision of their target #float64", function()
+    local found =
+      values("double", "", { "PI", "exp(0.1)", "exp(n * 0.1)", "sin(PI / n)", "log10(n)", "exp(n * 0.1f)" })
+    for i, expected in ipairs({
+      math.pi,
+      math.exp(0.1),
+      math.exp(3 * 0.1),
+      math.sin(math.pi / 3),
+      math.log(3, 10),
+    }) do
+      assert.near(expected, found[i], 5e-16)
+    end
+    assert.equal(found[6], (("f"):unpack(("f"):pack(found[6]))))
+    assert.near(math.exp(0.3), GpuVec.new("int", { 3 }):map("exp(x * 0.1)", "double"):get(1), 5e-16)
+  end)
+
   it("folds constants, and needs no float64 for them or for PI", function()
     local helpers =
       "const float SIZED[int(log10(1000.0lf) + erf(9.0lf)) + findMSB(1l << 40) + bitCount(-1l)] = {};"

@@ -2,7 +2,6 @@
 #include "compiler/check/library.h"
 
 #include "base/numbers.h"
-#include "compiler/check/stand_in.h"
 
 typedef struct {
   char letter;      // of a generic word, N for one such as intN, or else 0
@@ -188,10 +187,9 @@ Expr *finish_builtin_call(Checker *checker, Expr *call, const Candidate *chosen)
     loosen_result(call, chosen);
   if (form->is_in_library)
     call->fallback = TYPE_INT; // holds any count of bits
-  if (!fold_expr(c, call)->constant && gains_doubles(form))
+  // Redone in double, the call would pass over the source's own helper.
+  if (!fold_expr(c, call)->constant && gains_doubles(form) && declares_function(checker, name))
     call->looseness = FIRM;
-  if (!call->constant)
-    call->routine = library_stand_in(c, &checker->definitions, false, call);
   return call;
 }
 
