@@ -278,6 +278,7 @@ static VkShaderModule compile(lua_State *L, const char *source) {
   shaderc_compiler_t compiler = shaderc_compiler_initialize();
   shaderc_compile_options_t options = shaderc_compile_options_initialize();
   shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
+  shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   shaderc_compilation_result_t spirv = shaderc_compile_into_spv(
       compiler, source, strlen(source), shaderc_compute_shader, "shader", "main", options);
   shaderc_compile_options_release(options);

@@ -28,6 +28,7 @@ static const struct {
 } PASSES[] = {
     // These do not look at the shape, so every shape of a kernel has the same signature.
     {"size", check_size},
+    {"fences", drop_idle_fences},
     {"untile", untile},
     {"inline", inline_calls},
     {"simplify", simplify},
@@ -48,6 +49,7 @@ static const struct {
     {"effects", find_effects},
     {"dependence", find_dependence},
     {"tiles", study_barriers},
+    {"filling", find_filled_arrays},
     {"waiting", study_waiting},
     {"access", study_access},
     {"resources", study_resources},

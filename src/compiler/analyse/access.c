@@ -98,7 +98,9 @@ void study_access(Unit *unit) {
       const Inst *base = inst->kind == OP_PART ? inst->operands[0] : NULL;
       if (base && base->kind == OP_VARIABLE && base->variable->storage == STORAGE_RESOURCE &&
           !mode_is_atomic(base->variable->resource->parameter->mode)) {
-        signature->indexes = true;
+        // A shader's result is written through an index, where a kernel would have a per-cell parameter.
+        signature->indexes |= !signature->is_shader ||
+                              (base->variable->resource->is_read && dependence_of(inst) & DEPENDS_ON_CELL);
         signature->crosses_rows |= crosses_rows(inst->operands[1]);
       }
     }

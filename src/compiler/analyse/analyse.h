@@ -18,6 +18,12 @@ void apply_ranges(Unit *unit);
 // Refuses a barrier that surely splits its tile, and sets `checks_barriers` if one may.
 void study_barriers(Unit *unit);
 
+// Whether some barrier depends on the cell.
+bool may_split_tile(Unit *unit);
+
+// Sets `is_filled`.
+void find_filled_arrays(Unit *unit);
+
 // Whether it is a branch, or the test of a loop, on `space.in_bounds()`.
 bool asks_in_bounds(const Inst *inst);
 

@@ -45,7 +45,6 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
       fail(unit->c, inst->at, NULL, "the function given to fetch_update cannot have a barrier");
     if (waits && edge && !inst->inner[0])
       refuse(unit, edge->kind >= OP_BREAK ? edge : inst, true);
-    unit->checks_barriers |= is_tile_barrier(inst) && inst->depends & DEPENDS_ON_CELL;
     bool asks = asks_in_bounds(inst);
     for (int i = 0; waits && i < count_blocks(inst); i++)
       study_block(unit, inst->inner[i], asks ? inst : edge);
@@ -55,6 +54,36 @@ static void study_block(Unit *unit, const Block *block, const Inst *edge) {
       if (ends_in_exit(inst->inner[i]))
         edge = inst->inner[i]->last;
   }
+}
+
+// How far the text has got through a use of a writable array, a barrier, and another use.
+typedef enum { NOTHING_YET, AFTER_USE, AFTER_BARRIER, CROSSED } Crossing;
+
+static Crossing follow_crossing(const Block *block, Crossing crossing, bool is_repeating) {
+  for (const Inst *inst = block->first; inst && crossing != CROSSED; inst = inst->next) {
+    const Resource *resource =
+        inst->kind == OP_LOAD || inst->kind == OP_STORE ? root_of(inst->operands[0])->resource : NULL;
+    if (resource && resource->parameter->mode == MODE_ARRAY_OUT)
+      crossing = crossing == AFTER_BARRIER ? CROSSED : AFTER_USE;
+    else if (inst->kind == OP_SYNCHRONIZE && crossing == AFTER_USE)
+      crossing = AFTER_BARRIER;
+    else if (callee_of(inst))
+      crossing = follow_crossing(inst->function->body, crossing, is_repeating);
+    // Two turns of the outermost loop meet all that its inner ones could.
+    for (int turn = 0; turn < 1 + (inst->kind == OP_LOOP && !is_repeating); turn++)
+      for (int i = 0; i < count_blocks(inst); i++)
+        crossing = follow_crossing(inst->inner[i], crossing, is_repeating || inst->kind == OP_LOOP);
+  }
+  return crossing;
+}
+
+bool may_split_tile(Unit *unit) {
+  FunctionList functions = user_functions(unit);
+  for (uint32_t i = 0; i < functions.count; i++)
+    FOR_EACH_WITHIN (inst, functions.items[i]->body)
+      if (is_tile_barrier(inst) && inst->depends & DEPENDS_ON_CELL)
+        return true;
+  return false;
 }
 
 void study_barriers(Unit *unit) {
@@ -67,6 +96,8 @@ void study_barriers(Unit *unit) {
   for (uint32_t i = 0; i < functions.count; i++)
     if (functions.items[i]->effects & EFFECT_WAITS)
       study_block(unit, functions.items[i]->body, NULL);
+  unit->checks_barriers = may_split_tile(unit);
+  unit->arrays_cross_barriers = follow_crossing(unit->body->body, NOTHING_YET, false) == CROSSED;
   const Inst *split = unit->checks_barriers ? find_certain_split(unit) : NULL;
   if (split)
     refuse(unit, split, false);

@@ -130,14 +130,27 @@ static Exits spread_block(Spreader *s, const Block *block, uint8_t control) {
   return exits;
 }
 
+static void forget(Function *function) {
+  function->called_under = function->result_depends = 0;
+  FOR_EACH_WITHIN (inst, function->body) {
+    inst->depends = inst->counter_depends = 0;
+    for (uint32_t i = 0; i < inst->count; i++) {
+      Inst *operand = inst->operands[i];
+      *(operand->kind == OP_VARIABLE ? &operand->variable->depends : &operand->depends) = 0;
+    }
+  }
+}
+
 void find_dependence(Unit *unit) {
+  FunctionList functions = user_functions(unit);
+  for (uint32_t i = 0; i < functions.count; i++)
+    forget(functions.items[i]);
   for (uint32_t i = 0; i < unit->signature->parameter_count; i++) {
     const Resource *resource = unit->resources.items[i];
     Inst *own = resource->cell_copy ? resource->cell_copy->place : resource->received;
     if (is_loaded_by_cell(resource->parameter))
       *(own->kind == OP_VARIABLE ? &own->variable->depends : &own->depends) = DEPENDS_ON_CELL;
   }
-  FunctionList functions = user_functions(unit);
   Spreader s = {.has_changed = true};
   for (int round = 0; s.has_changed; round++) {
     s = (Spreader){.assumed = round >= MOST_ROUNDS ? BY_CONTROL : 0};

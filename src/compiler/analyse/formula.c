@@ -2,6 +2,8 @@
 // A value is followed anew under the conditions of each place that uses it, so `if (x > 0)` narrows `y * w +
 // x` too.
 #include "compiler/analyse/analyse.h"
+#include "compiler/analyse/dependence.h"
+#include "compiler/analyse/effects.h"
 #include "compiler/analyse/loops.h"
 #include "compiler/ir/walk.h"
 
@@ -272,6 +274,25 @@ static void add_claim(Writer *w, Inst *inst, StepKind kind, Inst *first, Inst *s
   inst->claim = (uint8_t)++w->claims;
 }
 
+// As `if (i >= n) return;` has. With such a test settled, the barriers after it may need no check.
+static void claim_guard(Writer *w, Inst *test) {
+  bool is_mirrored = test->op == OPERATOR_GREATER || test->op == OPERATOR_LESS_EQUAL;
+  Inst *index = test->operands[is_mirrored], *end = test->operands[!is_mirrored];
+  if (type_is_integer(index->type) && dependence_of(index) & DEPENDS_ON_CELL && !dependence_of(end) &&
+      test->op != OPERATOR_EQUAL && test->op != OPERATOR_NOT_EQUAL)
+    add_claim(w, test, STEP_INDEXES, index, end, NULL);
+}
+
+static void claim_guards(Writer *w, Inst *condition, int depth) {
+  enum { DEEPEST = 4 };
+  if (condition->kind == OP_BINARY && operator_compares(condition->op) && !condition->claim)
+    claim_guard(w, condition);
+  else if (depth < DEEPEST && (condition->kind == OP_UNARY || is_binary(condition, OPERATOR_AND) ||
+                               is_binary(condition, OPERATOR_OR)))
+    for (uint32_t i = 0; i < condition->count; i++)
+      claim_guards(w, condition->operands[i], depth + 1);
+}
+
 static void write_block(Writer *w, const Block *block, const Given *given) {
   for (Inst *inst = block->first; inst; inst = inst->next) {
     Inst *first = first_operand(inst);
@@ -283,6 +304,8 @@ static void write_block(Writer *w, const Block *block, const Given *given) {
     else if (inst->kind == OP_ASSERT && is_binary(first, OPERATOR_NOT_EQUAL) &&
              equals_integer(first->operands[1], 0))
       add_claim(w, inst, STEP_DIVIDES, NULL, first->operands[0], given);
+    else if (inst->kind == OP_IF && w->unit->checks_barriers && inst->effects & (EFFECT_WAITS | EFFECT_EXITS))
+      claim_guards(w, first, 0);
     for (int i = 0; i < count_blocks(inst); i++)
       write_block(w, inst->inner[i], inst->kind == OP_IF ? assume(w, given, first, i == 0, 0) : given);
     bool holds;

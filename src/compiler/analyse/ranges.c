@@ -9,7 +9,8 @@
 
 typedef struct {
   Interval interval;
-  const Inst *below; // a value that it is less than, or NULL
+  const Inst *below;    // a value that it is less than, or NULL
+  const Inst *at_least; // one that it is not less than, likewise
 } Range;
 
 typedef struct {
@@ -98,44 +99,51 @@ static const Inst *binary_below(Ranges *r, const Inst *inst) {
   }
 }
 
+static Interval binary_interval(Ranges *r, const Inst *inst) {
+  Range a = *range_at(r, inst->operands[0]);
+  Interval result = interval_binary(inst->op, a.interval, interval_of(r, inst->operands[1]));
+  if (inst->op == OPERATOR_SUBTRACT && a.at_least == plain(r, inst->operands[1]) && result.low < 0 &&
+      result.high >= 0)
+    result.low = 0;
+  return result;
+}
+
 static Range builtin_range(Ranges *r, const Inst *inst) {
   if (is_builtin(inst, "bitCount"))
-    return (Range){{0, 64}, NULL};
+    return (Range){.interval = {0, 64}};
   if (!is_builtin(inst, "min") && !is_builtin(inst, "max") && !is_builtin(inst, "clamp"))
-    return (Range){interval_of_type(inst->type), NULL};
+    return (Range){.interval = interval_of_type(inst->type)};
   Range a = *range_at(r, inst->operands[0]), b = *range_at(r, inst->operands[1]);
   if (is_builtin(inst, "min"))
-    return (Range){interval_min(a.interval, b.interval), b.below ? b.below : a.below};
+    return (Range){interval_min(a.interval, b.interval), b.below ? b.below : a.below, NULL};
   if (is_builtin(inst, "max"))
-    return (Range){interval_max(a.interval, b.interval), a.below == b.below ? a.below : NULL};
+    return (Range){interval_max(a.interval, b.interval), a.below == b.below ? a.below : NULL, NULL};
   Range top = *range_at(r, inst->operands[2]);
-  return (Range){interval_clamp(a.interval, b.interval, top.interval), top.below};
+  return (Range){interval_clamp(a.interval, b.interval, top.interval), top.below, NULL};
 }
 
 static Range counter_range(Ranges *r, Inst *loop) {
   LoopBound bound;
   Range start = *range_at(r, loop->operands[0]);
   if (!find_bound(loop, &bound))
-    return (Range){interval_of_type(loop->type), NULL};
+    return (Range){.interval = interval_of_type(loop->type)};
   Interval step = interval_of(r, loop->operands[1]);
   Interval all =
       interval_counted(loop->type, start.interval, loop->op, step, bound.op, interval_of(r, bound.bound));
   bool descends = all.low > interval_of_type(loop->type).low || all.high < interval_of_type(loop->type).high;
   descends &= loop->op == OPERATOR_SUBTRACT ? step.low >= 0 : loop->op != OPERATOR_ADD || step.high <= 0;
-  return (Range){all, descends ? start.below : NULL};
+  return (Range){all, descends ? start.below : NULL, NULL};
 }
 
 static Range made_range(Ranges *r, Inst *inst) {
   switch (inst->kind) {
   case OP_BINARY:
-    return (Range){
-        interval_binary(inst->op, interval_of(r, inst->operands[0]), interval_of(r, inst->operands[1])),
-        binary_below(r, inst)};
+    return (Range){binary_interval(r, inst), binary_below(r, inst), NULL};
   case OP_CONVERT:
     return *range_at(r, inst->operands[0]->type->number == NUMBER_FLOAT ? inst : inst->operands[0]);
   case OP_SELECT: {
     Range a = *range_at(r, inst->operands[1]), b = *range_at(r, inst->operands[2]);
-    return (Range){interval_either(a.interval, b.interval), a.below == b.below ? a.below : NULL};
+    return (Range){interval_either(a.interval, b.interval), a.below == b.below ? a.below : NULL, NULL};
   }
   case OP_BUILTIN:
     return builtin_range(r, inst);
@@ -152,6 +160,8 @@ static void narrow(Ranges *r, Inst *inst, Operator op, Inst *other) {
   Range *range = range_at(r, inst), by = *range_at(r, other);
   PUSH(r->unit->c, r->undo, ((Undo){range, *range}));
   range->interval = interval_given(range->interval, op, by.interval);
+  if (op == OPERATOR_GREATER || op == OPERATOR_GREATER_EQUAL)
+    range->at_least = plain(r, other);
   if (op == OPERATOR_LESS || ((op == OPERATOR_LESS_EQUAL || op == OPERATOR_EQUAL) && by.below))
     range->below = op == OPERATOR_LESS ? plain(r, other) : by.below;
 }

@@ -85,7 +85,8 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   return REASON_NONE;
 }
 
-static Support *open_ranks(Unit *unit, Inst *use, const Type *word, bool subtracts) {
+static Support *open_ranks(Unit *unit, Inst *use, const Inst *amount, bool subtracts) {
+  const Type *word = amount->type;
   Resource *resource = root_of(use->operands[0])->resource;
   Slots slots = shape_of(unit, resource)->rank_slots;
   Variable **arrays = *made_once(unit, "ranks %u", resource->number);
@@ -97,7 +98,13 @@ static Support *open_ranks(Unit *unit, Inst *use, const Type *word, bool subtrac
           new_variable(unit, STORAGE_SHARED, i ? "bases" : "counts",
                        array_of(unit->c, i ? word : TYPE_UINT, (uint32_t)slots.count * slots.replicas));
   }
-  Support *support = open_support(unit, "rank");
+  bool is_tally = resource->parameter->used.is_fixed && amount->kind == OP_CONSTANT &&
+                  unit->device->features[FEATURE_SUBGROUP_BALLOT];
+  Support *support = open_support(unit, is_tally ? "tally" : "rank");
+  if (is_tally) {
+    bind_constant(support, "AMOUNT", amount->constant);
+    bind_number(support, "STEP_CELLS", step_cells(unit->shape));
+  }
   bind_type(support, "U", word);
   bind_variable(support, "counts", arrays[0]);
   bind_variable(support, "bases", arrays[1]);
@@ -117,7 +124,7 @@ static Inst *rewrite(Builder *b, Inst *use) {
   Inst *amount = written_operand(b, use);
   bool is_negative = amount->kind == OP_CONSTANT && amount->constant->number.integer < 0;
   amount = build_convert(b, is_negative ? build_unary(b, OPERATOR_NEGATE, amount) : amount, word);
-  Support *support = open_ranks(b->unit, use, word, ATOMIC_INFO[use->op].negates != is_negative);
+  Support *support = open_ranks(b->unit, use, amount, ATOMIC_INFO[use->op].negates != is_negative);
 
   Inst *fits, *slot = build_key(b, use, false, &fits), *held = build_temporary(b, build_zero(b, word));
   slot = root_of(use->operands[0])->resource->parameter->used.is_fixed ? build_uint(b, 0) : slot;

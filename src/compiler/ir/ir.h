@@ -92,6 +92,7 @@ typedef struct {
   MemoryUse use;
   bool is_aligned;   // its elements start at multiples of 16 bytes, if their size is one
   bool is_parameter; // of a function, which may change it for its caller
+  bool is_filled;    // in shared memory, and written before it is read: see analyse/filling.c
   bool is_volatile;  // in a shader's source
   bool is_global;    // in the source, so that any helper can name it
 
@@ -286,9 +287,10 @@ typedef struct {
   bool is_exact;        // its floats follow enki's rules, and not the driver's
   bool checks_barriers; // the tile may not reach them together
   bool has_spare_shared;
-  bool reads_aliases;   // a shader has plain accesses to memory that another of its members shares
-  bool indexes_by_cell; // a shader has some access at the cell's index that is not prefetched
-  const Inst *spin;     // the first loop that spins
+  bool arrays_cross_barriers; // it uses writable arrays both before and after some barrier
+  bool reads_aliases;         // a shader has plain accesses to memory that another of its members shares
+  bool indexes_by_cell;       // a shader has some access at the cell's index that is not prefetched
+  const Inst *spin;           // the first loop that spins
 
   LIST(Site) sites;
   Function *hooks[HOOK_COUNT];

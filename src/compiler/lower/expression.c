@@ -245,7 +245,6 @@ static Inst *lower_atomic(Lowering *l, const Expr *expr) {
   atomic->op = expr->operation;
   atomic->ordering = expr->ordering;
   atomic->function = update;
-  l->unit->orders_memory |= expr->ordering != 0 && !l->is_support;
   return atomic;
 }
 
@@ -257,7 +256,6 @@ static void lower_synchronize(Lowering *l, const Expr *expr) {
   unit->uses_subgroups |= expr->waits == AMONG_SUBGROUP || strncmp(expr->text, "subgroup", 8) == 0;
   unit->has_barriers |= expr->waits == AMONG_TILE;
   unit->has_subgroup_barriers |= expr->waits == AMONG_SUBGROUP;
-  unit->orders_memory |= expr->orders != AMONG_NONE;
 }
 
 static void lower_report(Lowering *l, const Expr *expr) {

@@ -19,7 +19,7 @@ static MemoryUse use_of(const Unit *unit, const Variable *root) {
   if (mode_only_reads(root->resource->parameter->mode))
     return MEMORY_READONLY;
   bool is_exchanged = unit->orders_memory || root->resource->is_coherent ||
-                      (unit->signature->whole_tiles && root->resource->is_read);
+                      (unit->arrays_cross_barriers && root->resource->is_read);
   return is_exchanged ? MEMORY_COHERENT : MEMORY_PLAIN;
 }
 

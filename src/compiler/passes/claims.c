@@ -1,4 +1,6 @@
 // Removes the checks that the host has proved for this call: see model/proof.h.
+#include "compiler/analyse/analyse.h"
+#include "compiler/analyse/dependence.h"
 #include "compiler/passes/passes.h"
 
 static Inst *rewrite(Builder *b, Inst *inst, void *data) {
@@ -7,6 +9,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
     return inst;
   if (inst->kind != OP_BINARY)
     return inst->kind == OP_CHECK ? build_bool(b, true) : NULL;
+  if (operator_compares(inst->op))
+    return build_bool(b, inst->op == OPERATOR_LESS || inst->op == OPERATOR_GREATER);
   inst->proved = PROVED_PLAIN | PROVED_NATURAL;
   return inst;
 }
@@ -16,4 +20,8 @@ void apply_claims(Unit *unit) {
   rewrite_functions(unit, functions, rewrite, NULL);
   for (uint32_t i = 0; i < functions.count; i++)
     fold_conditions(unit, functions.items[i]->body);
+  if (unit->checks_barriers) {
+    find_dependence(unit);
+    unit->checks_barriers = may_split_tile(unit);
+  }
 }

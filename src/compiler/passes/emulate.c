@@ -277,10 +277,10 @@ static bool exchanges_buffers(const Unit *unit) {
   for (uint32_t i = 0; i < unit->signature->parameter_count; i++) {
     const Resource *resource = unit->resources.items[i];
     Mode mode = resource->parameter->mode;
-    if (mode == MODE_ARRAY_OUT || (mode_is_atomic(mode) && resource->uses.count > 0 && !resource->family))
+    if (mode_is_atomic(mode) && resource->uses.count > 0 && (!resource->family || unit->reads_aliases))
       return true;
   }
-  return false;
+  return unit->arrays_cross_barriers;
 }
 
 static Inst *split_synchronize(Builder *b, Inst *inst) {

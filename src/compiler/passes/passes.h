@@ -3,6 +3,8 @@
 
 #include "compiler/ir/walk.h"
 
+// It sets `orders_memory` from what is left.
+void drop_idle_fences(Unit *unit);
 void untile(Unit *unit);
 void separate_leaves(Unit *unit);
 void prefetch_elements(Unit *unit);
