@@ -5,17 +5,14 @@ local PARAMETERS = "uniform int u, in int d, in int xs[], atomic uint n, inout i
 
 -- Returns the output, and whether the source compiled.
 local function compile(case, pass)
-  local source = ("%s kernel %s void k(%s) { %s }"):format(
-    case.above or "",
-    case.tile or "",
-    case.parameters or PARAMETERS,
-    case[2]
-  )
+  local heading = case.blocks and case.blocks .. "layout(local_size_x = 64) in; void main()"
+    or ("kernel %s void k(%s)"):format(case.tile or "", case.parameters or PARAMETERS)
+  local source = ("%s %s { %s }"):format(case.above or "", heading, case[2])
   local command = ("exec %s/compile %s %s %s"):format(
     os.getenv("ENKI_NATIVE"),
     support.quote(source),
     pass and support.quote("after=" .. pass) or "",
-    case.options or ""
+    (case.blocks and "shader " or "") .. (case.options or "")
   )
   local pipe = assert(io.popen(command))
   return pipe:read("a"), pipe:close() == true
@@ -31,18 +28,29 @@ local TABLE = "int a[4] = {1, 2, 3, 4}; "
 local STAGED = "shared int staged[64];"
 local PAIR = "struct Pair { int a; float b; }; "
 local FLOAT_ATOMIC, INT_ATOMICS = "inout float x, atomic float s", "in int d, atomic int s[]"
+local BLOCKS = "buffer B { uint n; uvec2 pair; uint xs[]; };"
 local DOUBLING = "int f0(int x) { return x * x + 1; }"
 for i = 1, 20 do
   DOUBLING = DOUBLING .. ("int f%d(int x) { return f%d(f%d(x)); }"):format(i, i - 1, i - 1)
 end
 
 -- A case is a title and a kernel's body. `has` gives how often each Lua pattern occurs in the kernel's own
--- function after the pass, where `true` is at least once; `anywhere` does so for all the functions.
+-- function after the pass, where `true` is at least once; `anywhere` does so for all the functions, and
+-- `in_glsl` for the result of all the passes. With `blocks`, the body is that of a shader.
 -- stylua: ignore
 local CASES = {
   { "size",
     { "refuses calls that multiply", "y = f20(d);", above = DOUBLING, fails = "operations, with calls inlined" },
     { "lets fewer through", "y = f8(d);", above = DOUBLING, has = { ["call f8"] = 1 } },
+  },
+  { "fences",
+    { "drops one beside a barrier", "memoryBarrierShared(); barrier();", has = { ["synchronize"] = 1 } },
+    { "keeps one that stands alone", "memoryBarrierShared(); y++; barrier();", has = { ["synchronize"] = 2 } },
+    { "keeps one that reaches other tiles", "memoryBarrier(); barrier();", has = { ["synchronize"] = 2 } },
+  },
+  { "untile",
+    { "works out a shader's workgroup", "n = gl_WorkGroupID.x;", blocks = BLOCKS, has = { ["binary /"] = true } },
+    { "leaves one with a barrier in its own", "barrier(); n = gl_WorkGroupID.x;", blocks = BLOCKS, has = { ["binary /"] = 0 } },
   },
   { "inline",
     { "takes in a helper that returns early", "y = g(d);",
@@ -61,6 +69,11 @@ local CASES = {
     { "forgets what a loop writes", "int a = 2; while (a < d) a *= 3; y = a;", has = { ["load a"] = 2 } },
     { "takes a settled branch", "int a = 1; a++; if (a > 1) y = 5; else y = 6;",
       has = { ["if "] = 0, ["store y, 5"] = 1, ["store y, 6"] = 0 } },
+  },
+  { "leaves",
+    { "makes every use of a shader's atomic one", "atomicAdd(n, 1); xs[0] = n;", blocks = BLOCKS,
+      has = { ["atomic"] = 2, ["store"] = 1 } },
+    { "takes a vector apart", "atomicAdd(pair.x, 1); pair = uvec2(3);", blocks = BLOCKS, has = { ["atomic"] = 3 } },
   },
   { "hoist",
     { "moves arithmetic that every turn repeats", "while (y < 99) y += u * d;", has = { ["binary %*.*loop"] = 1 } },
@@ -106,6 +119,10 @@ local CASES = {
     { "removes it in a loop to the length", "for (int i = 0; i < xs.length(); i++) y += xs[i];", has = { ["= check"] = 0 } },
     { "keeps it in a loop through the length", "for (int i = 0; i <= xs.length(); i++) y += xs[i];", has = { ["= check"] = 1 } },
     { "keeps it if the counter can wrap", "for (int i = 0; i < xs.length(); i += 2) y += xs[i];", has = { ["= check"] = 1 } },
+    { "removes it for a difference that a guard keeps natural", "int i = d & 3, j = u & 3; " .. TABLE .. "if (i >= j) y = a[i - j];",
+      has = { ["= check"] = 0 } },
+    { "keeps it under the opposite guard", "int i = d & 3, j = u & 3; " .. TABLE .. "if (i <= j) y = a[i - j];",
+      has = { ["= check"] = 1 } },
     { "keeps it for a remainder that can be negative", TABLE .. "y = a[d % 4];", has = { ["= check"] = 1 } },
     { "learns nothing from a check that has run", TABLE .. "y = a[d]; int b[8] = {}; b[u & 7] = 1; y += b[d];",
       has = { ["= check"] = 2 } },
@@ -113,6 +130,14 @@ local CASES = {
   { "simplify ranges",
     { "drops a branch that no cell takes", "if (space.index < 0) y = 5;", has = { ["store y"] = 0 } },
     { "drops the test of a divisor that is never zero", "y = u / max(d, 1) + u / d;", has = { ["assert"] = 1 } },
+  },
+  { "prefetch",
+    { "has a shader's own element loaded ahead", "xs[gl_GlobalInvocationID.x] += 1;", blocks = BLOCKS, options = "linear",
+      has = { ["= load"] = 0 } },
+    { "leaves one that another cell may have written", "xs[0] = 1; n = xs[gl_GlobalInvocationID.x];", blocks = BLOCKS,
+      options = "linear", has = { ["= load"] = 1 } },
+    { "leaves one that data guards", "if (pair.x > xs[0]) n = xs[gl_GlobalInvocationID.x];", blocks = BLOCKS,
+      options = "linear", has = { ["= load %%"] = 3 } },
   },
   { "prune",
     { "drops an unused read, but not its check", "int a = xs[d] * 3;", has = { ["= check"] = 1, ["= load"] = 0, ["binary"] = 0 } },
@@ -149,6 +174,12 @@ local CASES = {
   { "tiles",
     { "refuses a barrier that the edge skips", "if (space.in_bounds()) barrier();", tile = "tile(64)", fails = "outside the space" },
     { "allows a return that a whole tile takes", "if (u > 0) return; barrier();", tile = "tile(64)", has = { ["synchronize"] = 1 } },
+  },
+  { "filling",
+    { "spares the zeros of an array that its cells fill", "staged[space.cell_index] = d; barrier(); y = staged[0];",
+      above = STAGED, tile = "tile(64)", in_glsl = { ["barrier%(%)"] = 1 } },
+    { "keeps those of one that is larger than the tile", "staged[space.cell_index] = d; barrier(); y = staged[0];",
+      above = STAGED, tile = "tile(32)", in_glsl = { ["barrier%(%)"] = 2 } },
   },
   { "waiting",
     { "refuses a lock that is released after its loop", "while (n.compare_exchange(0u, 1u) != 0u) {} y++; n.store(0u);",
@@ -194,6 +225,8 @@ local CASES = {
   },
   { "barriers",
     { "has a tile vote where data decides", "if (d > 0) barrier();", tile = "tile(64)", has = { ["call"] = true } },
+    { "does not after a guard that the host has proved", "if (space.x >= u) return; barrier();", tile = "tile(64)",
+      options = "proved", has = { ["call"] = 0 } },
     { "does not where a uniform does", "if (u > 0) barrier();", tile = "tile(64)", has = { ["call"] = 0 } },
   },
   { "version",
@@ -320,14 +353,15 @@ for _, cases in ipairs(CASES) do
   describe(("the pass '%s'"):format(cases[1]), function()
     for _, case in ipairs({ table.unpack(cases, 2) }) do
       it(case[1], function()
-        local text, has_compiled = compile(case, cases[1])
+        local text, has_compiled = compile(case, not case.in_glsl and cases[1])
         assert.equal(case.fails == nil, has_compiled, text)
         if case.fails then
           assert.matches(case.fails, text, 1, true)
         elseif case.has then
-          assert_counts(assert((text .. "function"):match("function k%(.-\n(.-)function"), text), case.has)
+          local own = ("function %s%%(.-\n(.-)function"):format(case.blocks and "main" or "k")
+          assert_counts(assert((text .. "function"):match(own), text), case.has)
         else
-          assert_counts(text, assert(case.anywhere))
+          assert_counts(text, assert(case.anywhere or case.in_glsl))
         end
       end)
     end

@@ -65,6 +65,7 @@ describe("the module, the definitions and the reference", function()
     GpuQueue = { documented.resource, documented.items, documented.queue },
     GpuAtomicMap = { documented.resource, documented.map },
     Kernel = { documented.kernel },
+    Shader = { documented.shader },
     Space = { documented.space },
     Flow = { documented.flow },
   }

@@ -1,6 +1,7 @@
 // compile SOURCE [OPTION...]
 // Prints the GLSL of a source's first kernel, for a made-up GPU. With an error, it prints that and fails.
 //   after=PASS   the IR as that pass leaves it instead, validated after each pass so far
+//   shader       the source is a plain shader; with `linear`, for workgroups that are all in one row
 //   signature    some of what the runtime is told instead
 //   cpu          for lavapipe in Mesa 22
 //   bare         with no optional feature
@@ -17,7 +18,8 @@
 
 typedef struct {
   const char *after;
-  bool signature, cpu, bare, proved, debug, rehearsal, combined, emulate, fast_math, reproducible;
+  bool shader, linear, signature, cpu, bare, proved, debug, rehearsal, combined, emulate, fast_math,
+      reproducible;
 } Options;
 
 static bool read_option(Options *options, const char *word) {
@@ -25,6 +27,8 @@ static bool read_option(Options *options, const char *word) {
     const char *name;
     bool *is_set;
   } flags[] = {{"signature", &options->signature},
+               {"shader", &options->shader},
+               {"linear", &options->linear},
                {"bare", &options->bare},
                {"cpu", &options->cpu},
                {"proved", &options->proved},
@@ -60,8 +64,11 @@ static void print_signature(const Signature *signature) {
     print_parameter(&signature->parameters[i]);
 }
 
-static Code *generate(const Program *program, const GpuInfo *device, const Options *options, Error *error) {
-  const Signature *signature = program_signature(program, 0);
+static Code *generate(Program *program, const GpuInfo *device, const Options *options, Error *error) {
+  uint32_t kernel = 0;
+  if (options->linear && !arrange_in_a_row(program, false, &kernel, error))
+    return NULL;
+  const Signature *signature = program_signature(program, kernel);
   Shape shape = shape_for(signature,
                           options->debug       ? PLAN_DEBUG
                           : options->rehearsal ? PLAN_REHEARSAL
@@ -71,7 +78,7 @@ static Code *generate(const Program *program, const GpuInfo *device, const Optio
   shape.proved = options->proved ? UINT64_MAX : 0;
   if (options->combined)
     combine_in(&shape, signature, device, 256);
-  return program_generate(program, 0, &shape, options->after, error);
+  return program_generate(program, kernel, &shape, options->after, error);
 }
 
 int main(int count, char **words) {
@@ -89,6 +96,7 @@ int main(int count, char **words) {
   SourceRequest request = {.text = words[1],
                            .size = strlen(words[1]),
                            .includes = INCLUDE_NOTHING,
+                           .is_shader = options.shader,
                            .emulate = options.emulate,
                            .fast_math = options.fast_math,
                            .reproducible = options.reproducible};

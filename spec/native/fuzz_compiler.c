@@ -32,13 +32,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   SourceRequest request = {.text = size ? (const char *)data : "",
                            .size = size,
                            .includes = INCLUDE_NOTHING,
+                           .is_shader = memmem(data, size, "main", strlen("main")) != NULL,
                            .emulate = size % 5 == 0,
                            .fast_math = size % 7 == 0,
                            .reproducible = size % 11 == 0};
   TypeTable types = {0};
   Error error;
   Program *program = program_load(&request, &types, &device, &error);
-  if (!program)
+  if (!program || (request.is_shader && !arrange_in_a_row(program, size / 2 % 2, &(uint32_t){0}, &error)))
     abort_if_bug(&error);
   for (uint32_t kernel = 0; program && kernel < smaller(program_kernel_count(program), MOST_KERNELS);
        kernel++) {

@@ -37,6 +37,19 @@ static inline GpuInfo made_up_device(bool is_cpu) {
   return device;
 }
 
+// Of a shader's call whose workgroups are in one row, and whose blocks may come as bytes.
+static inline bool arrange_in_a_row(Program *program, bool as_bytes, uint32_t *kernel, Error *error) {
+  const Interface *interface = program_interface(program);
+  Arrangement arrangement = {.is_linear = !interface->is_tiled};
+  for (uint32_t i = 0; i < interface->member_count; i++) {
+    const Member *member = &interface->members[i];
+    arrangement.members[i] = usual_giving(member);
+    if (as_bytes && member->block)
+      arrangement.members[i].as = member->declared == member->element ? GIVEN_AS_ELEMENTS : GIVEN_AS_BYTES;
+  }
+  return program_arrange(program, &arrangement, kernel, error);
+}
+
 // One that the runtime could ask for.
 static inline Shape shape_for(const Signature *signature, PlanKind kind, uint8_t dimensions) {
   static const uint16_t DEFAULT_TILES[][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};

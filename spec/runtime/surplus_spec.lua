@@ -15,6 +15,7 @@ local OBJECTS = {
   GpuQueue = enki.GpuQueue.new("int", 1),
   GpuAtomicMap = enki.GpuAtomicMap.new("int", "int", 1),
   Kernel = enki.kernel("kernel void f(uniform int a) {}"),
+  Shader = enki.shader("void main() {}"),
   Space = enki.Space.gpu_x(1),
   Flow = enki.flow(function() end),
 }

@@ -19,7 +19,8 @@ describe("the limit of", function()
       local output = child.output(child.run(
         ([[
           for _, make in ipairs(require("spec.safety.oversized")[%q]) do
-            local _, message = pcall(enki.kernel, make(%q))
+            local source = make(%q)
+            local _, message = pcall(source:find("void main", 1, true) and enki.shader or enki.kernel, source)
             print(tostring(message):match("enki%%[limit%%][^\n]* past the limit of ([^\n]*)") or message)
           end
         ]]):format(name, folder.path),

@@ -72,6 +72,10 @@ oversized["characters in a name or number"] = {
 oversized["parameters"] = {
   function() return "kernel void f(" .. series(1000, "uniform int a$, ") .. "out int y) {}" end,
 }
+oversized["members in a shader's blocks"] = {
+  function() return "buffer B {" .. series(10000, "int a$;") .. "}; void main() {}" end,
+  function() return series(10000, "buffer B$ { int a$; };") .. "void main() {}" end,
+}
 oversized["kernels in a source"] = {
   function() return series(2000, "kernel void f$() {}") end,
 }

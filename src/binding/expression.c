@@ -22,6 +22,8 @@ static void start(Expression *expression, const char *text, size_t size) {
 }
 
 static void add_vec(Expression *expression, const char *name, Resource *vec) {
+  if (vec->dimensions)
+    expression->request.sides = vec->sides;
   expression->vecs[expression->request.name_count] = vec;
   expression->names[expression->request.name_count++] = (FreeName){.name = name, .type = vec->type};
 }

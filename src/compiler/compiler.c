@@ -93,12 +93,7 @@ static void check_unreached(Compilation *c, void *declarations) {
 }
 
 static void refuse_no_kernel(Compilation *c, const Syntax *syntax, bool is_shader) {
-  const SourceFile *file = syntax->end.file;
-  const char *dot = strrchr(file->text, '.');
-  bool is_path = dot && dot[1] && !strpbrk(file->text, "\n;");
-  const char *hint = is_path     ? format(c, "enki.%s reads a file", is_shader ? "load_shader" : "load")
-                     : is_shader ? NULL
-                                 : "write `kernel void name(in float x, out float y) { ... }`";
+  const char *hint = is_shader ? NULL : "write `kernel void name(in float x, out float y) { ... }`";
   fail(c,
        syntax->declarations.count ? syntax->declarations.items[syntax->declarations.count - 1]->at
                                   : syntax->end,

@@ -136,8 +136,8 @@ static void add_form(Checker *checker, const BuiltinForm *form, const Expr *call
     // A comparison takes any two numbers as they are.
     if (operator_compares(form->op) && type_rank(arguments[i]->type, type) != RANK_NONE)
       type = arguments[i]->type;
-    formals[i] = is_output(form, i) ? (Formal){type, NULL, ROLE_OUT, MODE_CELL_OUT}
-                                    : (Formal){type, NULL, ROLE_IN, MODE_CELL_IN};
+    formals[i] = is_output(form, i) ? (Formal){type, NULL, ROLE_OUT, MODE_CELL_OUT, 0}
+                                    : (Formal){type, NULL, ROLE_IN, MODE_CELL_IN, 0};
   }
   candidate.formals = formals;
   candidate.returns = type_of(words.result, generics);

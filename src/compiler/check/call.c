@@ -18,18 +18,23 @@ bool is_function(Checker *checker, const Node *node) {
          visible_form(checker, node->name) || names_random(checker, node->name);
 }
 
+static uint8_t axes_of(const Expr *argument) {
+  return is_grid(argument) ? argument->symbol->axes : 0;
+}
+
 static Rank by_name_rank(const Formal *formal, const Expr *argument) {
   const Type *type = argument->type;
   if (is_atomic(argument) != mode_is_atomic(formal->mode) ||
       is_queue(argument) != (formal->mode == MODE_APPEND) ||
-      (is_map(argument) ? argument->symbol->key_type : NULL) != formal->key_type)
+      (is_map(argument) ? argument->symbol->key_type : NULL) != formal->key_type ||
+      (formal->axes && formal->axes != axes_of(argument)))
     return RANK_NONE;
   if (type != formal->type &&
       !(mode_is_array(formal->mode) && type->shape == SHAPE_ARRAY && type->element == formal->type->element))
     return RANK_NONE;
   if (formal->mode == MODE_ARRAY_OUT && (!argument->root || argument->root->why_read_only))
     return RANK_FALLBACK; // to be refused with its reason
-  return type == formal->type ? RANK_EXACT : RANK_PROMOTION;
+  return type == formal->type && formal->axes == axes_of(argument) ? RANK_EXACT : RANK_PROMOTION;
 }
 
 static Rank argument_rank(const Formal *formal, const Expr *argument) {
@@ -105,7 +110,7 @@ static const Candidate *best_candidate(const Checker *checker, const Expr *call)
 static void add_external(Checker *checker, const Routine *routine) {
   Formal *formals = NEW_ARRAY(checker->c, Formal, routine->parameters.count + 1);
   for (uint32_t i = 0; i < routine->parameters.count; i++)
-    formals[i] = (Formal){routine->parameters.items[i]->type, NULL, ROLE_IN, MODE_CELL_IN};
+    formals[i] = (Formal){routine->parameters.items[i]->type, NULL, ROLE_IN, MODE_CELL_IN, 0};
   PUSH(checker->c, checker->candidates, ((Candidate){.external = routine, .formals = formals}));
 }
 
@@ -153,9 +158,10 @@ static void gather_candidates(Checker *checker, const Node *node, const Expr *ca
 }
 
 static const char *formal_text(Compilation *c, const Formal *formal) {
-  const char *type = formal->key_type
-                         ? format(c, "%s[%s]", formal->type->element->name, formal->key_type->name)
-                         : formal->type->name;
+  const char *type =
+      formal->key_type ? format(c, "%s[%s]", formal->type->element->name, formal->key_type->name)
+      : formal->axes   ? format(c, "%s[%.*s]", formal->type->element->name, formal->axes - 1, ",,")
+                       : formal->type->name;
   return formal->mode == MODE_CELL_IN ? type : format(c, "%s %s", ROLE_INFO[formal->role].name, type);
 }
 
@@ -166,7 +172,7 @@ static const char *argument_types(Compilation *c, const Expr *call) {
     const Expr *argument = call->operands.items[i];
     Formal like = {argument->type, is_map(argument) ? argument->symbol->key_type : NULL,
                    is_atomic(argument) ? ROLE_ATOMIC : ROLE_APPEND,
-                   is_atomic(argument) || is_queue(argument) ? MODE_NONE : MODE_CELL_IN};
+                   is_atomic(argument) || is_queue(argument) ? MODE_NONE : MODE_CELL_IN, axes_of(argument)};
     text_add(c, &text, "%s%s", i ? ", " : "", argument->type ? formal_text(c, &like) : "void");
   }
   text_add(c, &text, ")");

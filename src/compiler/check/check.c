@@ -12,7 +12,7 @@ static Routine *start_routine(Checker *checker, const Node *node) {
 
 static bool are_alike(const Formal *a, const Formal *b, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
-    if (a[i].type != b[i].type || a[i].key_type != b[i].key_type ||
+    if (a[i].type != b[i].type || a[i].key_type != b[i].key_type || a[i].axes != b[i].axes ||
         (a[i].mode != b[i].mode && (mode_is_by_name(a[i].mode) || mode_is_by_name(b[i].mode))))
       return false;
   return true;

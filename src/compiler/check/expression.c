@@ -235,11 +235,8 @@ static Expr *check_call(Checker *checker, const Node *node) {
     Expr *made = with_arguments(checker, node, EXPR_CONSTRUCT);
     return finish_construct(checker->c, made, check_written_type(checker, node, &node->dimensions, made));
   }
-  if (is_function(checker, node)) {
-    Expr *call = resolve_call(checker, node, with_arguments(checker, node, EXPR_CALL));
-    check_grid_arguments(checker->c, call);
-    return call;
-  }
+  if (is_function(checker, node))
+    return resolve_call(checker, node, with_arguments(checker, node, EXPR_CALL));
   if (strcmp(node->name, "printf") == 0 || strcmp(node->name, "debugPrintfEXT") == 0)
     return check_printf(checker, node);
   if (strcmp(node->name, "assert") == 0)

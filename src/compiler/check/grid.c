@@ -61,13 +61,3 @@ Expr *grid_method(Checker *checker, const Node *node, Expr *grid) {
   element->is_clamped = true;
   return element;
 }
-
-void check_grid_arguments(Compilation *c, const Expr *call) {
-  for (uint32_t i = 0; call->routine && i < call->operands.count; i++) {
-    const Expr *argument = call->operands.items[i];
-    uint32_t axes = call->routine->parameters.items[i]->axes;
-    if (axes && (!is_grid(argument) || argument->symbol->axes != axes))
-      fail(c, argument->at, NULL, "argument %u of '%s' must be a grid with %u axes", i + 1,
-           call->routine->name, axes);
-  }
-}

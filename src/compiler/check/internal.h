@@ -76,6 +76,7 @@ typedef struct {
   const Type *type, *key_type; // as in a Symbol
   Role role;
   Mode mode;
+  uint8_t axes; // of a grid
 } Formal;
 
 // What one checker has made of a TopLevel.
@@ -312,9 +313,6 @@ Expr *grid_index(Checker *checker, const Node *node, Expr *grid);
 
 Expr *grid_field(Compilation *c, const Node *node, Expr *grid);
 Expr *grid_method(Checker *checker, const Node *node, Expr *grid);
-
-// Fails unless each grid that a helper takes is given one with as many axes.
-void check_grid_arguments(Compilation *c, const Expr *call);
 
 // operators.c: these take values.
 

@@ -201,3 +201,13 @@ struct Routine {
   uint32_t tile[3]; // of a kernel; zeros unless it fixes one
   void *external;
 };
+
+// As `space.x` and `gl_WorkGroupID.x` do, which have a meaning in a flat space too.
+static inline bool takes_x_of_fact(const Expr *expr) {
+  if (expr->kind != EXPR_SWIZZLE || expr->type->shape != SHAPE_SCALAR || expr->components[0] != 0)
+    return false;
+  do
+    expr = expr->operands.items[0];
+  while (expr->kind == EXPR_CONVERT);
+  return expr->kind == EXPR_FACT;
+}

@@ -157,9 +157,9 @@ Formal check_formal(Checker *checker, const Node *declarator, bool is_of_kernel)
   if (checker->declarations->is_shader && !declarator->dimensions.count &&
       read_image_type(child(declarator, 0)->name, &image)) {
     Role role = declarator->qualifiers & QUALIFIER_READONLY ? ROLE_IN : ROLE_INOUT;
-    return (Formal){image_reference(c, &image), NULL, role, ROLE_INFO[role].modes[FORM_ARRAY]};
+    return (Formal){image_reference(c, &image), NULL, role, ROLE_INFO[role].modes[FORM_ARRAY], 0};
   }
-  Formal formal = {.role = role_of(c, declarator)};
+  Formal formal = {.role = role_of(c, declarator), .axes = declarator->axes};
   Form form = form_of(checker, declarator, &formal.key_type);
   if (formal.role == ROLE_COUNT && is_of_kernel)
     refuse_unqualified(c, declarator, form);

@@ -78,7 +78,7 @@ Symbol *declare_parameter(Checker *checker, const Node *declarator, const Formal
   Symbol *symbol = new_symbol(checker->c, declarator, SYMBOL_PARAMETER);
   symbol->type = formal->type;
   symbol->key_type = formal->key_type;
-  symbol->axes = declarator->axes;
+  symbol->axes = formal->axes;
   symbol->is_image =
       checker->declarations->is_shader && read_image_type(child(declarator, 0)->name, &(ImageType){0});
   symbol->role = formal->role;

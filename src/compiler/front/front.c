@@ -46,8 +46,15 @@ static Node *parse_global(Parser *p) {
   return node;
 }
 
+static void refuse_path(Compilation *c, const SourceRequest *request, Position at) {
+  if (request->text && strchr(at.file->text, '.') && !strpbrk(at.file->text, "\n;{("))
+    fail(c, at, request->is_shader ? "enki.load_shader reads a file" : "enki.load reads a file",
+         "this is a file's name, and not its source");
+}
+
 const Syntax *read_source(Compilation *c, const SourceRequest *request) {
   TokenList tokens = preprocess(c, request);
+  refuse_path(c, request, tokens.items[0].at);
   if (request->is_shader)
     return parse_shader(c, tokens);
   Parser p = parser_new(c, tokens);

@@ -64,10 +64,6 @@ static Inst *lower_index(Lowering *l, const Expr *expr) {
   return build(b, OP_PART, base->type->element, INSTS(base, build_convert(b, index, TYPE_INT), fits));
 }
 
-static bool is_fact(const Expr *expr) {
-  return expr->kind == EXPR_CONVERT ? is_fact(expr->operands.items[0]) : expr->kind == EXPR_FACT;
-}
-
 // A place where the expression is one, and otherwise its value.
 static Inst *lower_access(Lowering *l, const Expr *expr) {
   if (expr->constant)
@@ -81,7 +77,7 @@ static Inst *lower_access(Lowering *l, const Expr *expr) {
     return lower_value(l, expr);
   bool named_rows = l->unit->signature->names_rows;
   Inst *base = lower_access(l, expr->operands.items[0]);
-  if (is_component && expr->components[0] == 0 && is_fact(expr->operands.items[0]))
+  if (takes_x_of_fact(expr))
     l->unit->signature->names_rows = named_rows;
   return part_of(at(l, expr), base, is_component ? expr->components[0] : expr->position);
 }

@@ -46,7 +46,7 @@ static void read_term(Compilation *c, void *data) {
   const Expr *expr = check_lone_expression(c, declarations_of(c, &(Syntax){0}, &source), node, request->names,
                                            request->name_count, request->type, request->converts);
   job->read = NEW(c, ReadTerm);
-  write_term(c, expr, request->names, job->device, job->read);
+  write_term(c, expr, request, job->device, job->read);
 }
 
 ReadTerm *term_read(const TermRequest *request, const TypeTable *types, const GpuInfo *device, Error *error) {

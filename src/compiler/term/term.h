@@ -12,8 +12,9 @@ typedef struct {
   size_t size;
   const FreeName *names;
   uint32_t name_count;
-  const Type *type; // of the result, or NULL to infer it
-  bool converts;    // to that type as a constructor does, and not only where no value is lost
+  const Type *type;      // of the result, or NULL to infer it
+  const uint32_t *sides; // three, if the operands have a shape; or else NULL
+  bool converts;         // to that type as a constructor does, and not only where no value is lost
 } TermRequest;
 
 // One block of memory, for `free`.

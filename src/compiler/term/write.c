@@ -1,5 +1,7 @@
 #include "compiler/term/write.h"
 
+#include "base/numbers.h"
+
 #include <inttypes.h>
 
 // Writing out conversions deepens an expression, so one with more levels than this may pass a limit.
@@ -13,6 +15,8 @@ typedef struct {
   Term *term;
   Text text;
   uint32_t depth;
+  bool names_rows;       // as in a Signature
+  const uint32_t *sides; // of the space, unless that is flat
 } Writer;
 
 #define PUT(w, ...) text_add((w)->c, &(w)->text, __VA_ARGS__)
@@ -71,10 +75,22 @@ static void write_operand(Writer *w, const Expr *expr) {
   PUT(w, "a%u", operand);
 }
 
+// Each letter in capitals stands for a side. An empty space has no cells, but still must not divide by zero.
+static void write_with_sides(Writer *w, const char *text) {
+  for (; *text; text++)
+    if (*text >= 'X' && *text <= 'Z')
+      write_constant(w, constant_integer(w->c, TYPE_INT, larger(w->sides[*text - 'X'], 1)), false);
+    else
+      PUT(w, "%c", *text);
+}
+
 static void write_fact(Writer *w, const Expr *expr) {
   bool is_position = expr->fact == FACT_POSITION || expr->fact == FACT_GLOBAL_ID;
   w->term->knows_index = true;
-  if (expr->fact == FACT_INDEX || is_position || expr->fact == FACT_INSIDE) {
+  w->names_rows |= is_position || expr->fact == FACT_SIZE;
+  if (w->sides && (is_position || expr->fact == FACT_SIZE)) {
+    write_with_sides(w, is_position ? "ivec3(index % X, index / X % Y, index / X / Y)" : "ivec3(X, Y, Z)");
+  } else if (expr->fact == FACT_INDEX || is_position || expr->fact == FACT_INSIDE) {
     PUT(w, is_position ? "ivec3(index, 0, 0)" : expr->fact == FACT_INDEX ? "index" : "true");
   } else {
     w->term->cannot_wait = true;
@@ -164,7 +180,10 @@ static void write_infix(Writer *w, const Expr *expr) {
 
 static void write_selection(Writer *w, const Expr *expr) {
   const Expr *base = expr->operands.items[0];
+  bool named_rows = w->names_rows;
   write_expr(w, base);
+  if (takes_x_of_fact(expr))
+    w->names_rows = named_rows;
   if (expr->kind == EXPR_FIELD) {
     PUT(w, "." FIELD_ALIAS "%u", expr->position);
   } else if (expr->kind == EXPR_SWIZZLE) {
@@ -261,10 +280,17 @@ static void write_expr(Writer *w, const Expr *expr) {
       w->depth > MOST_WAITING_LEVELS || (expr->type && may_lack_type(w->device, expr->type));
 }
 
-void write_term(Compilation *c, const Expr *expr, const FreeName *names, const GpuInfo *device,
+void write_term(Compilation *c, const Expr *expr, const TermRequest *request, const GpuInfo *device,
                 ReadTerm *read) {
-  Writer w = {.c = c, .names = names, .device = device, .read = read, .term = &read->term};
+  const Writer start = {.c = c, .names = request->names, .device = device, .read = read, .term = &read->term};
+  Writer w = start;
   write_expr(&w, expr);
+  if (w.names_rows && request->sides) {
+    w = start;
+    w.sides = request->sides;
+    read->term = (Term){0};
+    write_expr(&w, expr);
+  }
   read->term.cannot_wait |= may_lack_type(device, expr->type);
   read->term.type = expr->type;
   read->term.text = w.text.text;

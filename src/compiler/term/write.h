@@ -4,6 +4,6 @@
 #include "compiler/check/tree.h"
 #include "compiler/term/term.h"
 
-// Fills in `read`, whose term's text lives in the compilation. `names` are those that the symbols refer to.
-void write_term(Compilation *c, const Expr *expr, const FreeName *names, const GpuInfo *device,
+// Fills in `read`, whose term's text lives in the compilation. The symbols refer to the request's names.
+void write_term(Compilation *c, const Expr *expr, const TermRequest *request, const GpuInfo *device,
                 ReadTerm *read);
