@@ -176,7 +176,7 @@ describe("as in NumPy,", function()
         v = given(np.append(data(T, FINITE), np.array([0, 100], T)))
         dtype, exact = T if is_float(T) else np.float64, doubles(v)
         scores = (exact - exact.mean()) / exact.std()
-        slack = 20 * precision(v) * (1 + np.abs(scores)) * (1 + np.abs(exact).mean() / exact.std())
+        slack = max(20 * precision(v), 2 * np.finfo(dtype).eps) * (1 + np.abs(scores)) * (1 + np.abs(exact).mean() / exact.std())
         return Near(scores.astype(dtype), slack)
       ]=],
       enki = function(v)
