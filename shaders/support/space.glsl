@@ -7,7 +7,6 @@ int index;
 uint id; // of the cell: its index; or in a kernel that knows its tile, its invocation's; or else in a tile, its y
 bool is_inside;
 bool is_in_step; // and so all of the workgroup is running cells
-uint cell_of_step; // among this invocation's, in a kernel that pauses
 
 // A long dispatch comes in parts, each with the same number of workgroups.
 void find_group() {

@@ -1,7 +1,8 @@
-// A workgroup's pushes, on their way to a queue.
+// A workgroup's pushes, on their way to a queue, or to the places that a counter gives.
 
 shared T staged[SLOTS];
-shared uint pushed, held, first;
+shared uint pushed, held;
+shared Place first;
 
 void initialize() {
   if (lane == 0u) pushed = 0u;
@@ -10,7 +11,7 @@ void initialize() {
 void push(T item) {
   uint slot = atomicAdd(pushed, 1u);
   if (!CAN_OVERFLOW || slot < SLOTS) staged[slot] = item;
-  else put(claim(1u), item);
+  else put(claim(STEP), item);
 }
 
 // A barrier stands before and after this.
@@ -19,11 +20,19 @@ void reserve() {
     uint count = min(pushed, SLOTS);
     pushed = 0u;
     held = count;
-    first = count > 0u ? claim(count) : 0u;
+    first = count > 0u ? claim(Place(count) * STEP) : Place(0);
   }
 }
 
 void flush() {
-  uint count = held, base = first;
-  for (uint i = lane; i < count; i += THREADS) put(base + i, staged[i]);
+  uint count = held;
+  Place base = first;
+  for (uint i = lane; i < count; i += THREADS) {
+    T item = staged[i];
+    if (HAS_CELL) {
+      enter(item.cell);
+      start_cell();
+    }
+    put(base + Place(i) * STEP, item);
+  }
 }

@@ -28,6 +28,7 @@ local TABLE = "int a[4] = {1, 2, 3, 4}; "
 local STAGED = "shared int staged[64];"
 local PAIR = "struct Pair { int a; float b; }; "
 local FLOAT_ATOMIC, INT_ATOMICS = "inout float x, atomic float s", "in int d, atomic int s[]"
+local APPENDS = "in int d, atomic uint n, out int ys[]"
 local BLOCKS = "buffer B { uint n; uvec2 pair; uint xs[]; };"
 local DOUBLING = "int f0(int x) { return x * x + 1; }"
 for i = 1, 20 do
@@ -215,6 +216,11 @@ local CASES = {
       anywhere = { ["claims 1"] = 1 } },
     { "has none for one that follows from data", "y = xs[d];", options = "signature", anywhere = { ["claims 0"] = 1 } },
   },
+  { "appends",
+    { "gives the stores at a counter's result a function", "ys[n.inc()] = d + space.index;", parameters = APPENDS,
+      anywhere = { ["call tail"] = 1 } },
+    { "leaves a result that is only a value", "ys[space.index] = int(n.inc());", parameters = APPENDS, anywhere = { ["call tail"] = 0 } },
+  },
   { "support",
     { "leaves the kernel as it is", "y = xs[d];", has = { ["= check"] = 1, ["call"] = 0 } },
   },
@@ -306,6 +312,10 @@ local CASES = {
     { "replaces it on request", "s.fetch_add(1.0);", parameters = "atomic float s", options = "emulate", has = { ["atomic fetch_add"] = 0 } },
     { "replaces it where the device has none", "s.fetch_add(1.0);", parameters = "atomic float s", options = "cpu",
       has = { ["atomic fetch_add"] = 0 } },
+  },
+  { "returns",
+    { "nests what follows one, in a step", "if (d < 0) return; n.inc();", options = "combined", has = { ["return"] = 0 } },
+    { "leaves a cell that runs alone", "if (d < 0) return; n.inc();", has = { ["return"] = 1 } },
   },
   { "split",
     { "cuts the body at a rank", "if (d > 0) y = int(n.inc()) + d;", options = "combined", anywhere = { ["call k "] = 2, ["call claim"] = 0 } },

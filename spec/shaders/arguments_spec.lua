@@ -122,7 +122,7 @@ describe("a shader's arguments", function()
     local freed = new("float", 5)
     freed:free()
     for _, case in ipairs({
-      { { n = false, line = false }, "no argument was given for", "'n'", "'settings.line'" },
+      { { n = false, line = false }, "no argument was given for 'settings.line', 'n'" },
       { { lime = 1 }, "nothing named 'lime'", "did you mean 'line'?", "xs, target.written, target.ys" },
       { { 7 }, "takes its arguments by name" },
       { { Push = { m = 1 } }, "the block Push has nothing named 'm'" },
@@ -137,7 +137,10 @@ describe("a shader's arguments", function()
       { { written = new("uint", 2) }, "takes 1 element, but this GpuVec has 2" },
       { { ys = enki.GpuQueue.new("float", 5) }, "not a GpuQueue" },
       { { xs = false, Source = new("float", 5) }, "give it to a member, such as 'xs'" },
-      { { xs = false, Source = new("uint8_t", 21) }, "4 for each element of 'xs', but got 21" },
+      {
+        { xs = false, Source = new("uint8_t", 21) },
+        "4 bytes for each element of 'xs', from offset 0, but got 21",
+      },
       { { xs = false, Source = new("uint8_t", 21):slice(2) }, "does not start at a multiple of 4 bytes" },
       { { line = false, settings = new("uint8_t", 8) }, "the block 'settings' takes 12 bytes, but got 8" },
       { { line = false, settings = new("uint8_t", 64) }, "the block 'settings' takes 12 bytes, but got 64" },
@@ -199,6 +202,12 @@ describe("blocks with one binding", function()
       assert.same({ 1, 20, 3, 4, 2, 21, 4, 5 }, data:to_table())
       assert.equal(23, other[1])
     end
+  end)
+
+  it("take bytes that end with a whole element of any of them", function()
+    local other = new("uint", 1)
+    sum:dispatch(1, { Quads = new("uint8_t", 36), other = other })
+    assert.equal(23, other[1])
   end)
 
   it("are apart in another set", function()

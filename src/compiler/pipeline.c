@@ -56,6 +56,7 @@ static const struct {
     {"ranks", find_ranked_updates},
     {"timing", study_timing},
     {"formula", write_formula},
+    {"appends", find_appends},
 
     {"support", start_shape},
     {"claims", apply_claims},
@@ -73,6 +74,7 @@ static const struct {
     {"containers", write_containers},
     {"prints", write_prints},
     {"emulate", emulate_atomics},
+    {"returns", nest_after_returns},
     {"split", split_at_pauses},
     {"frame", add_frame},
     {"prune frame", prune},

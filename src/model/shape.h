@@ -18,6 +18,7 @@ typedef enum {
   STRATEGY_SEQUENCE,
   STRATEGY_STAGE,
   // For results that are used.
+  STRATEGY_APPEND,
   STRATEGY_RANK,
   STRATEGY_SUBGROUP,
   STRATEGY_COUNT
@@ -51,7 +52,7 @@ typedef struct {
 } Slots;
 
 typedef struct {
-  Slots slots, rank_slots;
+  Slots slots, used_slots;
   uint16_t counter_words; // these two are for STRATEGY_NARROW
   uint8_t counter_bits;
   uint8_t strategy, used_strategy;
@@ -89,6 +90,17 @@ static inline uint32_t entry_bytes(const Parameter *parameter, const ParameterSh
 
 static inline uint32_t step_cells(const Shape *shape) {
   return (uint32_t)shape->width * shape->unroll;
+}
+
+static inline void limit_step(Shape *shape, uint32_t most_cells) {
+  if (step_cells(shape) <= most_cells)
+    return;
+  shape->width = shape->width <= most_cells ? shape->width : 1;
+  shape->unroll = (uint8_t)(most_cells / shape->width);
+}
+
+static inline bool is_staged(const ParameterShape *shape) {
+  return shape->strategy == STRATEGY_STAGE || shape->used_strategy == STRATEGY_APPEND;
 }
 
 // How many leading bytes of a Shape count. Their padding is zero, so they can be compared.

@@ -29,8 +29,9 @@ typedef struct {
 // The integer operations whose results are used; or the pushes to a queue that has a try_push.
 typedef struct {
   bool exist;
-  uint8_t rank_bytes; // of shared memory for each element, if a workgroup can rank some of them; or else 0
-  bool is_fixed;      // each of those has one place
+  uint8_t rank_bytes;    // of shared memory for each element, if a workgroup can rank some of them; or else 0
+  bool is_fixed;         // each of those has one place
+  uint16_t append_bytes; // of shared memory for each result, if it only says where to store; or else 0
 } UsedResults;
 
 typedef struct Parameter Parameter;

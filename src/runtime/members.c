@@ -38,12 +38,16 @@ static bool check_elements(const char *shader, const Member *member, const Resou
     return check_image(shader, member, given, error);
   uint32_t each;
   const Type *wanted = type_innermost(member->element, &each);
+  bool are_bytes = given->type == TYPE_VECTOR(UINT8, 1);
+  const char *hint = are_bytes ? "\nhint: give bytes to its block, "
+                     : wanted->fields
+                         ? "\nhint: enki.struct makes that type; or give a vec of bytes to the block, "
+                         : NULL;
   if (given->type != wanted)
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes elements of type %s, but this %s holds %s%s%s%s",
                 shader, member->name, wanted->name, kind, given->type->name,
-                strcmp(given->type->name, wanted->name) ? "" : " with other fields",
-                given->type == TYPE_VECTOR(UINT8, 1) ? "\nhint: give bytes to its block, " : "",
-                given->type == TYPE_VECTOR(UINT8, 1) ? name_of(member->block) : "");
+                strcmp(given->type->name, wanted->name) ? "" : " with other fields", hint ? hint : "",
+                hint ? name_of(member->block) : "");
   if (member->count && given->length != (uint64_t)member->count * each)
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' is of type %s, and takes %u element%s, but this %s has %u",
                 shader, member->name, member->type->name, member->count * each,
@@ -52,6 +56,20 @@ static bool check_elements(const char *shader, const Member *member, const Resou
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' is of type %s, and %u elements are no multiple of %u",
                 shader, member->name, member->type->name, given->length, each);
   return true;
+}
+
+// Whether they end with a whole element of an open array.
+static bool fill_array(const Interface *interface, const InterfaceBlock *block, uint64_t bytes) {
+  const Member *last = &interface->members[block->first + block->count - 1];
+  return last->kind == MEMBER_OPEN && bytes >= last->offset &&
+         (bytes - last->offset) % last->declared->size == 0;
+}
+
+static bool fill_an_alias(const Interface *interface, const InterfaceBlock *block, uint64_t bytes) {
+  for (uint32_t i = 0; i < interface->block_count; i++)
+    if (interface->blocks[i].binding == block->binding && fill_array(interface, &interface->blocks[i], bytes))
+      return true;
+  return false;
 }
 
 static bool check_bytes(const Interface *interface, const InterfaceBlock *block, const Supply *supply,
@@ -72,11 +90,11 @@ static bool check_bytes(const Interface *interface, const InterfaceBlock *block,
                   "%s: the slice for '%s' does not start at a multiple of %u bytes\nhint: give its :clone()",
                   shader, name, member->element->alignment);
   if (last->kind == MEMBER_OPEN) {
-    if (bytes >= last->offset && (!is_own || (bytes - last->offset) % last->declared->size == 0))
+    if (bytes >= last->offset && (!is_own || fill_an_alias(interface, block, bytes)))
       return true;
     return FAIL(error, ERROR_ARGUMENT,
-                "%s: the block '%s' takes %u bytes and then %u for each element of '%s', but got %llu",
-                shader, name, last->offset, last->declared->size, last->name, bytes);
+                "%s: the block '%s' takes %u bytes for each element of '%s', from offset %u, but got %llu",
+                shader, name, last->declared->size, last->name, last->offset, bytes);
   }
   if (bytes >= block->size && (!is_own || bytes <= round_up(block->padded_size, 16)))
     return true;
@@ -203,12 +221,13 @@ static bool refuse_missing(const Interface *interface, const Supply *supplies, c
                            Error *error) {
   char names[ERROR_MESSAGE_SIZE * 3 / 4];
   size_t length = 0;
-  for (const Parameter *own = signature->parameters; own < signature->parameters + signature->parameter_count;
-       own++)
-    if (!own->is_idle && !own->whole && supplies[own->member - interface->members].kind == SUPPLY_NONE &&
-        length < sizeof names)
-      length +=
-          (size_t)snprintf(names + length, sizeof names - length, "%s'%s'", length ? ", " : "", own->name);
+  bool is_needed[MAX_MEMBERS] = {0};
+  for (uint32_t i = 0; i < signature->parameter_count; i++)
+    is_needed[signature->parameters[i].member - interface->members] |= !signature->parameters[i].is_idle;
+  for (uint32_t i = 0; i < interface->member_count && length < sizeof names; i++)
+    if (is_needed[i] && supplies[i].kind == SUPPLY_NONE)
+      length += (size_t)snprintf(names + length, sizeof names - length, "%s'%s'", length ? ", " : "",
+                                 interface->members[i].name);
   return FAIL(error, ERROR_ARGUMENT, "%s: no argument was given for %s", interface->name, names);
 }
 

@@ -94,8 +94,8 @@ static uint64_t step_limit(const Planner *planner) {
     uint64_t each = parameter->retries || gatherable->sums_retry ? RETRY_ITERATIONS
                     : gatherable->is_exact || (gatherable->counts && !planner->device->is_cpu)
                         ? CARRY_ITERATIONS
-                    : parameter->mode == MODE_APPEND ? 2
-                                                     : 0;
+                    : parameter->mode == MODE_APPEND || parameter->used.append_bytes ? 2
+                                                                                     : 0;
     per_cell += (uint64_t)signature->updates * each;
   }
   return (cap - LOOP_RESERVE) / (2 + per_cell * (step_cells(&planner->plan->shape) + 1));
@@ -152,8 +152,9 @@ static void offer(Planner *planner, Strategy strategy) {
 
 // Those that gain the most from the least memory come first.
 static void choose_strategies(Planner *planner) {
-  static const Strategy BY_PRIORITY[] = {STRATEGY_REGISTER, STRATEGY_BINS, STRATEGY_RANK,  STRATEGY_NARROW,
-                                         STRATEGY_CACHE,    STRATEGY_RUNS, STRATEGY_STAGE, STRATEGY_SUBGROUP};
+  static const Strategy BY_PRIORITY[] = {STRATEGY_REGISTER, STRATEGY_BINS,   STRATEGY_APPEND,
+                                         STRATEGY_RANK,     STRATEGY_NARROW, STRATEGY_CACHE,
+                                         STRATEGY_RUNS,     STRATEGY_STAGE,  STRATEGY_SUBGROUP};
   const Signature *signature = planner->call->signature;
   for (uint32_t i = 0; i < signature->parameter_count; i++)
     planner->room.claimants += wants_shared(planner, i);
@@ -179,11 +180,7 @@ static void limit_code(const Planner *planner) {
   uint64_t units = 0;
   for (uint32_t i = 0; i < signature->parameter_count; i++)
     units += code_units(&signature->parameters[i], &shape->parameters[i]);
-  uint32_t most = 1U << log2_down(larger(2, MOST_CODE_UNITS / larger(units, 1)));
-  if (step_cells(shape) <= most)
-    return;
-  shape->width = shape->width <= most ? shape->width : 1;
-  shape->unroll = (uint8_t)(most / shape->width);
+  limit_step(shape, 1U << log2_down(larger(2, MOST_CODE_UNITS / larger(units, 1))));
 }
 
 // Neighbouring lanes then update neighbouring elements, which a GPU does together.
@@ -301,7 +298,7 @@ static void plan_combined(const GpuInfo *device, const Call *call, Plan *plan) {
 
 static bool gathers(const Signature *signature, const Shape *shape) {
   for (uint32_t i = 0; i < signature->parameter_count; i++)
-    if (shape->parameters[i].strategy != STRATEGY_DIRECT ||
+    if (shape->parameters[i].strategy != STRATEGY_DIRECT || is_staged(&shape->parameters[i]) ||
         shape->parameters[i].used_strategy == STRATEGY_RANK)
       return true;
   return false;

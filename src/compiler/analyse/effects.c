@@ -2,6 +2,20 @@
 
 #include "compiler/ir/walk.h"
 
+static bool follows_within(const Inst *inst, int *steps_left) {
+  if (inst->kind == OP_LOAD)
+    return root_of(inst->operands[0])->storage == STORAGE_ARGUMENTS;
+  for (uint32_t i = 0; is_pure(inst) && i < inst->count; i++)
+    if (--*steps_left < 0 || !follows_within(inst->operands[i], steps_left))
+      return false;
+  return is_pure(inst) || (OP_INFO[inst->kind].class == CLASS_FREE && inst->kind != OP_PARAMETER);
+}
+
+bool needs_no_memory(const Inst *inst) {
+  enum { MOST_STEPS = 32 };
+  return follows_within(inst, &(int){MOST_STEPS});
+}
+
 bool is_in_map(const Inst *place) {
   const Variable *root = root_of(place);
   return root && root->resource && root->resource->parameter->key_type;

@@ -18,6 +18,9 @@ enum {
 // Sets `effects`, `uses` and `follows_fault` throughout the user's functions.
 void find_effects(Unit *unit);
 
+// Whether a value follows in a few steps from the cell's position and the call's values alone.
+bool needs_no_memory(const Inst *inst);
+
 // Whether a place lies in a map.
 bool is_in_map(const Inst *place);
 

@@ -14,7 +14,9 @@ void refuse_type_name(Checker *checker, const Node *node) {
   const char *hint = habit_hint(c, node->at), *near = suggestion_hint(c, &suggestion);
   hint = hint ? hint : foreign_hint(c, node->name);
   if (!hint && !(near && type_named(suggestion.best)))
-    hint = format(c, "%s%sdeclare the struct, or pass one from enki.struct in the option `use = {%s}`",
+    hint = format(c,
+                  "%s%sdeclare the struct, pass one from enki.struct in the option `use = {%s}`, or give it "
+                  "in `define`",
                   near ? near : "", near ? " Or " : "", node->name);
   fail(c, node->at, hint ? hint : near, "'%s' is not a type", node->name);
 }

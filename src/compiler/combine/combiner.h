@@ -19,7 +19,7 @@ typedef struct {
 } Combiner;
 
 extern const Combiner REGISTER_COMBINER, BINS_COMBINER, NARROW_COMBINER, CACHE_COMBINER, RUNS_COMBINER,
-    SEQUENCE_COMBINER, STAGE_COMBINER, RANK_COMBINER, SUBGROUP_COMBINER;
+    SEQUENCE_COMBINER, STAGE_COMBINER, APPEND_COMBINER, RANK_COMBINER, SUBGROUP_COMBINER;
 
 const Combiner *combiner_of(Strategy strategy);
 
@@ -68,6 +68,20 @@ Function *through_slots(Gathering *g, uint32_t spare, Function *key_in, Function
 
 // Whether a cache fits, and if so takes its memory.
 bool plan_cache_slots(Room *room, const Parameter *parameter, uint64_t most, ParameterShape *shape);
+
+// Whether a stage pays and fits, and if so takes its memory.
+Reason plan_stage(Room *room, uint64_t slot_bytes, Slots *planned);
+
+typedef struct {
+  const Type *item;
+  uint32_t slots;
+  double pushes;        // in one cell, at most
+  const Constant *step; // from one item's place to the next's
+  bool has_cell;        // an item's field `cell` says whose work `put` does
+} Staging;
+
+// `stage` is a new shaders/support/stage.glsl, with its `claim` and `put` bound.
+void start_stage(Unit *unit, Support *stage, Staging staging);
 
 // Adds what a later phase does for a queue whose pushes are in sequence.
 void settle_pushes(Unit *unit, Resource *queue);

@@ -78,17 +78,16 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   uint64_t replicas = slots == 1 ? 1 : smaller(MOST_REPLICAS, REPLICATED_SLOTS / slots);
   replicas = (uint64_t)1 << log2_down(smaller(replicas, (room->shared_left - PADDING) / bytes));
   take_shared(room, bytes * replicas + PADDING);
-  shape->rank_slots = (Slots){(uint16_t)slots, (uint16_t)replicas};
+  shape->used_slots = (Slots){(uint16_t)slots, (uint16_t)replicas};
   whole->unroll = (uint8_t)(cells / whole->width);
   room->merges = true;
   room->wants_largest_groups |= slots > FEW_SLOTS;
   return REASON_NONE;
 }
 
-static Support *open_ranks(Unit *unit, Inst *use, const Inst *amount, bool subtracts) {
-  const Type *word = amount->type;
+static Support *open_ranks(Unit *unit, Inst *use, const Type *word, bool subtracts) {
   Resource *resource = root_of(use->operands[0])->resource;
-  Slots slots = shape_of(unit, resource)->rank_slots;
+  Slots slots = shape_of(unit, resource)->used_slots;
   Variable **arrays = *made_once(unit, "ranks %u", resource->number);
   bool is_first = !arrays;
   if (is_first) {
@@ -98,13 +97,7 @@ static Support *open_ranks(Unit *unit, Inst *use, const Inst *amount, bool subtr
           new_variable(unit, STORAGE_SHARED, i ? "bases" : "counts",
                        array_of(unit->c, i ? word : TYPE_UINT, (uint32_t)slots.count * slots.replicas));
   }
-  bool is_tally = resource->parameter->used.is_fixed && amount->kind == OP_CONSTANT &&
-                  unit->device->features[FEATURE_SUBGROUP_BALLOT];
-  Support *support = open_support(unit, is_tally ? "tally" : "rank");
-  if (is_tally) {
-    bind_constant(support, "AMOUNT", amount->constant);
-    bind_number(support, "STEP_CELLS", step_cells(unit->shape));
-  }
+  Support *support = open_support(unit, "rank");
   bind_type(support, "U", word);
   bind_variable(support, "counts", arrays[0]);
   bind_variable(support, "bases", arrays[1]);
@@ -124,7 +117,7 @@ static Inst *rewrite(Builder *b, Inst *use) {
   Inst *amount = written_operand(b, use);
   bool is_negative = amount->kind == OP_CONSTANT && amount->constant->number.integer < 0;
   amount = build_convert(b, is_negative ? build_unary(b, OPERATOR_NEGATE, amount) : amount, word);
-  Support *support = open_ranks(b->unit, use, amount, ATOMIC_INFO[use->op].negates != is_negative);
+  Support *support = open_ranks(b->unit, use, word, ATOMIC_INFO[use->op].negates != is_negative);
 
   Inst *fits, *slot = build_key(b, use, false, &fits), *held = build_temporary(b, build_zero(b, word));
   slot = root_of(use->operands[0])->resource->parameter->used.is_fixed ? build_uint(b, 0) : slot;
@@ -141,7 +134,7 @@ static void explain(const ParameterShape *shape, char *words, size_t size) {
   snprintf(words, size,
            "its results are used, and combined by rank in the workgroup (%u slots x %u), with one claim for "
            "each element",
-           shape->rank_slots.count, shape->rank_slots.replicas);
+           shape->used_slots.count, shape->used_slots.replicas);
 }
 
 const Combiner RANK_COMBINER = {"rank", plan, .rewrite = rewrite, .explain = explain};

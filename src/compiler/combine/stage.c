@@ -2,13 +2,11 @@
 #include "compiler/combine/combiner.h"
 #include "compiler/support/containers.h"
 
-static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
+Reason plan_stage(Room *room, uint64_t slot_bytes, Slots *planned) {
   // With fewer pushes than FEWEST_STAGED, the stage's barriers cost more than taking turns at the queue.
   enum { COUNTERS = 16, USUAL_SLOTS = 2048, FEWEST_STAGED = 32768 };
-  (void)length;
   const Shape *whole = room->shape;
-  uint64_t slot_bytes = parameter->gatherable.slot_bytes;
-  if (parameter->mode != MODE_APPEND || slot_bytes == 0)
+  if (slot_bytes == 0)
     return REASON_UNSUITED;
   if (room->signature->iterations == 0 && room->cells < FEWEST_STAGED)
     return REASON_TOO_FEW_CELLS;
@@ -18,27 +16,42 @@ static Reason plan(Room *room, const Parameter *parameter, uint32_t length, Para
   uint64_t slots = (uint64_t)1 << log2_down(smaller(fitting, wanted));
   if (fitting < room->device->subgroup_size || !take_shared(room, COUNTERS + slots * slot_bytes))
     return REASON_TOO_LARGE;
-  shape->slots = (Slots){(uint16_t)slots, 1};
+  *planned = (Slots){(uint16_t)slots, 1};
   return REASON_NONE;
 }
 
-static Support *open_stage(Unit *unit, Resource *resource) {
-  const Shape *shape = unit->shape;
-  uint32_t slots = shape_of(unit, resource)->slots.count;
+static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
+  (void)length;
+  return parameter->mode == MODE_APPEND ? plan_stage(room, parameter->gatherable.slot_bytes, &shape->slots)
+                                        : REASON_UNSUITED;
+}
+
+void start_stage(Unit *unit, Support *stage, Staging staging) {
   // Where the stage surely holds a step's pushes, it is flushed in time, and needs no way round it.
-  double cells = (double)shape->threads * step_cells(shape), pushes = cells * unit->extent.pushes;
-  bool can_overflow = pushes > slots;
-  uint32_t steps = (uint32_t)larger(1, (uint64_t)(slots / (can_overflow ? cells : pushes)));
+  double cells = (double)unit->shape->threads * step_cells(unit->shape), pushes = cells * staging.pushes;
+  bool can_overflow = pushes > staging.slots;
+  uint32_t steps = (uint32_t)larger(1, (uint64_t)(staging.slots / (can_overflow ? cells : pushes)));
   unit->steps_per_flush = unit->steps_per_flush ? (uint32_t)smaller(unit->steps_per_flush, steps) : steps;
 
-  Support *stage = open_support(unit, "stage");
-  bind_type(stage, "T", resource->parameter->type);
-  bind_number(stage, "SLOTS", slots);
+  bind_type(stage, "T", staging.item);
+  bind_type(stage, "Place", staging.step->type);
+  bind_constant(stage, "STEP", staging.step);
+  bind_number(stage, "SLOTS", staging.slots);
   bind_flag(stage, "CAN_OVERFLOW", can_overflow);
-  bind_exports(stage, queue_support(unit, resource));
+  bind_flag(stage, "HAS_CELL", staging.has_cell);
   add_to_hook(stage, HOOK_INITIALIZE, "initialize");
   add_to_hook(stage, HOOK_RESERVE, "reserve");
   add_to_hook(stage, HOOK_FLUSH, "flush");
+}
+
+static Support *open_stage(Unit *unit, Resource *queue) {
+  Support *stage = open_support(unit, "stage");
+  bind_exports(stage, queue_support(unit, queue));
+  start_stage(unit, stage,
+              (Staging){.item = queue->parameter->type,
+                        .slots = shape_of(unit, queue)->slots.count,
+                        .pushes = unit->extent.pushes,
+                        .step = constant_integer(unit->c, TYPE_UINT, 1)});
   return stage;
 }
 

@@ -2,12 +2,17 @@
 
 const Combiner *combiner_of(Strategy strategy) {
   static const Combiner DIRECT = {.name = "direct"};
-  static const Combiner *const COMBINERS[STRATEGY_COUNT] = {
-      [STRATEGY_DIRECT] = &DIRECT,        [STRATEGY_REGISTER] = &REGISTER_COMBINER,
-      [STRATEGY_BINS] = &BINS_COMBINER,   [STRATEGY_NARROW] = &NARROW_COMBINER,
-      [STRATEGY_CACHE] = &CACHE_COMBINER, [STRATEGY_RUNS] = &RUNS_COMBINER,
-      [STRATEGY_STAGE] = &STAGE_COMBINER, [STRATEGY_SEQUENCE] = &SEQUENCE_COMBINER,
-      [STRATEGY_RANK] = &RANK_COMBINER,   [STRATEGY_SUBGROUP] = &SUBGROUP_COMBINER};
+  static const Combiner *const COMBINERS[STRATEGY_COUNT] = {[STRATEGY_DIRECT] = &DIRECT,
+                                                            [STRATEGY_REGISTER] = &REGISTER_COMBINER,
+                                                            [STRATEGY_BINS] = &BINS_COMBINER,
+                                                            [STRATEGY_NARROW] = &NARROW_COMBINER,
+                                                            [STRATEGY_CACHE] = &CACHE_COMBINER,
+                                                            [STRATEGY_RUNS] = &RUNS_COMBINER,
+                                                            [STRATEGY_STAGE] = &STAGE_COMBINER,
+                                                            [STRATEGY_SEQUENCE] = &SEQUENCE_COMBINER,
+                                                            [STRATEGY_APPEND] = &APPEND_COMBINER,
+                                                            [STRATEGY_RANK] = &RANK_COMBINER,
+                                                            [STRATEGY_SUBGROUP] = &SUBGROUP_COMBINER};
   return COMBINERS[strategy];
 }
 
@@ -17,8 +22,7 @@ const char *strategy_name(Strategy strategy) {
 
 Reason try_strategy(Strategy strategy, Room *room, const Parameter *parameter, uint32_t length,
                     ParameterShape *shape) {
-  uint8_t *chosen =
-      strategy == STRATEGY_RANK || strategy == STRATEGY_SUBGROUP ? &shape->used_strategy : &shape->strategy;
+  uint8_t *chosen = strategy >= STRATEGY_APPEND ? &shape->used_strategy : &shape->strategy;
   Reason reason = *chosen ? REASON_UNSUITED : combiner_of(strategy)->plan(room, parameter, length, shape);
   *chosen = reason == REASON_NONE ? strategy : *chosen;
   return reason;

@@ -172,17 +172,16 @@ static void store_cells(Builder *b, const Frame *frame, Inst *index, uint32_t wi
   }
 }
 
-static Inst *space_place(Unit *unit, const char *name) {
-  return support_variable(common_support(unit, "space"), name)->place;
+static Inst *space_value(Builder *b, const char *name) {
+  return build_load(b, support_variable(common_support(b->unit, "space"), name)->place);
 }
 
 // Runs the cell that has been entered.
 static Function *run_cell(const Frame *frame) {
   Function *function;
   Builder b = start_function(frame, "run_cell", &function);
-  Inst *index = build_load(&b, space_place(frame->unit, "index"));
-  Inst *inside = frame->unit->signature->whole_tiles ? build_load(&b, space_place(frame->unit, "is_inside"))
-                                                     : build_bool(&b, true);
+  Inst *index = space_value(&b, "index");
+  Inst *inside = frame->unit->signature->whole_tiles ? space_value(&b, "is_inside") : build_bool(&b, true);
   Inst **held = load_cells(&b, frame, index, false, inside);
   run_body(&b, frame, frame->unit->body, held, 1, 0, NULL);
   Builder storing = build_if(&b, inside);
@@ -228,8 +227,6 @@ static Function *run_step(const Frame *frame) {
           call_common(&b, "space", "enter_in_column", INSTS(first, build_uint(&b, part)));
         else
           call_common(&b, "space", "enter", INSTS(build_with(&b, OPERATOR_ADD, indices[part], cell)));
-        if (unit->pieces.count > 0)
-          build_store(&b, space_place(unit, "cell_of_step"), build_uint(&b, part * shape->width + cell));
         run_body(&b, frame, piece->function, held[part], shape->width, cell,
                  kept[part * shape->width + cell]);
       }

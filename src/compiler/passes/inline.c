@@ -77,3 +77,14 @@ void inline_calls(Unit *unit) {
   for (uint32_t i = 0; i < functions.count; i++)
     rewrite_block(unit, functions.items[i]->body, inline_call, functions.items[i]);
 }
+
+// For a body that is copied for each cell of a step. With a `return` in it, a ranked add takes NVIDIA 1.7x as
+// long.
+void nest_after_returns(Unit *unit) {
+  Block *body = unit->body->body;
+  if (step_cells(unit->shape) == 1 || !may_return(body) || !returns_plainly(body))
+    return;
+  Inst *first = body->first;
+  *body = (Block){0};
+  clone_rest(&(Cloner){.unit = unit}, builder_in(unit, unit->body), first, NULL);
+}

@@ -30,6 +30,7 @@ void define_floats(Unit *unit);
 void write_containers(Unit *unit);
 void write_prints(Unit *unit);
 void emulate_atomics(Unit *unit);
+void nest_after_returns(Unit *unit);
 void split_at_pauses(Unit *unit);
 void add_frame(Unit *unit);
 void move_large_values(Unit *unit);

@@ -4,7 +4,7 @@
 #include "compiler/passes/passes.h"
 
 // A larger element would crowd the registers, and a cell seldom reads all of it.
-enum { LARGEST_FETCHED = 32, MOST_FOLLOWED = 32 };
+enum { LARGEST_FETCHED = 32 };
 
 typedef struct {
   Unit *unit;
@@ -38,17 +38,6 @@ static bool is_own_index(const Inst *index) {
       return true;
   }
   return index->kind == OP_FACT && index->op == FACT_INDEX;
-}
-
-// Whether it follows from the cell's index and the call's values, as a guard against the end of an array
-// does.
-static bool needs_no_memory(const Inst *inst, int *left) {
-  if (inst->kind == OP_LOAD)
-    return root_of(inst->operands[0])->storage == STORAGE_ARGUMENTS;
-  for (uint32_t i = 0; is_pure(inst) && i < inst->count; i++)
-    if (--*left < 0 || !needs_no_memory(inst->operands[i], left))
-      return false;
-  return is_pure(inst) || OP_INFO[inst->kind].class == CLASS_FREE;
 }
 
 // The element of a parameter that a load or a store lies in, or NULL.
@@ -100,7 +89,7 @@ static bool fetch_within(const Fetcher *f, const Block *block, bool is_likely) {
       root_of(element)->mark = f->is_ruled_out;
     else if (element && is_likely)
       fetch(f, inst, element);
-    bool is_guard = inst->kind == OP_IF && needs_no_memory(inst->operands[0], &(int){MOST_FOLLOWED});
+    bool is_guard = inst->kind == OP_IF && needs_no_memory(inst->operands[0]);
     for (int i = 0; i < count_blocks(inst); i++)
       is_likely &=
           fetch_within(f, inst->inner[i], is_likely && is_guard) || !(inst->effects & EFFECT_RETURNS);

@@ -100,6 +100,8 @@ static Inst *rewrite(Builder *b, Inst *inst, void *support) {
     watch_atomic(b, support, inst);
   else if (inst->kind == OP_SYNCHRONIZE)
     watch_synchronizing(b, support, inst);
+  else if (inst->control == CONTROL_UNROLL) // a driver could take minutes over the copies of watched accesses
+    inst->control = CONTROL_DONT_UNROLL;
   return inst;
 }
 
