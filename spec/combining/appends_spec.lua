@@ -176,16 +176,13 @@ describe("cells that return early", function()
     local total, bins, wide, next = atomic("uint"), new("uint", 16), new("uint", N // 64 + 1), atomic("uint")
     local found, tickets = enki.GpuQueue.new("uint", N), new("uint", N)
     survey(new("uint", KEYS), total, bins, wide, next, found, tickets)
-    assert.same(
-      expected,
-      {
-        total = total:get(),
-        bins = bins:to_table(),
-        wide = wide:to_table(),
-        next = next:get(),
-        found = #found,
-      }
-    )
+    assert.same(expected, {
+      total = total:get(),
+      bins = bins:to_table(),
+      wide = wide:to_table(),
+      next = next:get(),
+      found = #found,
+    })
     checks.same_entries(list(expected.next, own_key), checks.sorted(tickets:filter("x > 0"):to_table()))
   end)
 end)

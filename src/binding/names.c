@@ -111,10 +111,10 @@ static void read_table(const Reader *r, int table, const InterfaceBlock *block) 
     int key = lua_gettop(L) - 1;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     Meaning meaning = meaning_of_key(r, block);
-    if (meaning.member)
-      read_member(r, meaning.member);
-    else
+    if (meaning.block)
       read_block(r, meaning.block);
+    else if (meaning.member)
+      read_member(r, meaning.member);
     lua_pushvalue(L, key);
   }
 }

@@ -28,13 +28,13 @@ typedef struct {
   GpuInfo info;
   int rank; // the highest is the default device
   uint32_t queue_family;
-  bool has[EXTENSION_COUNT];
+  uint32_t timestamp_bits;
   uint32_t asked_lanes;        // the size of subgroup that pipelines ask for
   bool fills_subgroups;        // they can ask for full ones
   bool requires_subgroup_size; // they must name the size, because the driver has several
   FloatModes float_modes;
   bool has_costly_signals; // of a semaphore or a fence
-  uint32_t timestamp_bits;
+  bool has[EXTENSION_COUNT];
   VkPhysicalDeviceMemoryProperties memory;
 } Adapter;
 

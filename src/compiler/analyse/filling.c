@@ -7,6 +7,7 @@
 typedef struct {
   const uint32_t *tile;
   const Variable *array;
+  const Type *element; // the innermost
 } Filling;
 
 // The bits of the axes along which an index takes each of `count` values just once in a tile; or 0.
@@ -21,7 +22,7 @@ static unsigned axes_covering(const uint32_t *tile, const Inst *index, uint32_t 
 
 // Whether the cells of a tile have each element between them, and each cell its own.
 static bool is_own_element(const Filling *f, const Inst *place) {
-  if (place->type != type_innermost(f->array->type, NULL))
+  if (place->type != f->element)
     return false;
   unsigned axes = 0;
   for (; place->kind == OP_PART; place = place->operands[0]) {
@@ -71,7 +72,8 @@ void find_filled_arrays(Unit *unit) {
   enum { MOST_STUDIED = 8 };
   for (uint32_t i = 0;
        unit->signature->tile[0] && unit->shared.count <= MOST_STUDIED && i < unit->shared.count; i++) {
-    Filling f = {unit->signature->tile, unit->shared.items[i]};
+    Filling f = {unit->signature->tile, unit->shared.items[i],
+                 type_innermost(unit->shared.items[i]->type, NULL)};
     Outcome outcome = UNTOUCHED;
     const Inst *inst = unit->body->body->first;
     for (; inst && outcome != NEEDS_ZEROS && !(inst->effects & EFFECT_WAITS); inst = inst->next)

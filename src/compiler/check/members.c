@@ -154,8 +154,8 @@ Interface *describe_interface(Checker *checker, TypeTable *types) {
       describe_image(checker, top->node, member);
       continue;
     }
-    member->block =
-        top->node == child(top->block, 0) ? start_block(checker, interface, top) : member[-1].block;
+    bool is_first = i == 0 || members->items[i - 1]->block != top->block;
+    member->block = is_first ? start_block(checker, interface, top) : member[-1].block;
     member->type = member_type(checker, top->node, is_last_member(top));
     packings[i] = packing_of(checker, top->block, top->node);
   }

@@ -66,7 +66,7 @@ Inst *build_convert(Builder *b, Inst *value, const Type *scalar) {
   // Ranges and indices are followed through scalars.
   if (value->kind == OP_CONSTRUCT && type_has_integers(value->type) && type_has_integers(scalar) &&
       value->type->element != scalar) {
-    Inst *parts[4];
+    Inst *parts[4] = {0};
     for (uint32_t i = 0; i < value->count; i++)
       parts[i] = build_convert(b, value->operands[i], scalar);
     return build_construct(b, type_with_scalar(value->type, scalar), parts);

@@ -1,6 +1,8 @@
 // A grid's index becomes a flat one, with a check for each axis.
 #include "compiler/lower/lowering.h"
 
+#include "base/numbers.h"
+
 static Inst *side_of(const Resource *grid, uint32_t axis) {
   return grid->parameter->axes ? grid->sides[axis] : grid->length;
 }
@@ -31,7 +33,7 @@ Inst *lower_grid_element(Lowering *l, const Expr *expr, Inst *grid, Inst *const 
   const Resource *resource = root_of(grid)->resource;
   uint32_t axes = resource->parameter->axes ? resource->parameter->axes : 1;
   Inst *along[3] = {0}, *fits = build_bool(b, true), *flat = build_zero(b, TYPE_INT);
-  for (uint32_t axis = 0; axis < axes; axis++) {
+  for (uint32_t axis = 0; axis < axes && axis < COUNT_OF(along); axis++) {
     along[axis] = expr->operands.count > 2 ? indices[axis] : build_extract(b, indices[0], axis);
     if (expr->is_clamped)
       along[axis] = clamped(b, along[axis], resource->sides[axis]);

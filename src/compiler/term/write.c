@@ -79,7 +79,7 @@ static void write_operand(Writer *w, const Expr *expr) {
 static void write_with_sides(Writer *w, const char *text) {
   for (; *text; text++)
     if (*text >= 'X' && *text <= 'Z')
-      write_constant(w, constant_integer(w->c, TYPE_INT, larger(w->sides[*text - 'X'], 1)), false);
+      write_constant(w, constant_integer(w->c, TYPE_INT, (int64_t)larger(w->sides[*text - 'X'], 1)), false);
     else
       PUT(w, "%c", *text);
 }
