@@ -181,29 +181,29 @@ function Kernel:explain(space, ...) end
 function Kernel:glsl(space, ...) end
 
 --- How many workgroups: a number, or `{x, y, z}`.
----@alias enki.Groups number|number[]
+---@alias enki.Workgroups number|number[]
 
 ---@class enki.Shader
 local Shader = {}
 
 --- Runs the workgroups. The arguments go by the names of members, blocks and images.
----@param groups enki.Groups
+---@param groups enki.Workgroups
 ---@param arguments? table<string, any>
 function Shader:dispatch(groups, arguments) end
 
 --- `dispatch`, but raises `race` when two cells collide. Slow.
----@param groups enki.Groups
+---@param groups enki.Workgroups
 ---@param arguments? table<string, any>
 function Shader:dispatch_debug(groups, arguments) end
 
 --- How each member would run in this call, and why one is not combined.
----@param groups enki.Groups
+---@param groups enki.Workgroups
 ---@param arguments? table<string, any>
 ---@return string
 function Shader:explain(groups, arguments) end
 
 --- The GLSL that this call would run.
----@param groups enki.Groups
+---@param groups enki.Workgroups
 ---@param arguments? table<string, any>
 ---@return string
 function Shader:glsl(groups, arguments) end
