@@ -176,6 +176,30 @@ describe("a shader's arguments", function()
     assert.same({ 4, 5 }, b:to_table())
   end)
 
+  it("take a table for an array of structs, small or large, that is indexed by data", function()
+    for _, count in ipairs({ 2, 40 }) do
+      local shine = shader(
+        [=[
+        struct Light { vec3 at; float reach[2]; };
+        layout(local_size_x = 2) in;
+        layout(binding = 0) uniform Scene { Light lights[COUNT]; };
+        layout(binding = 1) buffer Seen { float seen[]; };
+        void main() {
+          uint i = gl_LocalInvocationIndex;
+          seen[i] = lights[i].at.y + lights[1 - i].reach[i] + lights[i].at[2 * i];
+        }
+      ]=],
+        { define = { COUNT = count } }
+      )
+      local lights, seen =
+        support.list(count, function(i)
+          return { at = { i, 10 * i, 3 }, reach = { 100 * i, 1000 * i } }
+        end), new("float", 2)
+      shine:dispatch(1, { lights = lights, seen = seen })
+      assert.same({ 211, 1023 }, seen:to_table())
+    end
+  end)
+
   it("show in tostring", function()
     assert.matches("Shader of 4 x 1 x 1 (xs, target.written,", tostring(scale), 1, true)
   end)

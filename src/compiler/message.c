@@ -177,5 +177,6 @@ void fail_internally(Compilation *c, const char *pattern, ...) {
 void check_limit(Compilation *c, Position at, Limit limit, uint64_t amount) {
   const LimitInfo *info = &LIMIT_INFO[limit];
   if (amount > info->most)
-    fail_as(c, ERROR_LIMIT, at, NULL, "this is past the limit of %u %s", info->most, info->words);
+    fail_as(c, ERROR_LIMIT, at, limit == LIMIT_ARGUMENT_BYTES ? "give a large array as a vec" : NULL,
+            "this is past the limit of %u %s", info->most, info->words);
 }

@@ -142,7 +142,7 @@ Inst *build_argument(Builder *b, Inst *place) {
       return build_pushed(b, type, offset + (uint32_t)within->constant->number.integer);
     // Vulkan lets only an index that all cells share go into the push constants.
     Inst *whole = build_temporary(b, build_argument(b, place->operands[0]));
-    return build_load(b, build_element(b, whole, place->operands[1]));
+    return build_load(b, build(b, OP_PART, type, INSTS(whole, place->operands[1])));
   }
   if (type->grain < 4 && type->shape != SHAPE_SCALAR) {
     Inst **parts = NEW_ARRAY(b->unit->c, Inst *, type->count);
