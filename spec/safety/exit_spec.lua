@@ -27,6 +27,22 @@ describe("the end of a process with work in flight", function()
     assert.matches("cell 0", child.output(child.run(source)))
   end)
 
+  -- With the device's own probe in its cache, Mesa first runs LLVM for the new kernel.
+  it("is clean while the driver compiles its first kernel", function()
+    local folder <close> = support.folder()
+    local source = [[
+      enki.kernel('kernel void say() { printf("cell %%d", space.x + %d); }'):run(1)
+      local later = enki.clock() + %f
+      while enki.clock() < later do end
+      os.exit(0)
+    ]]
+    for turn = 0, 8 do
+      local prefix = "MESA_SHADER_CACHE_DISABLE=false MESA_SHADER_CACHE_DIR=" .. folder.path
+      local result = child.run(source:format(turn, turn == 0 and 0.2 or turn * 0.002), prefix)
+      assert.equal("cell " .. turn, child.output(result))
+    end
+  end)
+
   it("gives an error to a finalizer that runs after enki's own", function()
     local result = support.run_script([[
       local vec

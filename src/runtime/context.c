@@ -42,6 +42,12 @@ static void finish_at_exit(void *data, bool is_own_thread) {
     gpu_drain(context->gpu);
 }
 
+// The driver may still be compiling. But a kernel may be waiting for one of the host's own exit handlers.
+static bool must_finish_early(void *data) {
+  const Context *context = data;
+  return context_is_ours(context) && !gpu_may_await_host(context->gpu);
+}
+
 static bool open_device(Context *context, Error *error) {
   const char *wanted = context->wanted_device[0] ? context->wanted_device : getenv("ENKI_DEVICE");
   shader_warm_up();
@@ -61,7 +67,8 @@ static bool open_device(Context *context, Error *error) {
   context->resources.most_idle = context->device->memory_bytes / 16;
   owned_list_init(&context->referenced);
   owned_list_init(&context->released);
-  context->exit = (ExitWatch){.finish = finish_at_exit, .data = context};
+  context->exit =
+      (ExitWatch){.finish = finish_at_exit, .must_finish_early = must_finish_early, .data = context};
   if (!fault_log_create(context, error) || !exit_watch(&context->exit, error)) {
     destroy_device(context);
     return false;

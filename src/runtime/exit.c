@@ -31,6 +31,18 @@ static void finish_all(void) {
 }
 
 #ifdef __GLIBC__
+// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *in_library);
+
+static void finish_early(void *unused) {
+  (void)unused;
+  lock();
+  for (ExitWatch *watch = watches; watch; watch = watch->next)
+    if (pthread_equal(watch->thread, pthread_self()) && watch->must_finish_early(watch->data))
+      watch->finish(watch->data, true);
+  unlock();
+}
+
 static void end_if_forked(int status, void *opener) {
   if ((intptr_t)opener == getpid())
     return;
@@ -50,8 +62,18 @@ static bool skip_handlers_when_forked(void) {
 #endif
 }
 
+// LLVM registers the destructors of its tables as it first compiles, which may be after any handler of ours.
+// glibc runs a thread's own destructors before all of those, and the main thread's only at exit.
+static bool get_ahead_of_handlers(void) {
+#ifdef __GLIBC__
+  return gettid() != getpid() || __cxa_thread_atexit_impl(finish_early, NULL, (void *)&watches) == 0;
+#else
+  return true;
+#endif
+}
+
 bool exit_watch(ExitWatch *watch, Error *error) {
-  if (!skip_handlers_when_forked())
+  if (!skip_handlers_when_forked() || !get_ahead_of_handlers())
     return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)

@@ -11,11 +11,12 @@ typedef struct ExitWatch ExitWatch;
 struct ExitWatch {
   // Runs at exit. `is_own_thread` says whether that is on the thread that began the watch.
   void (*finish)(void *data, bool is_own_thread);
+  bool (*must_finish_early)(void *data); // before the handlers that were registered later, too
   void *data;
   ExitWatch *next;
   pthread_t thread;
 };
 
-// The watch has its `finish` and `data` set.
+// The watch has its functions and `data` set.
 bool exit_watch(ExitWatch *watch, Error *error);
 void exit_unwatch(ExitWatch *watch);
