@@ -1,7 +1,7 @@
 // What a device does, as against what its driver reports: see shaders/runtime/probe.glsl.
 //
 // This is also the device's first dispatch, in which lavapipe registers LLVM's exit handlers. It must come
-// before runtime/exit.c registers the one that waits for work: handlers run last first, and the process
+// before os/exit.c registers the one that waits for work: handlers run last first, and the process
 // crashes if LLVM is torn down while it is compiling.
 #include "base/embedded.h"
 #include "gpu/internal.h"

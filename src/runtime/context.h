@@ -3,8 +3,8 @@
 
 #include "gpu/pool.h"
 #include "gpu/stream.h"
+#include "os/exit.h"
 #include "runtime/builtin.h"
-#include "runtime/exit.h"
 #include "runtime/fault.h"
 #include "runtime/owned.h"
 #include "runtime/print.h"

@@ -28,6 +28,18 @@ static bool takes_kind(const Member *member, ResourceKind kind) {
           member->element->shape != SHAPE_ARRAY);
 }
 
+static bool refuse_type(const char *shader, const Member *member, const Type *wanted, const Resource *given,
+                        Error *error) {
+  const char *hint = given->type == TYPE_VECTOR(UINT8, 1) ? "\nhint: give bytes to its block, "
+                     : wanted->fields
+                         ? "\nhint: enki.struct makes that type; or give a vec of bytes to the block, "
+                         : NULL;
+  return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes elements of type %s, but this %s holds %s%s%s%s", shader,
+              member->name, wanted->name, RESOURCE_NAMES[given->kind], given->type->name,
+              strcmp(given->type->name, wanted->name) ? "" : " with other fields", hint ? hint : "",
+              hint ? name_of(member->block) : "");
+}
+
 // An array of arrays takes a flat vec.
 static bool check_elements(const char *shader, const Member *member, const Resource *given, Error *error) {
   const char *kind = RESOURCE_NAMES[given->kind];
@@ -38,16 +50,8 @@ static bool check_elements(const char *shader, const Member *member, const Resou
     return check_image(shader, member, given, error);
   uint32_t each;
   const Type *wanted = type_innermost(member->element, &each);
-  bool are_bytes = given->type == TYPE_VECTOR(UINT8, 1);
-  const char *hint = are_bytes ? "\nhint: give bytes to its block, "
-                     : wanted->fields
-                         ? "\nhint: enki.struct makes that type; or give a vec of bytes to the block, "
-                         : NULL;
   if (given->type != wanted)
-    return FAIL(error, ERROR_ARGUMENT, "%s: '%s' takes elements of type %s, but this %s holds %s%s%s%s",
-                shader, member->name, wanted->name, kind, given->type->name,
-                strcmp(given->type->name, wanted->name) ? "" : " with other fields", hint ? hint : "",
-                hint ? name_of(member->block) : "");
+    return refuse_type(shader, member, wanted, given, error);
   if (member->count && given->length != (uint64_t)member->count * each)
     return FAIL(error, ERROR_ARGUMENT, "%s: '%s' is of type %s, and takes %u element%s, but this %s has %u",
                 shader, member->name, member->type->name, member->count * each,

@@ -65,8 +65,6 @@ void find_appends(Unit *unit) {
 static Reason plan(Room *room, const Parameter *parameter, uint32_t length, ParameterShape *shape) {
   (void)length;
   Shape *whole = room->shape;
-  if (parameter->used.append_bytes == 0)
-    return REASON_UNSUITED;
   Reason reason = plan_stage(room, parameter->used.append_bytes, &shape->used_slots);
   if (reason != REASON_NONE)
     return reason;
@@ -104,6 +102,7 @@ static Function *append_function(Unit *unit, Inst *use, Function *tail) {
   Function *append = new_function(unit, "append", NULL);
   Builder b = builder_in(unit, append);
   const Type *item = item_type(unit, tail);
+  bool has_cell = needs_cell(tail);
   Support *stage = open_support(unit, "stage");
   bind_function(stage, "claim", claim_function(unit, use));
   bind_function(stage, "put", put_function(unit, tail, item));
@@ -112,8 +111,8 @@ static Function *append_function(Unit *unit, Inst *use, Function *tail) {
                         .slots = shape_of(unit, root_of(use->operands[0])->resource)->used_slots.count,
                         .pushes = 1,
                         .step = family_operand(&b, use)->constant,
-                        .has_cell = needs_cell(tail)});
-  if (!needs_cell(tail))
+                        .has_cell = has_cell});
+  if (!has_cell)
     name_no_cell(unit, tail);
 
   Inst *fits = build(&b, OP_IF, NULL, INSTS(add_parameter(unit, append, TYPE_BOOL)));

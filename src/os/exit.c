@@ -1,4 +1,4 @@
-#include "runtime/exit.h"
+#include "os/exit.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -34,6 +34,8 @@ static void finish_all(void) {
 // NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *in_library);
 
+// LLVM registers the destructors of its tables as it first compiles, which may be after any handler of ours.
+// glibc runs a thread's own destructors before all of those, and the main thread's only at exit.
 static void finish_early(void *unused) {
   (void)unused;
   lock();
@@ -43,37 +45,28 @@ static void finish_early(void *unused) {
   unlock();
 }
 
+// Makes a forked child's exit stop short of the handlers registered so far, which include the driver's.
+// NVIDIA's would tear down the parent's device, and Mesa's would wait for a lock whose thread the child
+// lacks. Only glibc tells a handler the exit status.
 static void end_if_forked(int status, void *opener) {
   if ((intptr_t)opener == getpid())
     return;
   fflush(NULL);
   _exit(status);
 }
-#endif
 
-// Makes a forked child's exit stop short of the handlers registered so far, which include the driver's.
-// NVIDIA's would tear down the parent's device, and Mesa's would wait for a lock whose thread the child
-// lacks. Only glibc tells a handler the exit status.
-static bool skip_handlers_when_forked(void) {
-#ifdef __GLIBC__
-  return on_exit(end_if_forked, (void *)(intptr_t)getpid()) == 0; // NOLINT(performance-no-int-to-ptr)
-#else
-  return true;
-#endif
+static bool add_glibc_handlers(void) {
+  return on_exit(end_if_forked, (void *)(intptr_t)getpid()) == 0 && // NOLINT(performance-no-int-to-ptr)
+         (gettid() != getpid() || __cxa_thread_atexit_impl(finish_early, NULL, (void *)&watches) == 0);
 }
-
-// LLVM registers the destructors of its tables as it first compiles, which may be after any handler of ours.
-// glibc runs a thread's own destructors before all of those, and the main thread's only at exit.
-static bool get_ahead_of_handlers(void) {
-#ifdef __GLIBC__
-  return gettid() != getpid() || __cxa_thread_atexit_impl(finish_early, NULL, (void *)&watches) == 0;
 #else
+static bool add_glibc_handlers(void) {
   return true;
-#endif
 }
+#endif
 
 bool exit_watch(ExitWatch *watch, Error *error) {
-  if (!skip_handlers_when_forked() || !get_ahead_of_handlers())
+  if (!add_glibc_handlers())
     return FAIL_HOST_MEMORY(error);
   // Again for each device, to stay ahead of a driver that was loaded since. A second run finds nothing to do.
   if (atexit(finish_all) != 0)
