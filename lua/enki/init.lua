@@ -44,6 +44,7 @@ local enki = {
   devices = printable(core.devices),
   memory = printable(core.memory),
   wait = core.wait,
+  cancel = core.cancel,
   clock = core.clock,
   flow = core.flow,
   map = core.map,

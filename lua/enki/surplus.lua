@@ -7,7 +7,7 @@ local errors = require("enki.errors")
 -- so called, unless one is listed with its owner. A kernel counts its own, and so does `sort`.
 local MOST = {}
 for most, names in pairs({
-  [0] = [[device devices memory clock enki.wait free type to_table to_bytes to_vec clone clear capacity mark sum
+  [0] = [[device devices memory clock cancel enki.wait free type to_table to_bytes to_vec clone clear capacity mark sum
     min max mean std argmin argmax scan unique edges keys values shape GpuAtomic:get GpuAtomic:load inc dec]],
   [1] = [[init flow wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
     fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load range quantile top argsort take

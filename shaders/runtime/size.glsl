@@ -1,6 +1,6 @@
 #version 460
 // Reads the size of a space that is held on the device, once, and works out the workgroups of each part.
-// At least one runs, so that the kernel can report a size that is not legal.
+// At least one runs, so that the kernel can report a size that is not legal; but none does after enki.cancel.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
@@ -14,6 +14,7 @@ layout(buffer_reference, buffer_reference_align = 8) writeonly buffer Record {
 layout(push_constant) uniform Arguments {
   Words source;
   Record record;
+  Words is_stopped;
   uint source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 };
 
@@ -25,6 +26,6 @@ void main() {
   uint groups = min((cells - 1u) / group_cells + 1u, max_groups);
   groups = max((groups - 1u) / parts + 1u, min(groups, wave_groups));
   uint rows = (groups - 1u) / 65535u + 1u;
-  record.groups = uvec3((groups - 1u) / rows + 1u, rows, 1u);
+  record.groups = uvec3(is_stopped.at[0] != 0u ? 0u : (groups - 1u) / rows + 1u, rows, 1u);
   record.size = size;
 }

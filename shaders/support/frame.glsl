@@ -128,6 +128,7 @@ void report_fault() {
 
 void run() {
   find_group();
+  start();
   read_arguments();
   find_size();
   uint cells = uint(size.x * size.y * size.z), wanted_groups = busy_groups(cells);

@@ -90,6 +90,13 @@ static int wait_for_all(lua_State *L) {
   return 0;
 }
 
+static int cancel(lua_State *L) {
+  Error error;
+  if (module_of(L)->context.gpu)
+    OR_RAISE(L, context_cancel(enter(L), &error));
+  return 0;
+}
+
 // Like pcall, but a wait inside leaves a pending fault for the next one outside.
 static int quietly(lua_State *L) {
   Context *context = &module_of(L)->context;
@@ -131,10 +138,16 @@ static int check_glsl(lua_State *L) {
 }
 
 void open_device(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"device", device},         {"target", target},
-                                       {"devices", devices},       {"init", init},
-                                       {"memory", memory},         {"wait", wait_for_all},
-                                       {"quietly", quietly},       {"pending_fault", pending_fault},
-                                       {"check_glsl", check_glsl}, {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"device", device},
+                                       {"target", target},
+                                       {"devices", devices},
+                                       {"init", init},
+                                       {"memory", memory},
+                                       {"wait", wait_for_all},
+                                       {"quietly", quietly},
+                                       {"pending_fault", pending_fault},
+                                       {"check_glsl", check_glsl},
+                                       {"cancel", cancel},
+                                       {NULL, NULL}};
   add_functions(L, FUNCTIONS);
 }

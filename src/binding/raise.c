@@ -1,5 +1,7 @@
 #include "binding/raise.h"
 
+#include "os/interrupt.h"
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,6 +43,7 @@ void push_error(lua_State *L, const Error *error) {
 void raise_error(lua_State *L, const Error *error) {
   luaL_checkstack(L, 4, NULL);
   if (error->kind == ERROR_INTERRUPTED) {
+    interrupt_note();
     // This error stands for the hook's own, which would never come inside a coroutine. Under `quietly` it
     // will be swallowed, so there the hook stays, and raises afterwards.
     if (module_of(L)->context.quiet_depth == 0)

@@ -246,17 +246,30 @@ static void bind(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32
   vkCmdPushConstants(batch->commands, gpu->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size, push);
 }
 
+void gpu_fold_groups(uint32_t groups, uint32_t counts[3]) {
+  counts[1] = (uint32_t)larger(1, divide_up(groups, GPU_GROUPS_PER_ROW));
+  counts[0] = (uint32_t)divide_up(groups, counts[1]);
+  counts[2] = 1;
+}
+
 void gpu_record_dispatch(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          uint32_t groups) {
-  uint32_t rows = (uint32_t)divide_up(groups, GPU_GROUPS_PER_ROW);
+  uint32_t counts[3];
+  gpu_fold_groups(groups, counts);
   bind(gpu, pipeline, push, push_size);
-  vkCmdDispatch(start_command(gpu, REACH_KERNELS), (uint32_t)divide_up(groups, rows), rows, 1);
+  vkCmdDispatch(start_command(gpu, REACH_KERNELS), counts[0], counts[1], counts[2]);
 }
 
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups) {
   bind(gpu, pipeline, push, push_size);
   vkCmdDispatchIndirect(start_command(gpu, REACH_INDIRECT), groups.buffer->handle, groups.offset);
+}
+
+void gpu_record_gated(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                      GpuSpan groups) {
+  bind(gpu, pipeline, push, push_size);
+  vkCmdDispatchIndirect(start_command(gpu, REACH_KERNELS), groups.buffer->handle, groups.offset);
 }
 
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error) {

@@ -64,12 +64,18 @@ void gpu_withdraw(Gpu *gpu);
 // `groups` holds the three counts when the command runs.
 void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                          GpuSpan groups);
+// The same for counts that only the host writes, which needs no barrier.
+void gpu_record_gated(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
+                      GpuSpan groups);
 // `*ticks` is written when the batch is seen to have finished, and must live until then. gpu_make_room leaves
 // room for two, and only a batch's first can fail.
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error);
 
 // The most that Vulkan guarantees in one dimension.
 enum { GPU_GROUPS_PER_ROW = 65535 };
+
+// The three counts that gpu_record_dispatch would use.
+void gpu_fold_groups(uint32_t groups, uint32_t counts[3]);
 
 // Submits the open batch, if any. After a failure that did not lose the device, the next call tries again.
 bool gpu_submit(Gpu *gpu, Error *error);

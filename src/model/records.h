@@ -20,7 +20,8 @@
   MANY(R, uint32_t, groups, 3)                                                                               \
   ONE(R, int64_t, size)
 
-// `claim` is the site, or 0. `flag` is the address of a word in the host's memory: see runtime/fault.h.
+// `claim` is the site, or 0. `flag` is the address of a word in the host's memory: see runtime/fault.h. The
+// last three are for enki.cancel: see runtime/stop.h.
 #define FaultRecord_FIELDS(ONE, MANY, R)                                                                     \
   ONE(R, uint32_t, claim)                                                                                    \
   ONE(R, uint32_t, has_faulted)                                                                              \
@@ -30,7 +31,10 @@
   MANY(R, int32_t, other_cell, 3)                                                                            \
   ONE(R, uint32_t, dropped_low)                                                                              \
   ONE(R, uint32_t, dropped_high)                                                                             \
-  ONE(R, uint64_t, flag)
+  ONE(R, uint64_t, flag)                                                                                     \
+  MANY(R, uint32_t, groups, 3)                                                                               \
+  ONE(R, uint32_t, is_stopped)                                                                               \
+  ONE(R, uint32_t, leaving_tile)
 
 // Comes before a queue's items. Between dispatches the count is never above the capacity.
 #define QueueHeader_FIELDS(ONE, MANY, R)                                                                     \
@@ -92,10 +96,12 @@
   X(Shadow)
 
 // Elements of over 8 bytes share 2^LOCKS_LOG2 locks, by a hash of their address. An invocation settles up to
-// SETTLED_EACH entries of a ledger, and a workgroup scans the counts of SCANNED_CELLS cells.
+// SETTLED_EACH entries of a ledger, and a workgroup scans the counts of SCANNED_CELLS cells. A long loop
+// runs about POLL_WEIGHT instructions between two looks for enki.cancel.
 #define SHARED_NUMBERS(X)                                                                                    \
   X(ORIGIN_PART, 10)                                                                                         \
   X(ORIGIN_LAST_PART, 20)                                                                                    \
+  X(POLL_WEIGHT, 16384)                                                                                      \
   X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) X(SETTLING_THREADS, 128) X(SETTLED_EACH, 4) X(SCANNED_CELLS, 4096)
 
 #define RECORD_ONE(record, type, name) type name;

@@ -97,6 +97,9 @@ typedef struct {
   int64_t own_iterations; // the same, but for those that probe a map
   int64_t updates;        // atomic operations and pushes, in one cell at most; INT32_MAX if unknown
 
+  bool polls;             // some loops look for enki.cancel
+  double unpolled_weight; // what a cell runs at most, if each of those takes one turn
+
   Formula formula;
 
   uint32_t parameter_count;

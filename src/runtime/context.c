@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "gpu/shader.h"
+#include "os/interrupt.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -26,7 +27,8 @@ static void report_unawaited(Context *context) {
     return;
   context->quiet_depth = 0;
   gpu_set_interrupt_check(context->gpu, NULL, NULL);
-  if (!context_wait(context, &error))
+  bool was_interrupted = interrupt_count() != context->known_interrupts;
+  if ((was_interrupted && !context_cancel(context, &error)) || !context_wait(context, &error))
     fprintf(stderr, "%s%senki[%s]: %s\n", error.place, error.place[0] ? ": " : "",
             ERROR_KIND_NAMES[error.kind], error.message);
 }
@@ -74,6 +76,8 @@ static bool open_device(Context *context, Error *error) {
     return false;
   }
   gpu_set_interrupt_check(gpu, context->interrupted, context->interrupted_data);
+  interrupt_watch();
+  context->known_interrupts = interrupt_count();
   return true;
 }
 
@@ -104,8 +108,10 @@ void context_close(Context *context) {
 static void retire(Context *context) {
   if (context->retired_batch == gpu_completed(context->gpu))
     return;
-  while (context->retired_batch < gpu_completed(context->gpu))
+  while (context->retired_batch < gpu_completed(context->gpu)) {
     fault_log_examine(context, ++context->retired_batch);
+    stop_forget(&context->stops, context->retired_batch);
+  }
   owned_sweep(context);
 }
 
@@ -140,12 +146,24 @@ bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *e
   retire(context);
   if (!waited || context->retired_batch < batch)
     return waited;
+  if (context->retired_batch == gpu_last_batch(context->gpu))
+    context->known_interrupts = interrupt_count();
   print_log_flush(context, context->retired_batch);
   return context->quiet_depth > 0 || fault_log_raise(&context->faults, batch, error);
 }
 
 bool context_wait(Context *context, Error *error) {
   return context_wait_for(context, gpu_last_batch(context->gpu), INFINITY, error);
+}
+
+bool context_cancel(Context *context, Error *error) {
+  if (!context_poll(context, error))
+    return false;
+  stop_unfinished(context);
+  context->quiet_depth++;
+  bool has_ended = context_wait(context, error);
+  context->quiet_depth--;
+  return has_ended;
 }
 
 void context_drop_ledger(Context *context) {

@@ -8,6 +8,7 @@
 #include "runtime/fault.h"
 #include "runtime/owned.h"
 #include "runtime/print.h"
+#include "runtime/stop.h"
 
 typedef struct Storage Storage;
 
@@ -32,6 +33,7 @@ struct Context {
   const GpuInfo *device;
   bool closed;
   ExitWatch exit;
+  unsigned known_interrupts; // their count when a wait last saw the end of all work
 
   GpuPool resources, scratch;
   uint64_t used_bytes; // by resources that the program can reach
@@ -48,6 +50,7 @@ struct Context {
   int quiet_depth; // while positive, waits leave faults for a later wait to raise
 
   FaultLog faults;
+  StopLog stops;
   PrintLog prints;
   Storage *locks;  // made on first use
   Storage *ledger; // all zeros between calls, and kept for the next: see ledger.h
@@ -63,7 +66,8 @@ bool context_enter(Context *context, Error *error);
 // Whether releasing is safe: the device is open, and this is the process that opened it.
 bool context_is_ours(const Context *context);
 
-// Waits for all work, reports what nobody waited for, and frees everything. Later calls fail.
+// Waits for all work, or after Ctrl-C cancels it. Then it reports what nobody waited for, and frees
+// everything. Later calls fail.
 void context_close(Context *context);
 
 // Makes room to record commands: see gpu_make_room.
@@ -88,6 +92,9 @@ bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *e
 
 // context_wait_for everything, however long it takes.
 bool context_wait(Context *context, Error *error);
+
+// Stops the kernels that have not finished, and waits for what is left. It forgets their faults.
+bool context_cancel(Context *context, Error *error);
 
 void context_drop_ledger(Context *context);
 

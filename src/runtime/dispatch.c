@@ -9,7 +9,7 @@
 
 // What shaders/runtime/size.glsl reads.
 typedef struct {
-  uint64_t source, record;
+  uint64_t source, record, is_stopped;
   uint32_t source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 } SizerArguments;
 
@@ -138,16 +138,20 @@ static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *
 }
 
 // Records a tiny kernel that reads the size once, and works out the workgroups for it.
-static Storage *measure_space(Recording *recording, const Plan *plan, const Parts *parts) {
+static Storage *measure_space(Recording *recording, const Plan *plan, const Parts *parts,
+                              const Origin *origin) {
   Context *context = recording->context;
   const Resource *source = recording->call->sized_by;
   const GpuPipeline *sizer = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
   Storage *record = sizer ? add_scratch(recording, sizeof(SizeRecord), ACCESS_READ) : NULL;
   if (!record || !context_prepare(context, 1, recording->error))
     return NULL;
+  uint64_t own_record;
+  fault_log_arm(context, origin, &own_record);
   bool queue = source->kind == RESOURCE_QUEUE;
   SizerArguments arguments = {.source = source->storage->block.span.address,
                               .record = record->block.span.address,
+                              .is_stopped = own_record + offsetof(FaultRecord, is_stopped),
                               .source_size = queue ? sizeof(uint32_t) : source->type->size,
                               .source_is_signed = !queue && source->type->number == NUMBER_SIGNED,
                               .group_cells = plan->group_cells,
@@ -193,7 +197,8 @@ static bool spill(Recording *recording, uint64_t *address) {
 static bool split(Recording *recording, const Plan *plan, Pace *pace, Parts *parts) {
   Context *context = recording->context;
   do {
-    Backlog backlog = {gpu_completed(context->gpu), gpu_unfinished_commands(context->gpu)};
+    Backlog backlog = {gpu_completed(context->gpu), context->stops.last_batch,
+                       gpu_unfinished_commands(context->gpu)};
     *parts = pace_split(context->device, recording->call, plan, pace, backlog);
   } while (parts->awaits && context_settle(context, parts->awaits, WAIT_INTERRUPTIBLE, recording->error));
   return !parts->awaits;
@@ -208,13 +213,18 @@ static void record_parts(Context *context, const GpuPipeline *pipeline, Argument
   Error ignored;
   if (timing && !gpu_record_timestamp(gpu, &timing->ticks[0], &ignored))
     timing = NULL;
+  uint32_t groups = (uint32_t)divide_up(parts->groups, parts->count);
+  GpuSpan gate = !measured && stop_wants_gate(context, parts->stopped_seconds) ? stop_gate(context, groups)
+                                                                               : (GpuSpan){0};
   header->origin |= (parts->count - 1) << ORIGIN_LAST_PART;
   for (uint32_t part = 0; part < parts->count; part++, header->origin += 1 << ORIGIN_PART) {
     gpu_expect(gpu, parts->seconds);
     if (measured)
       gpu_record_indirect(gpu, pipeline, header, push_size, measured->block.span);
+    else if (gate.buffer)
+      gpu_record_gated(gpu, pipeline, header, push_size, gate);
     else
-      gpu_record_dispatch(gpu, pipeline, header, push_size, (uint32_t)divide_up(parts->groups, parts->count));
+      gpu_record_dispatch(gpu, pipeline, header, push_size, groups);
   }
   if (timing && gpu_record_timestamp(gpu, &timing->ticks[1], &ignored))
     timing->batch = gpu_last_batch(gpu);
@@ -305,7 +315,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   }
   Storage *measured = NULL;
   if (call->sized_by) {
-    measured = measure_space(recording, plan, &parts);
+    measured = measure_space(recording, plan, &parts, origin);
     if (!measured)
       return false;
     memcpy(header.size, &measured->block.span.address, sizeof(uint64_t));

@@ -1,4 +1,3 @@
-#include "model/records.h"
 #include "runtime/context.h"
 
 #include <inttypes.h>
@@ -10,7 +9,7 @@
 enum { RING = GPU_MAX_UNFINISHED_COMMANDS, RECORDS = RING + GPU_BATCH_COMMANDS };
 
 static FaultRecord *records_from(const FaultLog *log, uint32_t first) {
-  return (FaultRecord *)(void *)log->records.host + first;
+  return (void *)fault_log_place(log, first).host;
 }
 
 static uint32_t *flag_of(const FaultLog *log, uint32_t record) {
@@ -50,7 +49,7 @@ uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record)
     span->first = log->dispatches % RING;
   log->dispatches++;
   log->origins[span->first + span->count] = *origin;
-  *record = log->records.address + (span->first + span->count) * sizeof(FaultRecord);
+  *record = fault_log_place(log, span->first + span->count).address;
   return span->count++;
 }
 
@@ -94,6 +93,8 @@ void fault_log_examine(Context *context, uint64_t batch) {
   FaultLog *log = &context->faults;
   FaultSpan span = log->spans[batch % GPU_MAX_BATCHES];
   log->spans[batch % GPU_MAX_BATCHES] = (FaultSpan){0};
+  if (span.is_stopped)
+    clear_records(log, span.first, span.count);
   if (span.count == 0 || !*flag_of(log, span.first))
     return;
   const FaultRecord *mapped = records_from(log, span.first);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/stream.h"
+#include "model/records.h"
 #include "model/signature.h"
 #include "runtime/owned.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   int dimensions;
   int line; // 0 if unknown
   char file[60];
+  bool is_protected; // from enki.cancel
 } Origin;
 
 enum { FAULTS_KEPT = 16 };
@@ -20,6 +22,7 @@ enum { FAULTS_KEPT = 16 };
 // The records of one batch.
 typedef struct {
   uint32_t first, count;
+  bool is_stopped; // by enki.cancel, so its faults may be only the result of that
 } FaultSpan;
 
 typedef struct {
@@ -37,6 +40,10 @@ typedef struct {
   } pending[FAULTS_KEPT];
   uint32_t pending_count;
 } FaultLog;
+
+static inline GpuSpan fault_log_place(const FaultLog *log, uint32_t record) {
+  return span_at(log->records, record * sizeof(FaultRecord));
+}
 
 bool fault_log_create(Context *context, Error *error);
 void fault_log_destroy(Context *context);

@@ -2,12 +2,16 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "model/records.h"
 
 #include <math.h>
 
 // For one unit of a body's weight in each thread of a wave, and for one update of a word that all cells want.
 // Both are several times what a slow GPU takes.
 static const double WEIGHT_SECONDS = 400e-9, UPDATE_SECONDS = 10e-9;
+// What such a unit really takes in a GPU's wave, and in one core of a CPU.
+static const double USUAL_WEIGHT_SECONDS = 20e-9, CPU_WEIGHT_SECONDS = 0.5e-9;
+static const double CPU_DISPATCH_SECONDS = 100e-6; // with no work
 // Other data can make the next run this much slower than the last, and still keep its parts short.
 static const double CAUTION = 4;
 // Timing costs a barrier and some microseconds, so a pipeline that runs often is timed only this often.
@@ -72,12 +76,13 @@ static uint64_t magnitudes(const Call *call) {
 }
 
 // The entry for this key, or else the one that has gone unused the longest. NULL if all are being timed.
-static Timing *find_timing(const GpuInfo *device, Pace *pace, uint64_t key, uint64_t completed) {
+static Timing *find_timing(const GpuInfo *device, Pace *pace, uint64_t key, Backlog backlog) {
   Timing *oldest = NULL;
   for (Timing *timing = pace->timings; timing < pace->timings + COUNT_OF(pace->timings); timing++) {
-    if (timing->batch && timing->batch <= completed) {
+    if (timing->batch && timing->batch <= backlog.completed) {
       double ticks = (double)(int64_t)(timing->ticks[1] - timing->ticks[0]);
-      timing->wave_seconds = fmax(ticks, 1) * device->seconds_per_tick / timing->waves;
+      if (timing->batch > backlog.stopped)
+        timing->wave_seconds = fmax(ticks, 1) * device->seconds_per_tick / timing->waves;
       timing->batch = 0;
     }
     if (timing->key == key)
@@ -109,16 +114,38 @@ static bool start_timing(const GpuInfo *device, Timing *timing, double waves) {
   return true;
 }
 
-Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, Backlog backlog) {
+// A part has `wave_groups` at least. Invocations that run many cells each are given fewer, so that every part
+// still has `filling_groups`.
+static void divide(const Call *call, const Plan *plan, double wanted, uint32_t filling_groups, Parts *parts) {
+  uint64_t count = (uint64_t)ceil(fmin(wanted, MOST_PARTS));
+  if (plan->shape.many_cells)
+    parts->groups = (uint32_t)larger(
+        plan->groups, smaller(count * filling_groups, divide_up(call->cells, plan->group_cells)));
+  parts->count = (uint32_t)smaller(count, divide_up(parts->groups, parts->wave_groups));
+}
+
+static Parts split_for_cpu(const GpuInfo *device, const Call *call, const Plan *plan) {
   Parts parts = {.count = 1, .groups = plan->groups, .wave_groups = plan->groups};
-  if (device->wave_threads == 0)
-    return parts;
-  double waves = fmax(1, (double)call->cells / device->wave_threads), most = device->part_seconds;
+  const Signature *signature = call->signature;
+  uint32_t cores = device->resident_threads / device->subgroup_size;
+  double seconds = call->cells * signature->unpolled_weight * CPU_WEIGHT_SECONDS / cores;
+  parts.stopped_seconds = signature->iterations == 0 ? CAUTION * seconds + CPU_DISPATCH_SECONDS : INFINITY;
+  if (seconds > device->part_seconds && !call->sized_by) {
+    parts.wave_groups = cores;
+    divide(call, plan, seconds / device->part_seconds, plan->groups, &parts);
+  }
+  return parts;
+}
+
+static Parts split_for_gpu(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace,
+                           Backlog backlog, double waves) {
+  Parts parts = {.count = 1, .groups = plan->groups, .wave_groups = plan->groups};
+  double most = device->part_seconds;
   parts.seconds = bound_seconds(call, plan, waves);
   if (parts.seconds < most / 4)
     return parts;
 
-  Timing *timing = find_timing(device, pace, magnitudes(call), backlog.completed);
+  Timing *timing = find_timing(device, pace, magnitudes(call), backlog);
   bool is_crowded = backlog.unfinished_commands > CROWDED_COMMANDS;
   double timed = timing ? timing->wave_seconds * waves : 0, count;
   if (timed > 0) {
@@ -128,16 +155,20 @@ Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace
     count = guessed_count(device, call, plan, waves, parts.seconds);
     parts.awaits = is_crowded && timing ? timing->batch : 0;
   }
-  count = ceil(fmin(count, MOST_PARTS));
-
   parts.wave_groups = (uint32_t)divide_up(device->wave_threads, plan->shape.threads);
-  // Invocations that run many cells each are given fewer, so that every part still fills the device.
-  uint64_t filling = (uint64_t)count * (timed > 0 ? plan->groups : parts.wave_groups);
-  if (plan->shape.many_cells)
-    parts.groups =
-        (uint32_t)larger(plan->groups, smaller(filling, divide_up(call->cells, plan->group_cells)));
-  parts.count = (uint32_t)smaller((uint64_t)count, divide_up(parts.groups, parts.wave_groups));
+  divide(call, plan, count, timed > 0 ? plan->groups : parts.wave_groups, &parts);
   parts.seconds /= parts.count;
   parts.timing = timing && start_timing(device, timing, waves) ? timing : NULL;
+  return parts;
+}
+
+Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, Backlog backlog) {
+  if (device->wave_threads == 0)
+    return split_for_cpu(device, call, plan);
+  double waves = fmax(1, (double)call->cells / device->wave_threads);
+  Parts parts = split_for_gpu(device, call, plan, pace, backlog, waves);
+  // However short its earlier runs were, a loop may now go on until it polls.
+  parts.stopped_seconds =
+      parts.count * parts.seconds + call->signature->polls * waves * POLL_WEIGHT * USUAL_WEIGHT_SECONDS;
   return parts;
 }

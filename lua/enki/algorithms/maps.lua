@@ -121,6 +121,8 @@ function maps.methods.reserve(map, count)
     local initial <close> = slots:slice(#slots)
     -- An overflow can leave a map with more keys than its capacity.
     local other <close> = build(keys, values, initial, math.max(capacity, #keys))
+    -- Otherwise enki.cancel could stop the building, and so lose the entries.
+    core.wait()
     core.swap_maps(map, other)
   end
   return map

@@ -33,6 +33,12 @@ const Inst *find_certain_split(Unit *unit);
 // Notes the loops that may be waiting for another cell, and refuses one that would wait for ever.
 void study_waiting(Unit *unit);
 
+// Sets `turn_weight` and `holds_polls`, and the signature's `polls` and `unpolled_weight`.
+void find_long_loops(Unit *unit);
+
+// Sets `stops_together`, for the long loops that decide which barriers a tile meets.
+void find_tile_loops(Unit *unit);
+
 // How the kernel walks over its space and its vecs.
 void study_access(Unit *unit);
 

@@ -39,6 +39,8 @@ static uint8_t own_effects(const Inst *inst) {
     return inst->waits == AMONG_TILE ? EFFECT_WAITS : inst->waits ? EFFECT_ASKS_LANES : 0;
   case OP_BUILTIN:
     return inst->builtin->is_subgroup ? EFFECT_ASKS_LANES : 0;
+  case OP_LOOP:
+    return inst->stops_together ? EFFECT_WAITS : 0;
   case OP_WHILE:
   case OP_BREAK:
     return EFFECT_BREAKS;

@@ -5,9 +5,9 @@
 #include <math.h>
 
 Builder builder_in_hook(Unit *unit, Hook hook) {
-  static const char *const NAMES[HOOK_COUNT] = {"initialize", "end_row", "end_step", "finish_registers",
-                                                "merge",      "reserve", "flush",    "report_dropped",
-                                                "settle"};
+  static const char *const NAMES[HOOK_COUNT] = {
+      "start", "initialize", "end_row", "end_step",       "finish_registers",
+      "merge", "reserve",    "flush",   "report_dropped", "settle"};
   if (!unit->hooks[hook])
     unit->hooks[hook] = new_function(unit, NAMES[hook], NULL);
   return builder_in(unit, unit->hooks[hook]);

@@ -203,11 +203,14 @@ struct Inst {
   bool is_pause; // a CALL that all of a workgroup must make together: see passes/split.c
 
   // Of a LOOP.
-  bool spins;         // it may be waiting for another cell
-  bool follows_fault; // a cell may have faulted before it: see analyse/effects.h
-  bool starts_clean;  // but such cells take another copy
-  bool is_counted;    // its counter is known to reach its bound
-  bool is_finite;     // it is enki's own, and needs no guard
+  bool spins;           // it may be waiting for another cell
+  bool follows_fault;   // a cell may have faulted before it: see analyse/effects.h
+  bool starts_clean;    // but such cells take another copy
+  bool is_counted;      // its counter is known to reach its bound
+  bool is_finite;       // it is enki's own, and needs no guard
+  uint16_t turn_weight; // 0 unless it is to look for enki.cancel: see analyse/stops.c
+  bool holds_polls;     // so is a loop within it
+  bool stops_together;  // all of a tile must leave it in the same turn
 
   uint8_t effects;                  // see analyse/effects.h
   uint8_t depends, counter_depends; // see analyse/dependence.h
@@ -228,6 +231,12 @@ typedef struct {
   Position deepest;
 } Extent;
 
+// What a function or a block runs, if each loop that looks for enki.cancel takes one turn.
+typedef struct {
+  double weight;
+  bool polls; // it has such a loop
+} Stint;
+
 struct Function {
   const char *name;
   uint32_t id;
@@ -240,6 +249,7 @@ struct Function {
   uint32_t local_bytes; // that it declares
 
   Extent extent;
+  Stint stint;
   uint8_t effects;
   uint8_t called_under, result_depends; // see analyse/dependence.h
   uint32_t mark;
@@ -247,6 +257,7 @@ struct Function {
 
 // Work that the frame does around the cells. Passes add to these, in functions of no parameters.
 typedef enum {
+  HOOK_START, // of an invocation, whether or not its workgroup has cells
   HOOK_INITIALIZE,
   HOOK_END_ROW, // after a few neighbouring cells, with all lanes together
   HOOK_END_STEP,

@@ -21,6 +21,7 @@ void check_barriers(Unit *unit);
 void version_loops(Unit *unit);
 void guard_loops(Unit *unit);
 void step_addresses(Unit *unit);
+void poll_long_loops(Unit *unit);
 void join_tests(Unit *unit);
 void rehearse_updates(Unit *unit);
 void write_checks(Unit *unit);

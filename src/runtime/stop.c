@@ -1,0 +1,56 @@
+#include "runtime/context.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A gate costs a GPU some microseconds. So this much unfinished work has none, by estimates that err long.
+static const double UNGATED_SECONDS = 0.4;
+
+bool stop_wants_gate(Context *context, double seconds) {
+  StopLog *log = &context->stops;
+  static int forced = -1; // TEMPORARY
+  if (forced < 0)
+    forced = getenv("ENKI_GATE") != NULL; // TEMPORARY
+  if (forced)
+    return true; // TEMPORARY
+  if (log->seconds + seconds > UNGATED_SECONDS)
+    return true;
+  log->seconds += seconds;
+  log->batch_seconds[gpu_last_batch(context->gpu) % GPU_MAX_BATCHES] += seconds;
+  return false;
+}
+
+GpuSpan stop_gate(Context *context, uint32_t groups) {
+  const FaultSpan *span = &context->faults.spans[gpu_last_batch(context->gpu) % GPU_MAX_BATCHES];
+  GpuSpan gate = span_at(fault_log_place(&context->faults, span->first + span->count - 1),
+                         offsetof(FaultRecord, groups));
+  uint32_t counts[3];
+  gpu_fold_groups(groups, counts);
+  memcpy(gate.host, counts, sizeof counts);
+  return gate;
+}
+
+// The latest go first, so that the device seldom runs a dispatch on what a skipped one has left.
+void stop_unfinished(Context *context) {
+  FaultLog *log = &context->faults;
+  context->stops.last_batch = gpu_last_batch(context->gpu);
+  for (uint64_t batch = context->stops.last_batch; batch > context->retired_batch; batch--) {
+    FaultSpan *span = &log->spans[batch % GPU_MAX_BATCHES];
+    span->is_stopped = true;
+    for (uint32_t i = span->first + span->count; i-- > span->first;) {
+      volatile FaultRecord *record = (void *)fault_log_place(log, i).host;
+      if (!log->origins[i].is_protected) {
+        record->groups[0] = 0;
+        record->is_stopped = 1;
+      }
+    }
+  }
+  // Stores to a GPU's memory wait in the CPU's buffers until a fence.
+  atomic_thread_fence(memory_order_seq_cst);
+}
+
+void stop_forget(StopLog *log, uint64_t batch) {
+  log->seconds -= log->batch_seconds[batch % GPU_MAX_BATCHES];
+  log->batch_seconds[batch % GPU_MAX_BATCHES] = 0;
+}
