@@ -91,7 +91,7 @@ void run_tile() {
 
 void find_size() {
   if (SIZE_SITE != 0u) {
-    int64_t wanted = SizeRecord_at[size_record].size;
+    int64_t wanted = int64_t_at[size_address];
     fault_in_full_unless(uint64_t(wanted) <= 0x7ffffffful, SIZE_SITE, wanted, 0);
     size = ivec3(int(wanted), 1, 1);
   } else {

@@ -134,6 +134,8 @@ describe("enki.cancel", function()
         "for (int i = 0; i < 9; i += zero) n.inc();",
         "for (int i = 0; i <= 0x7fffffff - zero; i++) n.inc();",
         "for (int i = zero; i != 7; i += 2) n.inc();",
+        "uint i = 7u, j = 0u; while (i > 0u && j < 9u) { if (zero == 0) i -= 2u; else j++; n.inc(); }",
+        "int i = 0, j = 0; while (i < 9 && j < 9) { if (zero > 0) i++; else if (zero < 0) j++; n.inc(); }",
         "while (n.load() == 0u) {}",
       }) do
         local kernel = enki.kernel(("kernel void f(uniform int zero, atomic uint n) { %s }"):format(loop))
@@ -291,6 +293,10 @@ describe("a long loop that is not cancelled", function()
     ["for (int i = 0x7fffffff - n; i < 0x7fffffff - seven; i++) y += i;"] = sum(0x7fffffff - LAST, 0x7fffffff - 8, 1),
     ["for (uint i = 0x80000000u - 99u; i < 0x80000000u + n; i++) y += i;"] = sum(0x80000000 - 99, 0x7fffffff + LAST, 1),
     ["int i = 0; for (; i < 2 * n && y >= 0; i++) if (i == n) break; y = i;"] = LAST,
+    ["int i = 0, j = n; while (i < n && j > 0) { if (xs[i] % 3 == 0 && j + i == n) j--; else i++; y++; }"] = LAST + 1,
+    ["int i = 0, j = 0; while (i < n && j < n) { if (i < j) i++; else j++; y += xs[j]; if (j == n - 9) break; }"] = 2 * sum(0, LAST - 9, 1) - (LAST - 9),
+    ["for (uint x = uint(n); x != 0u; x = x * uint(seven) / 7u - 1u) y += x;"] = sum(1, LAST, 1),
+    ["for (int i = 0; i < n; i += seven) y += i;"] = sum(0, LAST - 1, 7),
     ["int i = 0; while (i < n) i++; y = i;"] = LAST,
     ["for (int i = 0; i < 2 * n; i++) { if (i > n) return; y += i; }"] = sum(0, LAST, 1),
     ["for (int i = 0; i < n; i++) { if (i % 3 == 0) continue; y += i; }"] = sum(0, LAST - 1, 1, function(i)

@@ -5,6 +5,16 @@ static Interval at_most(double count) {
   return (Interval){0, count < INT32_MAX ? (int64_t)count : INT32_MAX};
 }
 
+// A counter that may wrap has all the values of its type, and one that may stand still never ends.
+static double most_tests(Interval values, Interval step) {
+  uint64_t span = (uint64_t)values.high - (uint64_t)values.low;
+  uint64_t least = step.low > 0 ? (uint64_t)step.low : step.high < 0 ? 0 - (uint64_t)step.high : 0;
+  if (values.high < values.low)
+    return 1;
+  uint64_t steps = span >= INT32_MAX || least == 0 ? INT32_MAX : span / least;
+  return (double)steps + 2;
+}
+
 static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
   switch (step->kind) {
   case STEP_BINARY:
@@ -24,7 +34,7 @@ static Interval work_out(const Step *step, Interval a, Interval b, Interval c) {
   case STEP_COUNTER:
     return interval_counted(step->type, a, step->op, b, step->test, c);
   case STEP_TURNS:
-    return at_most((a.high < a.low ? 1 : (double)((uint64_t)a.high - (uint64_t)a.low) + 2) * (double)b.high);
+    return at_most(most_tests(a, c) * (double)b.high);
   case STEP_TOTAL:
     return at_most((double)a.high + (double)b.high);
   default:

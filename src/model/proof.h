@@ -17,7 +17,7 @@ typedef enum {
   STEP_EITHER,
   STEP_GIVEN,   // the first, where it compares by .op with the second
   STEP_COUNTER, // start, step and bound; .op, .test and .type
-  STEP_TURNS,   // the second, times one more than the number of values in the first
+  STEP_TURNS,   // the second, times the tests of a counter that crosses the first in steps of the third
   STEP_TOTAL,   // of two counts of updates
   // A claim, number .which: the first is at least 0, and
   STEP_INDEXES, // less than the second

@@ -4,21 +4,17 @@
 
 #include "model/type.h"
 
-// The start of every argument block. `size` may instead hold the address of a SizeRecord. The origin has
-// three numbers of ten bits: the dispatch's in its batch, then this part's and the last part's (see
-// runtime/pace.h). Its top bit is 0. The reciprocals are those of `reciprocal_of`, for the first two extents
-// that a flat number is divided by: of tiles if the shape has a tile, and otherwise of cells.
+// The start of every argument block. `size` may instead hold the address of an int64_t, for a space sized on
+// the device. The origin has three numbers of ten bits: the dispatch's in its batch, then this part's and the
+// last part's (see runtime/pace.h). Its top bit is 0. The reciprocals are those of `reciprocal_of`, for the
+// first two extents that a flat number is divided by: of tiles if the shape has a tile, and otherwise of
+// cells.
 #define ArgumentHeader_FIELDS(ONE, MANY, R)                                                                  \
   ONE(R, uint64_t, fault_record)                                                                             \
   ONE(R, uint64_t, shadow)                                                                                   \
   MANY(R, int32_t, size, 3)                                                                                  \
   ONE(R, uint32_t, origin)                                                                                   \
   MANY(R, uint32_t, reciprocals, 2)
-
-// For a space sized on the device: the workgroups of one part, and the size as it was read.
-#define SizeRecord_FIELDS(ONE, MANY, R)                                                                      \
-  MANY(R, uint32_t, groups, 3)                                                                               \
-  ONE(R, int64_t, size)
 
 // `claim` is the site, or 0. `flag` is the address of a word in the host's memory: see runtime/fault.h. The
 // last three are for enki.cancel: see runtime/stop.h.
@@ -83,7 +79,6 @@
 
 #define RECORDS(X)                                                                                           \
   X(ArgumentHeader)                                                                                          \
-  X(SizeRecord)                                                                                              \
   X(FaultRecord)                                                                                             \
   X(QueueHeader)                                                                                             \
   X(MapHeader)                                                                                               \
@@ -101,7 +96,7 @@
 #define SHARED_NUMBERS(X)                                                                                    \
   X(ORIGIN_PART, 10)                                                                                         \
   X(ORIGIN_LAST_PART, 20)                                                                                    \
-  X(POLL_WEIGHT, 16384)                                                                                      \
+  X(POLL_WEIGHT, 32768)                                                                                      \
   X(PRINT_SLOTS, 131072) X(LOCKS_LOG2, 16) X(SETTLING_THREADS, 128) X(SETTLED_EACH, 4) X(SCANNED_CELLS, 4096)
 
 #define RECORD_ONE(record, type, name) type name;

@@ -9,11 +9,11 @@
 
 // What shaders/runtime/size.glsl reads.
 typedef struct {
-  uint64_t source, record, is_stopped;
+  uint64_t source, size, gate;
   uint32_t source_size, source_is_signed, group_cells, max_groups, parts, wave_groups;
 } SizerArguments;
 
-_Static_assert(offsetof(SizeRecord, groups) == 0 && offsetof(SizeRecord, size) == 16,
+_Static_assert(offsetof(FaultRecord, is_stopped) == offsetof(FaultRecord, groups) + 12,
                "shaders/runtime/size.glsl writes this layout");
 
 // The later phases, and the fills that clear a ledger of up to 128 GiB.
@@ -21,10 +21,10 @@ enum { MOST_LATER_COMMANDS = PHASE_COUNT + 128 };
 
 _Static_assert(GPU_BATCH_COMMANDS <= 1 << ORIGIN_PART &&
                    MOST_PARTS <= 1 << (ORIGIN_LAST_PART - ORIGIN_PART) &&
-                   MOST_PARTS + MOST_LATER_COMMANDS <= GPU_BATCH_COMMANDS,
+                   1 + MOST_PARTS + MOST_LATER_COMMANDS <= GPU_BATCH_COMMANDS,
                "the numbers fit their bits of the origin, and the parts one batch");
 
-// The scratch memory that a dispatch can need: a size record, a shadow, a ledger, spilled arguments, and a
+// The scratch memory that a dispatch can need: a size, a shadow, a ledger, spilled arguments, and a
 // snapshot for each uniform that comes from a live atomic.
 enum { MOST_SCRATCH = 4 + MAX_PARAMETERS };
 
@@ -137,21 +137,30 @@ static bool bind_shadow(Recording *recording, const Plan *plan, ArgumentHeader *
   return transfer_zero(recording->context, shadow, recording->error);
 }
 
-// Records a tiny kernel that reads the size once, and works out the workgroups for it.
-static Storage *measure_space(Recording *recording, const Plan *plan, const Parts *parts,
-                              const Origin *origin) {
+// For a space that is sized on the device: a tiny kernel reads the size once, and works out the workgroups
+// for it.
+typedef struct {
+  const GpuPipeline *pipeline;
+  Storage *size;
+} Sizer;
+
+static bool bind_sizer(Recording *recording, Sizer *sizer, ArgumentHeader *header) {
+  Context *context = recording->context;
+  sizer->pipeline = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
+  sizer->size = sizer->pipeline ? add_scratch(recording, sizeof(int64_t), ACCESS_READ) : NULL;
+  if (sizer->size)
+    memcpy(header->size, &sizer->size->block.span.address, sizeof(uint64_t));
+  return sizer->size != NULL;
+}
+
+// The dispatch has been armed.
+static void record_sizer(Recording *recording, const Sizer *sizer, const Plan *plan, const Parts *parts) {
   Context *context = recording->context;
   const Resource *source = recording->call->sized_by;
-  const GpuPipeline *sizer = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
-  Storage *record = sizer ? add_scratch(recording, sizeof(SizeRecord), ACCESS_READ) : NULL;
-  if (!record || !context_prepare(context, 1, recording->error))
-    return NULL;
-  uint64_t own_record;
-  fault_log_arm(context, origin, &own_record);
   bool queue = source->kind == RESOURCE_QUEUE;
   SizerArguments arguments = {.source = source->storage->block.span.address,
-                              .record = record->block.span.address,
-                              .is_stopped = own_record + offsetof(FaultRecord, is_stopped),
+                              .size = sizer->size->block.span.address,
+                              .gate = stop_gate(context).address,
                               .source_size = queue ? sizeof(uint32_t) : source->type->size,
                               .source_is_signed = !queue && source->type->number == NUMBER_SIGNED,
                               .group_cells = plan->group_cells,
@@ -160,10 +169,9 @@ static Storage *measure_space(Recording *recording, const Plan *plan, const Part
                               .wave_groups = parts->wave_groups};
   const Access accesses[] = {
       {.storage = source->storage, .range = {0, arguments.source_size}, .kind = ACCESS_READ},
-      {.storage = record, .range = {0, record->size}, .kind = ACCESS_WRITE}};
+      {.storage = sizer->size, .range = {0, sizer->size->size}, .kind = ACCESS_WRITE}};
   hazard_order(context, accesses, COUNT_OF(accesses));
-  gpu_record_dispatch(context->gpu, sizer, &arguments, sizeof arguments, 1);
-  return record;
+  gpu_record_dispatch(context->gpu, sizer->pipeline, &arguments, sizeof arguments, 1);
 }
 
 static bool bind_printer(Recording *recording, Kernel *kernel, const Variant *variant) {
@@ -204,25 +212,25 @@ static bool split(Recording *recording, const Plan *plan, Pace *pace, Parts *par
   return !parts->awaits;
 }
 
-// `header` starts the push constants. `measured` holds the workgroups of a part, if the device sizes the
-// space.
+// `header` starts the push constants. If the space `is_measured`, its sizer writes the workgroups of a part.
 static void record_parts(Context *context, const GpuPipeline *pipeline, ArgumentHeader *header,
-                         uint32_t push_size, const Parts *parts, const Storage *measured) {
+                         uint32_t push_size, const Parts *parts, bool is_measured) {
   Gpu *gpu = context->gpu;
   Timing *timing = parts->timing;
   Error ignored;
   if (timing && !gpu_record_timestamp(gpu, &timing->ticks[0], &ignored))
     timing = NULL;
   uint32_t groups = (uint32_t)divide_up(parts->groups, parts->count);
-  GpuSpan gate = !measured && stop_wants_gate(context, parts->stopped_seconds) ? stop_gate(context, groups)
-                                                                               : (GpuSpan){0};
+  bool is_gated = !is_measured && stop_wants_gate(context, parts->stopped_seconds);
+  if (is_gated)
+    stop_open_gate(context, groups);
   header->origin |= (parts->count - 1) << ORIGIN_LAST_PART;
   for (uint32_t part = 0; part < parts->count; part++, header->origin += 1 << ORIGIN_PART) {
     gpu_expect(gpu, parts->seconds);
-    if (measured)
-      gpu_record_indirect(gpu, pipeline, header, push_size, measured->block.span);
-    else if (gate.buffer)
-      gpu_record_gated(gpu, pipeline, header, push_size, gate);
+    if (is_measured)
+      gpu_record_indirect(gpu, pipeline, header, push_size, stop_gate(context));
+    else if (is_gated)
+      gpu_record_gated(gpu, pipeline, header, push_size, stop_gate(context));
     else
       gpu_record_dispatch(gpu, pipeline, header, push_size, groups);
   }
@@ -313,21 +321,19 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
     recording->accesses[recording->access_count++] =
         (Access){.storage = recording->count, .range = {0, recording->count->size}, .kind = ACCESS_WRITE};
   }
-  Storage *measured = NULL;
-  if (call->sized_by) {
-    measured = measure_space(recording, plan, &parts, origin);
-    if (!measured)
-      return false;
-    memcpy(header.size, &measured->block.span.address, sizeof(uint64_t));
-  }
+  Sizer sizer = {0};
+  if (call->sized_by && !bind_sizer(recording, &sizer, &header))
+    return false;
   bool spills = signature->argument_bytes > context->device->push_bytes;
   SpilledBlock spilled;
   if ((spills && !spill(recording, &spilled.parameters)) ||
-      !context_prepare(context, parts.count + (plan->phases ? MOST_LATER_COMMANDS : 0), recording->error))
+      !context_prepare(context, 1 + parts.count + (plan->phases ? MOST_LATER_COMMANDS : 0), recording->error))
     return false;
 
   origin->dimensions = call->space.dimensions;
   arm(context, origin, variant, &header);
+  if (sizer.size)
+    record_sizer(recording, &sizer, plan, &parts);
   void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);
   // Output keeps program order too. And a run that overlapped with earlier work would be timed too short.
   if (signature->print_offset || parts.timing)
@@ -344,7 +350,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   if (recording->settles_later &&
       streak_joins(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
     gpu_withdraw(context->gpu);
-  record_parts(context, variant->pipeline, push, push_size, &parts, measured);
+  record_parts(context, variant->pipeline, push, push_size, &parts, sizer.size != NULL);
   if (plan->phases)
     record_later_phases(recording, origin, push, push_size);
   return true;

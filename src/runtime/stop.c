@@ -1,19 +1,14 @@
 #include "runtime/context.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
-// A gate costs a GPU some microseconds. So this much unfinished work has none, by estimates that err long.
+// A gate costs a small dispatch 1% on NVIDIA, and may cost more elsewhere. So this much unfinished work has
+// none, by estimates that err long.
 static const double UNGATED_SECONDS = 0.4;
 
 bool stop_wants_gate(Context *context, double seconds) {
   StopLog *log = &context->stops;
-  static int forced = -1; // TEMPORARY
-  if (forced < 0)
-    forced = getenv("ENKI_GATE") != NULL; // TEMPORARY
-  if (forced)
-    return true; // TEMPORARY
   if (log->seconds + seconds > UNGATED_SECONDS)
     return true;
   log->seconds += seconds;
@@ -21,14 +16,16 @@ bool stop_wants_gate(Context *context, double seconds) {
   return false;
 }
 
-GpuSpan stop_gate(Context *context, uint32_t groups) {
+GpuSpan stop_gate(const Context *context) {
   const FaultSpan *span = &context->faults.spans[gpu_last_batch(context->gpu) % GPU_MAX_BATCHES];
-  GpuSpan gate = span_at(fault_log_place(&context->faults, span->first + span->count - 1),
-                         offsetof(FaultRecord, groups));
+  return span_at(fault_log_place(&context->faults, span->first + span->count - 1),
+                 offsetof(FaultRecord, groups));
+}
+
+void stop_open_gate(const Context *context, uint32_t groups) {
   uint32_t counts[3];
   gpu_fold_groups(groups, counts);
-  memcpy(gate.host, counts, sizeof counts);
-  return gate;
+  memcpy(stop_gate(context).host, counts, sizeof counts);
 }
 
 // The latest go first, so that the device seldom runs a dispatch on what a skipped one has left.

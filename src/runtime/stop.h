@@ -18,8 +18,11 @@ typedef struct {
 // Whether the next dispatch, which may take this long even if it is stopped, is to be gated.
 bool stop_wants_gate(Context *context, double seconds);
 
-// Writes the workgroups of the dispatch that was armed last, and gives their place.
-GpuSpan stop_gate(Context *context, uint32_t groups);
+// The `groups` of the dispatch that was armed last.
+GpuSpan stop_gate(const Context *context);
+
+// Writes them.
+void stop_open_gate(const Context *context, uint32_t groups);
 
 // Stops every dispatch in an unfinished batch, unless its origin protects it. The open batch must be
 // submitted next.

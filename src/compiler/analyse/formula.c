@@ -1,4 +1,5 @@
-// Writes down how the indices and the divisors that are still checked follow from a call: see model/proof.h.
+// Writes down how the indices and the divisors that are still checked follow from a call, and the lengths of
+// loops: see model/proof.h.
 // A value is followed anew under the conditions of each place that uses it, so `if (x > 0)` narrows `y * w +
 // x` too.
 #include "compiler/analyse/analyse.h"
@@ -6,6 +7,7 @@
 #include "compiler/analyse/effects.h"
 #include "compiler/analyse/loops.h"
 #include "compiler/ir/walk.h"
+#include "model/records.h"
 
 enum { MOST_CONDITIONS = 32, DEEPEST_VALUE = 40, MOST_VISITS = 20000 };
 
@@ -264,14 +266,22 @@ static uint16_t value_step(Writer *w, Inst *inst, uint32_t component, const Give
   return *step;
 }
 
-static void add_claim(Writer *w, Inst *inst, StepKind kind, Inst *first, Inst *second, const Given *given) {
-  if (w->claims == MOST_CLAIMS || w->steps.count >= MOST_STEPS || !type_is_integer(second->type))
-    return;
-  uint16_t a = first ? value_step(w, first, 0, given) : 0, b = value_step(w, second, 0, given);
-  if (is_open(w, a) || is_open(w, b) || w->steps.count >= MOST_STEPS)
+static bool has_room(const Writer *w) {
+  return w->claims < MOST_CLAIMS && w->steps.count < MOST_STEPS;
+}
+
+static void claim_steps(Writer *w, Inst *inst, StepKind kind, uint16_t a, uint16_t b) {
+  if (is_open(w, a) || is_open(w, b) || !has_room(w))
     return;
   add_step(w, (Step){.kind = kind, .which = (uint8_t)w->claims, .operands = {a, b}});
   inst->claim = (uint8_t)++w->claims;
+}
+
+static void add_claim(Writer *w, Inst *inst, StepKind kind, Inst *first, Inst *second, const Given *given) {
+  if (!has_room(w) || !type_is_integer(second->type))
+    return;
+  uint16_t a = first ? value_step(w, first, 0, given) : 0;
+  claim_steps(w, inst, kind, a, value_step(w, second, 0, given));
 }
 
 // As `if (i >= n) return;` has. With such a test settled, the barriers after it may need no check.
@@ -314,13 +324,42 @@ static void write_block(Writer *w, const Block *block, const Given *given) {
   }
 }
 
-// A counter that moves by a constant takes no value twice, unless it wraps, and then it may take all.
 static uint16_t turns_step(Writer *w, Inst *loop, uint16_t each_turn) {
-  int64_t step;
-  if (!loop->type || (loop->op != OPERATOR_ADD && loop->op != OPERATOR_SUBTRACT) ||
-      !is_integer_constant(loop->operands[1], &step) || step == 0 || loop->type->size < 4)
+  bool adds =
+      loop->type && (loop->op == OPERATOR_ADD || loop->op == OPERATOR_SUBTRACT) && loop->type->size >= 4;
+  uint16_t values = adds ? value_step(w, loop, 0, NULL) : 0;
+  if (!adds || is_open(w, values))
     return between(w, 0, INT32_MAX);
-  return add_step(w, (Step){.kind = STEP_TURNS, .operands = {value_step(w, loop, 0, NULL), each_turn}});
+  return add_step(w, (Step){.kind = STEP_TURNS,
+                            .operands = {values, each_turn, value_step(w, loop->operands[1], 0, NULL)}});
+}
+
+static uint16_t total_step(Writer *w, uint16_t a, uint16_t b) {
+  return a == 0 || is_open(w, b)   ? b
+         : b == 0 || is_open(w, a) ? a
+                                   : add_step(w, (Step){.kind = STEP_TOTAL, .operands = {a, b}});
+}
+
+// What the long loops within a block run in all, or step 0 if it has none. Each gets a claim that it is short
+// enough not to look for enki.cancel.
+static uint16_t claim_short_loops(Writer *w, const Block *block, bool is_outermost) {
+  uint16_t total = 0;
+  for (Inst *inst = block->first; inst; inst = inst->next) {
+    bool is_loop = inst->kind == OP_LOOP;
+    uint16_t own =
+        (callee_of(inst) && inst->function->stint.polls) || !has_room(w) ? between(w, 0, INT32_MAX) : 0;
+    for (int i = 0; i < count_blocks(inst) && !is_open(w, own); i++)
+      own = total_step(w, own, claim_short_loops(w, inst->inner[i], is_outermost && !is_loop));
+    if (is_loop && (own || inst->turn_weight) && !is_open(w, own)) {
+      int64_t most = is_outermost ? HEAVIEST_UNPOLLED : POLL_WEIGHT;
+      own = turns_step(
+          w, inst,
+          total_step(w, own, between(w, 0, inst->turn_weight < POLL_WEIGHT ? inst->turn_weight : most)));
+      claim_steps(w, inst, STEP_INDEXES, own, between(w, most, most));
+    }
+    total = total_step(w, total, own);
+  }
+  return total;
 }
 
 // Step 0 if the block makes none.
@@ -333,11 +372,11 @@ static uint16_t updates_step(Writer *w, const Block *block) {
     for (int i = 0; i < count_blocks(inst); i++) {
       uint16_t inner = updates_step(w, inst->inner[i]);
       inner = inner && inst->kind == OP_LOOP ? turns_step(w, inst, inner) : inner;
-      in_loops = inner ? add_step(w, (Step){.kind = STEP_TOTAL, .operands = {in_loops, inner}}) : in_loops;
+      in_loops = total_step(w, in_loops, inner);
     }
   }
   uint16_t rest = between(w, 0, others < INT32_MAX ? (int64_t)others : INT32_MAX);
-  return rest ? add_step(w, (Step){.kind = STEP_TOTAL, .operands = {in_loops, rest}}) : in_loops;
+  return total_step(w, in_loops, rest);
 }
 
 // A ledger is sized for the updates that a call can make.
@@ -381,5 +420,10 @@ void write_formula(Unit *unit) {
   FunctionList functions = user_functions(unit);
   for (uint32_t i = functions.count; i-- > 0;)
     write_block(&w, functions.items[i]->body, NULL);
-  unit->signature->formula = needed_steps(&w, write_updates(&w));
+  uint16_t updates = write_updates(&w);
+  // A CPU's parts are sized for loops that stop at once.
+  bool spares_polls = unit->signature->polls && !unit->device->is_cpu && unit->device->quirks.loop_cap == 0;
+  for (uint32_t i = functions.count; spares_polls && i-- > 0;)
+    claim_short_loops(&w, functions.items[i]->body, functions.items[i] == unit->body);
+  unit->signature->formula = needed_steps(&w, updates);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/analyse/dependence.h"
 #include "compiler/analyse/effects.h"
+#include "model/interval.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,6 +35,17 @@ bool find_bound_on(const Inst *loop, const Inst *value, LoopBound *found) {
     }
   }
   return false;
+}
+
+bool steps_onto_bound(const Inst *loop) {
+  LoopBound bound;
+  if (!find_bound(loop, &bound) || !equals_integer(loop->operands[1], 1) ||
+      (bound.bound->type != loop->type && bound.bound->type->size > 4))
+    return false;
+  Interval own = interval_of_type(loop->type), bounds = interval_of_type(bound.bound->type);
+  return loop->op == OPERATOR_ADD
+             ? bound.op == OPERATOR_LESS && bounds.high <= own.high
+             : loop->op == OPERATOR_SUBTRACT && bound.op == OPERATOR_GREATER && bounds.low >= own.low;
 }
 
 static bool is_modest(const Inst *inst, int64_t *value) {

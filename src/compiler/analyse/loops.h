@@ -15,6 +15,9 @@ bool find_bound(const Inst *loop, LoopBound *found);
 // The same for another value than its counter.
 bool find_bound_on(const Inst *loop, const Inst *value, LoopBound *found);
 
+// Whether its counter moves by 1 to a bound that it must meet before it wraps, whatever the values.
+bool steps_onto_bound(const Inst *loop);
+
 // The innermost, or NULL.
 const Inst *loop_around(const Inst *inst);
 
@@ -29,6 +32,10 @@ bool faults_keep_going(const Unit *unit, const Inst *loop, bool is_counted);
 
 // Whether all of a tile must take the same turns of it, though no vote checks that. It needs the dependences.
 bool keeps_tile_together(const Unit *unit, const Inst *inst);
+
+// A loop of known length may run this many instructions and never look for enki.cancel. A GPU's wave of such
+// cells takes about 70 ms.
+enum { HEAVIEST_UNPOLLED = 1 << 23 };
 
 // A cell that has faulted gets this many more turns of its loops.
 enum { GRACE_TURNS = 4096 };

@@ -9,11 +9,24 @@
 #include <math.h>
 
 enum {
-  // A loop of known length may do this much unasked. A GPU's wave of such cells takes about 10 ms.
-  HEAVIEST_UNPOLLED = 1 << 20,
   // A counted loop polls only once it has run for long, so the loop around it polls after this many.
   TURNS_AROUND_POLLED = 128,
+  // A full GPU takes as long over one such access as over this many other instructions.
+  FAR_WEIGHT = 128,
 };
+
+// Whether cells may each be waiting for a different part of a GPU's memory.
+static bool reaches_far(const Unit *unit, const Inst *inst) {
+  bool accesses =
+      inst->kind == OP_LOAD || inst->kind == OP_STORE || inst->kind == OP_ATOMIC || inst->kind == OP_CONTAINS;
+  const Variable *root = accesses ? root_of(inst->operands[0]) : NULL;
+  if (unit->device->is_cpu || !root || root->storage != STORAGE_RESOURCE)
+    return false;
+  bool differs = inst->kind == OP_ATOMIC || inst->kind == OP_CONTAINS;
+  for (const Inst *place = inst->operands[0]; place->kind != OP_VARIABLE; place = place->operands[0])
+    differs |= (dependence_of(place->operands[1]) & DEPENDS_ON_CELL) != 0;
+  return differs;
+}
 
 static Stint stint_of(Unit *unit, Inst *inst);
 
@@ -26,7 +39,7 @@ static void add_block(Unit *unit, const Block *block, Stint *total) {
 
 static Stint stint_of(Unit *unit, Inst *inst) {
   Stint own = callee_of(inst) ? inst->function->stint : (Stint){0};
-  own.weight++;
+  own.weight += reaches_far(unit, inst) ? FAR_WEIGHT : 1;
   for (int i = 0; i < count_blocks(inst); i++)
     add_block(unit, inst->inner[i], &own);
   if (inst->kind != OP_LOOP)

@@ -1,4 +1,5 @@
-// Removes the checks that the host has proved for this call: see model/proof.h.
+// Removes the checks, and the looks for enki.cancel, that the host has proved needless for this call: see
+// model/proof.h.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/dependence.h"
 #include "compiler/passes/passes.h"
@@ -7,6 +8,12 @@ static Inst *rewrite(Builder *b, Inst *inst, void *data) {
   (void)data;
   if (!inst->claim || !(b->unit->shape->proved >> (inst->claim - 1) & 1))
     return inst;
+  if (inst->kind == OP_LOOP) {
+    inst->turn_weight = 0;
+    FOR_EACH_WITHIN (inner, inst->inner[0])
+      inner->turn_weight = 0;
+    return inst;
+  }
   if (inst->kind != OP_BINARY)
     return inst->kind == OP_CHECK ? build_bool(b, true) : NULL;
   if (operator_compares(inst->op))

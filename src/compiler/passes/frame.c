@@ -395,7 +395,7 @@ void add_frame(Unit *unit) {
   bind_number(support, "WIDTH", shape->width);
   bind_number(support, "STEP_CELLS", step_cells(shape));
   bind_number(support, "STEPS_PER_FLUSH", unit->steps_per_flush);
-  bind_variable(support, "size_record", argument_at(unit, offsetof(ArgumentHeader, size), TYPE_UINT64));
+  bind_variable(support, "size_address", argument_at(unit, offsetof(ArgumentHeader, size), TYPE_UINT64));
   bind_function(support, "read_arguments", read_arguments(&frame));
   bind_function(support, "first_checks", first_checks(&frame));
   bind_function(support, "run_cell", run_cell(&frame));

@@ -157,7 +157,10 @@ static bool copy_loop(Unit *unit, Inst *loop) {
       PUSH(unit->c, settled, inst);
   bool is_counted = counts_to_bound(loop, loop);
   bool loses_guard = needs_guard(unit, loop) && !faults_keep_going(unit, loop, is_counted);
-  if (settled.count == 0 && !(loses_guard && weight <= HEAVIEST_COPIED_FOR_ITS_GUARD))
+  // See passes/strips.c.
+  bool gains_bound = loop->turn_weight > 0 && is_counted && !loop->is_counted && !loop->holds_polls &&
+                     !steps_onto_bound(loop) && !unit->device->is_cpu;
+  if (settled.count == 0 && !((loses_guard || gains_bound) && weight <= HEAVIEST_COPIED_FOR_ITS_GUARD))
     return false;
 
   Builder *b = &nest.b;
