@@ -6,6 +6,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(ENKI_LUA_DIR share/lua/5.4 CACHE STRING "Where the Lua files are installed")
 set(ENKI_LIB_DIR lib/lua/5.4 CACHE STRING "Where the C module is installed")
+set(ENKI_INCLUDE_DIR include CACHE STRING "Where enki.h is installed")
+option(ENKI_STATIC "Also build libenki.a, for programs that hold all of enki" OFF)
 option(ENKI_SPEC_PROGRAMS "Also define the native programs that the specs use" OFF)
 option(ENKI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
@@ -22,35 +24,43 @@ include(cmake/shaderc.cmake)
 # Only the headers: the interpreter that loads the module brings Lua itself.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 lua REQUIRED)
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl)
-add_custom_command(
-  OUTPUT embedded.c
-  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/shaders" -DOUTPUT=embedded.c -P
-          "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-  DEPENDS ${shaders} cmake/embed.cmake
-  VERBATIM)
+# Generates FUNCTION.c: see src/base/embedded.h.
+function(embed function folder extension)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.${extension})
+  add_custom_command(
+    OUTPUT ${function}.c
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/${folder}" -DEXTENSION=${extension} -DFUNCTION=${function}
+            -DOUTPUT=${function}.c -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${files} cmake/embed.cmake
+    VERBATIM)
+endfunction()
+embed(embedded_shader shaders glsl)
 
 # The compiler and all that it needs. Linking this takes no Lua, Vulkan or shaderc.
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS src/base/*.c src/os/*.c src/model/*.c src/compiler/*.c)
 list(APPEND compiler_sources "${PROJECT_SOURCE_DIR}/src/gpu/features.c")
-add_library(compiler_objects OBJECT ${compiler_sources} embedded.c)
+add_library(compiler_objects OBJECT ${compiler_sources} embedded_shader.c)
 target_compile_definitions(compiler_objects PUBLIC _GNU_SOURCE)
 target_compile_options(compiler_objects PUBLIC -Wall -Wextra)
-target_include_directories(compiler_objects PUBLIC src)
+target_include_directories(compiler_objects PUBLIC src include)
 target_link_libraries(compiler_objects PUBLIC Threads::Threads m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(REMOVE_ITEM sources ${compiler_sources})
-add_library(core MODULE ${sources})
+list(REMOVE_ITEM sources ${compiler_sources} "${PROJECT_SOURCE_DIR}/src/binding/preload.c")
+add_library(core_objects OBJECT ${sources})
 set_target_properties(
-  compiler_objects core
+  compiler_objects core_objects
   PROPERTIES C_STANDARD 11
              C_EXTENSIONS OFF
              C_VISIBILITY_PRESET hidden
              POSITION_INDEPENDENT_CODE ON)
+target_include_directories(core_objects SYSTEM PUBLIC "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}")
+set(libraries Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES})
+target_link_libraries(core_objects PUBLIC compiler_objects ${libraries})
+
+add_library(core MODULE)
 set_target_properties(core PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY enki INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(core SYSTEM PRIVATE "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}")
-target_link_libraries(core PRIVATE compiler_objects Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES})
+target_link_libraries(core PRIVATE compiler_objects core_objects)
 if(APPLE)
   target_link_options(core PRIVATE -undefined dynamic_lookup)
 else()
@@ -61,6 +71,11 @@ endif()
 
 install(TARGETS core LIBRARY DESTINATION "${ENKI_LIB_DIR}/enki")
 install(DIRECTORY lua/ DESTINATION "${ENKI_LUA_DIR}")
+install(FILES include/enki.h DESTINATION "${ENKI_INCLUDE_DIR}")
+
+if(ENKI_STATIC)
+  include(cmake/static.cmake)
+endif()
 
 if(ENKI_SPEC_PROGRAMS)
   add_subdirectory(spec/native native EXCLUDE_FROM_ALL)

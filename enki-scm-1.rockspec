@@ -20,6 +20,7 @@ build = {
     LUA_INCLUDE_DIR = "$(LUA_INCDIR)",
     ENKI_LUA_DIR = "$(LUADIR)",
     ENKI_LIB_DIR = "$(LIBDIR)",
+    ENKI_INCLUDE_DIR = "$(PREFIX)/include",
   },
 }
 

@@ -32,7 +32,7 @@ give_up() {
 
 is_built() {
   [[ -e $build/built && -e $build/enki/core.so ]] &&
-    [[ -z $(find "$root"/{src,shaders,cmake,CMakeLists.txt} -newer "$build/built" -print -quit) ]]
+    [[ -z $(find "$root"/{src,include,shaders,cmake,CMakeLists.txt} -newer "$build/built" -print -quit) ]]
 }
 
 compile() {
@@ -70,11 +70,11 @@ need_enki() {
 # After need_enki: builds the programs of spec/native, and tells the specs where they are.
 need_spec_programs() {
   export ENKI_NATIVE=$build/native
-  [[ -e $ENKI_NATIVE/built && -z $(find "$root"/{src,spec/native} -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
+  [[ -e $ENKI_NATIVE/built && -z $(find "$root"/{src,include,spec/native} -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
   (
     ! command -v flock >/dev/null || flock 8
     cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim pose keep_loaded \
-      made_up host compile
+      made_up c_array host compile
   ) 8>"$build/lock" </dev/null >"$build/log" 2>&1 || {
     cat "$build/log" >&2
     give_up "the specs' programs failed to build"

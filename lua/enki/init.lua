@@ -47,6 +47,7 @@ local enki = {
   cancel = core.cancel,
   clock = core.clock,
   flow = core.flow,
+  profile = core.profile,
   map = core.map,
   kernel = kernel.from_text,
   kernels = kernel.by_name,
@@ -92,8 +93,10 @@ for name, method in pairs(algorithms) do
   end
 end
 
+require("enki.snapshot")
+
 for name, class in pairs(classes) do
-  if class.methods.free then
+  if class.methods.read_async then
     class.metatable.__tostring = describe.resource
   end
   if next(class.constructors) then

@@ -4,19 +4,20 @@ local core = require("enki.core")
 local errors = require("enki.errors")
 
 -- The most arguments of each function, not counting the object of a method. A name stands for every function
--- so called, unless one is listed with its owner. A kernel counts its own, and so does `sort`.
+-- so called, unless one is listed with its owner. A kernel counts its own, and so does `sort`, whose guard only names it.
 local MOST = {}
 for most, names in pairs({
-  [0] = [[device devices memory clock cancel enki.wait free type to_table to_bytes to_vec clone clear capacity mark sum
+  [0] = [[device devices memory clock cancel enki.wait read_async free type to_table to_bytes to_vec clone clear capacity mark sum
     min max mean std argmin argmax scan unique edges keys values shape GpuAtomic:get GpuAtomic:load inc dec]],
-  [1] = [[init flow wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
-    fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load range quantile top argsort take
+  [1] = [[init flow profile wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
+    fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load Snapshot:load range quantile top argsort take
     group resize append reserve]],
   [2] = [[kernel load struct new from from_bytes gpu_xy set write slice count filter bincount progress
     compare_exchange shader load_shader kernels dispatch dispatch_debug Shader:explain Shader:glsl]],
   [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape",
   [4] = "enki.GpuAtomicMap.new histogram save_image",
-  [false] = "run run_unchecked run_debug explain glsl sort",
+  [1 << 30] = "sort",
+  [false] = "run run_unchecked run_debug explain glsl",
 }) do
   for name in names:gmatch("%S+") do
     MOST[name] = most
@@ -68,7 +69,7 @@ local function guard_all(functions, prefix, extra)
           ("%s takes %s, but got %d"):format(call, allowed, select("#", ...) - self_count),
           rawequal(..., functions) and ("use a dot, as in %s(...)"):format(call) or HINTS[call] or HINTS[name]
         )
-      end)
+      end, self_count == 1 and name or call:sub(#"enki." + 1))
     end
   end
 end

@@ -68,6 +68,7 @@ describe("the module, the definitions and the reference", function()
     Shader = { documented.shader },
     Space = { documented.space },
     Flow = { documented.flow },
+    Snapshot = { documented.snapshot },
   }
   for name, class in pairs(classes) do
     it("agree on " .. name, function()

@@ -16,11 +16,15 @@ add_library(made_up MODULE made_up.c "${PROJECT_SOURCE_DIR}/src/gpu/quirks.c")
 target_include_directories(made_up PRIVATE "${PROJECT_SOURCE_DIR}/src")
 set_target_properties(made_up PROPERTIES PREFIX "")
 
+add_library(c_array MODULE c_array.c)
+target_include_directories(c_array PRIVATE "${PROJECT_SOURCE_DIR}/include")
+set_target_properties(c_array PROPERTIES PREFIX "")
+
 add_executable(host host.c)
 set_target_properties(host PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(host PRIVATE -Wl,--whole-archive "${LUA_STATIC_LIBRARY}" -Wl,--no-whole-archive m)
 
-foreach(program shim pose keep_loaded made_up host)
+foreach(program shim pose keep_loaded made_up c_array host)
   set_target_properties(${program} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
   target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
   target_compile_options(${program} PRIVATE -Wall -Wextra)

@@ -18,6 +18,7 @@ local OBJECTS = {
   Shader = enki.shader("void main() {}"),
   Space = enki.Space.gpu_x(1),
   Flow = enki.flow(function() end),
+  Snapshot = enki.GpuVec.new("int", 1):read_async(),
 }
 
 local function walk(functions, class, object)

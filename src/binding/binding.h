@@ -18,6 +18,7 @@ typedef enum {
   CLASS_FLOW,
   CLASS_INSTANT,
   CLASS_CHAIN,
+  CLASS_SNAPSHOT,
   CLASS_COUNT,
   CLASS_NONE
 } Class;
@@ -63,6 +64,8 @@ static inline void push_function(lua_State *L, lua_CFunction function) {
   lua_pushcclosure(L, function, 1);
 }
 
+int luaopen_enki_core(lua_State *L);
+
 // Each adds its part to the module's table, which is on top of the stack.
 void open_device(lua_State *L);
 void open_type(lua_State *L);
@@ -80,6 +83,9 @@ void open_kernel(lua_State *L);
 void open_shader(lua_State *L);
 void open_source(lua_State *L);
 void open_flow(lua_State *L);
+void open_snapshot(lua_State *L);
+void open_profile(lua_State *L);
+void open_host(lua_State *L);
 void open_files(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);

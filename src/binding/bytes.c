@@ -3,6 +3,7 @@
 #include "base/pages.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
+#include "runtime/transfer.h"
 
 // Stands in for the state's allocator for one call.
 typedef struct {
@@ -37,6 +38,6 @@ void push_string_of(lua_State *L, const Resource *vec) {
   Error error;
   // No finalizer runs until the string holds its copy, so mapped memory can be the source.
   if (bytes)
-    OR_RAISE(L, context_wait(enter(L), &error));
+    OR_RAISE(L, transfer_await_mapped(enter(L), vec->storage, vec->offset, size, &error));
   push_large_string(L, bytes ? bytes : push_download(L, vec, vec->offset, size), size);
 }

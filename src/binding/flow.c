@@ -1,4 +1,6 @@
 // Flow, and the instants that it marks.
+#include "binding/flow.h"
+
 #include "binding/check.h"
 #include "binding/class.h"
 #include "binding/raise.h"
@@ -48,20 +50,28 @@ static uint64_t batch_of(const Context *context, const Flow *flow) {
   return flow->recording ? gpu_last_batch(context->gpu) : flow->last_batch;
 }
 
-static int flow_wait(lua_State *L) {
-  const Flow *flow = check_self(L, 1 << CLASS_FLOW);
-  double seconds = lua_isnoneornil(L, 2)           ? INFINITY
-                   : lua_type(L, 2) == LUA_TNUMBER ? lua_tonumber(L, 2)
-                                                   : NAN;
+double check_seconds(lua_State *L, int index) {
+  double seconds = lua_isnoneornil(L, index)           ? INFINITY
+                   : lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index)
+                                                       : NAN;
   if (!(seconds >= 0))
     raise_new(L, ERROR_ARGUMENT, "the seconds to wait must be a number from 0 up, not %s",
-              describe_value(L, 2));
+              describe_value(L, index));
+  return seconds;
+}
+
+int give_whether_finished(lua_State *L, uint64_t batch, double seconds) {
   Context *context = enter(L);
-  uint64_t batch = batch_of(context, flow);
   Error error;
   OR_RAISE(L, context_wait_for(context, batch, seconds, &error));
   lua_pushboolean(L, context->retired_batch >= batch);
   return 1;
+}
+
+static int flow_wait(lua_State *L) {
+  const Flow *flow = check_self(L, 1 << CLASS_FLOW);
+  double seconds = check_seconds(L, 2);
+  return give_whether_finished(L, batch_of(enter(L), flow), seconds);
 }
 
 static int flow_to_string(lua_State *L) {

@@ -84,6 +84,9 @@ static int build(lua_State *L) {
   open_shader(L);
   open_source(L);
   open_flow(L);
+  open_snapshot(L);
+  open_profile(L);
+  open_host(L);
   open_files(L);
   open_histogram(L);
   open_surplus(L);

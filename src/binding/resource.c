@@ -93,6 +93,15 @@ void grow(lua_State *L, Resource *resource, uint32_t length) {
   OR_RECOVER(L, resource_grow(enter_with(L, resource), resource, length, &error));
 }
 
+uint32_t check_element_count(lua_State *L, size_t size, const Type *type) {
+  if (size % type->size != 0)
+    raise_new(L, ERROR_ARGUMENT, "%zu bytes are not a whole number of %s elements, at %u bytes each", size,
+              type->name, type->size);
+  if (size / type->size > MAX_LENGTH)
+    raise_new(L, ERROR_LIMIT, "the bytes hold %zu elements, and the most is 2^31 - 1", size / type->size);
+  return (uint32_t)(size / type->size);
+}
+
 Data check_data(lua_State *L, int index, const Type *type) {
   Data data = {0};
   if (lua_type(L, index) == LUA_TTABLE) {
@@ -100,12 +109,7 @@ Data check_data(lua_State *L, int index, const Type *type) {
   } else if (lua_type(L, index) == LUA_TSTRING) {
     size_t size;
     data.bytes = lua_tolstring(L, index, &size);
-    if (size % type->size != 0)
-      raise_new(L, ERROR_ARGUMENT, "%zu bytes are not a whole number of %s elements, at %u bytes each", size,
-                type->name, type->size);
-    if (size / type->size > MAX_LENGTH)
-      raise_new(L, ERROR_LIMIT, "the string holds %zu elements, and the most is 2^31 - 1", size / type->size);
-    data.length = (uint32_t)(size / type->size);
+    data.length = check_element_count(L, size, type);
   } else if (ANY_OPERAND >> class_of(L, index) & 1) {
     settle(L, lua_touserdata(L, index));
     data.vec = lua_touserdata(L, index);

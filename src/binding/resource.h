@@ -44,6 +44,9 @@ void push_clone(lua_State *L, const Resource *source, uint32_t length, ResourceK
 // resource_grow. May run the collector.
 void grow(lua_State *L, Resource *resource, uint32_t length);
 
+// How many elements so many bytes hold.
+uint32_t check_element_count(lua_State *L, size_t size, const Type *type);
+
 // Elements given as a list, a string of bytes, a vec or a queue.
 typedef struct {
   uint32_t length;

@@ -42,7 +42,11 @@ static bool try_settling(lua_State *L, Resource *vec) {
   lua_pushlightuserdata(L, vec);
   const Resource *outer = module_of(L)->settling;
   module_of(L)->settling = vec;
+  Profiler *profiler = &module_of(L)->context.profiler;
+  bool is_method = profile_begin_method(profiler, vec->guard ? "filter" : "map");
   int status = lua_pcall(L, 1, 0, 0);
+  if (is_method)
+    profile_end_method(profiler);
   module_of(L)->settling = outer;
   return status == LUA_OK;
 }

@@ -1,4 +1,5 @@
 // From a source to kernels, a shader or structs, for lua/enki/kernel.lua, which declares the request.
+#include "base/clock.h"
 #include "binding/fields.h"
 #include "binding/kernel.h"
 #include "binding/raise.h"
@@ -94,8 +95,15 @@ static int load_kernels(lua_State *L) {
   SourceRequest request = read_request(L);
   push_function(L, request.is_shader ? give_shader : give_kernels);
   Error error;
-  Program *program = program_load(&request, types_of(L), enter(L)->device, &error);
+  Context *context = enter(L);
+  double started_at = monotonic_seconds();
+  Program *program = program_load(&request, types_of(L), context->device, &error);
   OR_RAISE(L, program != NULL);
+  double seconds = monotonic_seconds() - started_at;
+  for (uint32_t i = 0, count = program_kernel_count(program); i < count; i++) {
+    kernel_charge(context, program, i);
+    profile_add_compiling(&context->profiler, seconds / count);
+  }
   return call_then_release(L, program, release_program);
 }
 

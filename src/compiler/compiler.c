@@ -173,7 +173,8 @@ Program *program_load(const SourceRequest *request, TypeTable *types, const GpuI
                        .source.types.outer = types,
                        .types = types,
                        .device = device,
-                       .options = {.as_written = request->as_written,
+                       .options = {.includes = request->includes,
+                                   .as_written = request->as_written,
                                    .emulate = request->emulate,
                                    .fast_math = request->fast_math,
                                    .reproducible = request->reproducible}};
@@ -196,6 +197,10 @@ void program_release(Program *program) {
     return;
   compilation_free(&program->source);
   free(program);
+}
+
+bool program_is_builtin(const Program *program) {
+  return program->options.includes == INCLUDE_EMBEDDED;
 }
 
 uint32_t program_kernel_count(const Program *program) {

@@ -17,6 +17,7 @@ Program *program_load(const SourceRequest *request, TypeTable *types, const GpuI
 void program_retain(Program *program);
 void program_release(Program *program);
 
+bool program_is_builtin(const Program *program);
 uint32_t program_kernel_count(const Program *program);
 const Signature *program_signature(const Program *program, uint32_t kernel);
 

@@ -202,7 +202,7 @@ bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   const Batch *open = stream->open;
   bool full =
       open && (open->ended || open->command_count + gpu_has_put_off(gpu) + commands > GPU_BATCH_COMMANDS ||
-               open->timestamps.count + 2 > BATCH_TIMESTAMPS);
+               open->timestamps.count + 4 > BATCH_TIMESTAMPS);
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 

@@ -68,7 +68,7 @@ void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 void gpu_record_gated(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                       GpuSpan groups);
 // `*ticks` is written when the batch is seen to have finished, and must live until then. gpu_make_room leaves
-// room for two, and only a batch's first can fail.
+// room for four, and only a batch's first can fail.
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error);
 
 // The most that Vulkan guarantees in one dimension.

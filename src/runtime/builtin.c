@@ -1,14 +1,19 @@
-#include "runtime/builtin.h"
-
+#include "base/clock.h"
 #include "base/embedded.h"
 #include "gpu/pipeline.h"
+#include "runtime/context.h"
 
-const GpuPipeline *builtin_get(Gpu *gpu, Builtins *builtins, Builtin which, Error *error) {
+const GpuPipeline *builtin_get(Context *context, Builtin which, Error *error) {
   static const char *const PATHS[] = {
       [BUILTIN_SIZE] = "runtime/size.glsl", [BUILTIN_COPY] = "runtime/copy.glsl"};
-  if (!builtins->pipelines[which])
-    builtins->pipelines[which] = gpu_pipeline_create(gpu, embedded_shader(PATHS[which]), false, error);
-  return builtins->pipelines[which];
+  GpuPipeline **pipeline = &context->builtins.pipelines[which];
+  if (*pipeline)
+    return *pipeline;
+  double started_at = monotonic_seconds();
+  *pipeline = gpu_pipeline_create(context->gpu, embedded_shader(PATHS[which]), false, error);
+  if (*pipeline)
+    profile_add_pipeline(context, *pipeline, started_at);
+  return *pipeline;
 }
 
 void builtins_destroy(Gpu *gpu, Builtins *builtins) {

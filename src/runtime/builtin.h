@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/stream.h"
+#include "runtime/owned.h"
 
 typedef enum { BUILTIN_SIZE, BUILTIN_COPY, BUILTIN_COUNT } Builtin;
 
@@ -9,5 +10,5 @@ typedef struct {
   GpuPipeline *pipelines[BUILTIN_COUNT];
 } Builtins;
 
-const GpuPipeline *builtin_get(Gpu *gpu, Builtins *builtins, Builtin which, Error *error);
+const GpuPipeline *builtin_get(Context *context, Builtin which, Error *error);
 void builtins_destroy(Gpu *gpu, Builtins *builtins);

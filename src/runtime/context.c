@@ -3,10 +3,12 @@
 #include "base/numbers.h"
 #include "gpu/shader.h"
 #include "os/interrupt.h"
+#include "runtime/report.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void destroy_device(Context *context) {
   gpu_wait_idle(context->gpu);
@@ -16,11 +18,17 @@ static void destroy_device(Context *context) {
   builtins_destroy(context->gpu, &context->builtins);
   print_log_destroy(context);
   fault_log_destroy(context);
+  profile_destroy(&context->profiler);
   gpu_close(context->gpu);
   context->gpu = NULL;
 }
 
-// Waits for submitted work, then prints the output and the fault that nothing waited for.
+static void print_line(void *file, const char *line) {
+  fprintf(file, "%s\n", line);
+}
+
+// Waits for submitted work, then prints the output and the fault that nothing waited for, and any profile of
+// the whole run.
 static void report_unawaited(Context *context) {
   Error error;
   if (!gpu_usable(context->gpu, &error))
@@ -31,6 +39,10 @@ static void report_unawaited(Context *context) {
   if ((was_interrupted && !context_cancel(context, &error)) || !context_wait(context, &error))
     fprintf(stderr, "%s%senki[%s]: %s\n", error.place, error.place[0] ? ": " : "",
             ERROR_KIND_NAMES[error.kind], error.message);
+  Profiler *profiler = &context->profiler;
+  if (profiler->covers_run)
+    report_write(profiler, 0, report_sort(profiler, 0), print_line, stderr);
+  profiler->covers_run = false;
 }
 
 static void finish_at_exit(void *data, bool is_own_thread) {
@@ -78,7 +90,9 @@ static bool open_device(Context *context, Error *error) {
   gpu_set_interrupt_check(gpu, context->interrupted, context->interrupted_data);
   interrupt_watch();
   context->known_interrupts = interrupt_count();
-  return true;
+  const char *profiling = getenv("ENKI_PROFILE");
+  context->profiler.covers_run = profiling && profiling[0] && strcmp(profiling, "0") != 0;
+  return !context->profiler.covers_run || profile_open(&context->profiler, error);
 }
 
 bool context_enter(Context *context, Error *error) {
@@ -112,6 +126,7 @@ static void retire(Context *context) {
     fault_log_examine(context, ++context->retired_batch);
     stop_forget(&context->stops, context->retired_batch);
   }
+  profile_collect(context, context->retired_batch);
   owned_sweep(context);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/fault.h"
 #include "runtime/owned.h"
 #include "runtime/print.h"
+#include "runtime/profile.h"
 #include "runtime/stop.h"
 
 typedef struct Storage Storage;
@@ -52,6 +53,7 @@ struct Context {
   FaultLog faults;
   StopLog stops;
   PrintLog prints;
+  Profiler profiler;
   Storage *locks;  // made on first use
   Storage *ledger; // all zeros between calls, and kept for the next: see ledger.h
   uint64_t ledger_bytes;

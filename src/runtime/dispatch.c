@@ -146,7 +146,7 @@ typedef struct {
 
 static bool bind_sizer(Recording *recording, Sizer *sizer, ArgumentHeader *header) {
   Context *context = recording->context;
-  sizer->pipeline = builtin_get(context->gpu, &context->builtins, BUILTIN_SIZE, recording->error);
+  sizer->pipeline = builtin_get(context, BUILTIN_SIZE, recording->error);
   sizer->size = sizer->pipeline ? add_scratch(recording, sizeof(int64_t), ACCESS_READ) : NULL;
   if (sizer->size)
     memcpy(header->size, &sizer->size->block.span.address, sizeof(uint64_t));
@@ -322,6 +322,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
         (Access){.storage = recording->count, .range = {0, recording->count->size}, .kind = ACCESS_WRITE};
   }
   Sizer sizer = {0};
+  kernel_charge(context, kernel->program, kernel->number);
   if (call->sized_by && !bind_sizer(recording, &sizer, &header))
     return false;
   bool spills = signature->argument_bytes > context->device->push_bytes;
@@ -330,6 +331,8 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
       !context_prepare(context, 1 + parts.count + (plan->phases ? MOST_LATER_COMMANDS : 0), recording->error))
     return false;
 
+  kernel_charge(context, kernel->program, kernel->number);
+  profile_start(context);
   origin->dimensions = call->space.dimensions;
   arm(context, origin, variant, &header);
   if (sizer.size)
@@ -353,6 +356,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   record_parts(context, variant->pipeline, push, push_size, &parts, sizer.size != NULL);
   if (plan->phases)
     record_later_phases(recording, origin, push, push_size);
+  profile_stop(context);
   return true;
 }
 
@@ -422,6 +426,17 @@ static bool rehearse(Context *context, Kernel *kernel, Call *call, Origin *origi
   return is_counted;
 }
 
+static void profile_call(Profiler *profiler, const Kernel *kernel, const Call *call, const Plan *plan) {
+  profile_count(profiler, 0);
+  for (uint32_t i = 0; !program_is_builtin(kernel->program) && i < call->signature->parameter_count; i++) {
+    const Parameter *parameter = &call->signature->parameters[i];
+    const char *obstacle = combining_obstacle(parameter, &plan->shape.parameters[i], plan->reasons[i]);
+    if (obstacle && call->arguments[i] && (mode_is_atomic(parameter->mode) || parameter->mode == MODE_APPEND))
+      profile_remark(profiler, parameter->name,
+                     call->mode == RUN_DEBUG ? "a debug run looks for races" : obstacle);
+  }
+}
+
 bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origin, Error *error) {
   Plan plan;
   plan_choose(context->device, call, &plan);
@@ -435,5 +450,9 @@ bool dispatch_record(Context *context, Kernel *kernel, Call *call, Origin *origi
       return false;
     plan_choose(context->device, call, &plan);
   }
-  return record_plan(context, kernel, call, &plan, origin, NULL, error);
+  if (!record_plan(context, kernel, call, &plan, origin, NULL, error))
+    return false;
+  if (context->profiler.depth > 0)
+    profile_call(&context->profiler, kernel, call, &plan);
+  return true;
 }

@@ -1,5 +1,6 @@
 #include "runtime/kernel.h"
 
+#include "base/clock.h"
 #include "gpu/pipeline.h"
 
 #include <stdlib.h>
@@ -33,6 +34,12 @@ Kernel *kernel_create(Context *context, Program *program, uint32_t number, Error
   return kernel;
 }
 
+void kernel_charge(Context *context, const Program *program, uint32_t number) {
+  if (context->profiler.depth > 0)
+    profile_choose(&context->profiler, program_is_builtin(program) ? ROW_METHOD : ROW_KERNEL,
+                   program_signature(program, number)->name);
+}
+
 static bool compile(Context *context, const Kernel *kernel, Variant *variant, Error *error) {
   variant->code = program_generate(kernel->program, kernel->number, &variant->shape, NULL, error);
   if (!variant->code)
@@ -58,10 +65,14 @@ Variant *kernel_variant(Context *context, Kernel *kernel, const Shape *shape, Er
     return NULL;
   }
   memcpy(&variant->shape, shape, size);
+  double started_at = monotonic_seconds();
   if (!compile(context, kernel, variant, error)) {
     destroy_variant(context, variant);
     return NULL;
   }
+  kernel_charge(context, kernel->program, kernel->number);
+  profile_add_pipeline(context, variant->pipeline, started_at);
+  kernel->owned.last_batch = gpu_last_batch(context->gpu);
   variant->next = kernel->variants;
   return kernel->variants = variant;
 }

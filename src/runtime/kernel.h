@@ -25,5 +25,8 @@ typedef struct {
 // Retains the program. Release the kernel with owned_release.
 Kernel *kernel_create(Context *context, Program *program, uint32_t number, Error *error);
 
+// Has the profiler charge this kernel of the program.
+void kernel_charge(Context *context, const Program *program, uint32_t number);
+
 // Compiles the shape if it is new.
 Variant *kernel_variant(Context *context, Kernel *kernel, const Shape *shape, Error *error);

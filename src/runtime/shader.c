@@ -1,5 +1,7 @@
 #include "runtime/shader.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
 
 static void destroy(Context *context, Owned *owned) {
@@ -31,6 +33,7 @@ void shader_release(Context *context, Shader *shader) {
 
 Kernel *shader_kernel(Context *context, Shader *shader, const Arrangement *arrangement, Error *error) {
   uint32_t number;
+  double started_at = context->profiler.depth > 0 ? monotonic_seconds() : 0;
   if (!program_arrange(shader->program, arrangement, &number, error))
     return NULL;
   if (number >= shader->kernel_count) {
@@ -42,8 +45,11 @@ Kernel *shader_kernel(Context *context, Shader *shader, const Arrangement *arran
     for (shader->kernels = longer; shader->kernel_count <= number; shader->kernel_count++)
       longer[shader->kernel_count] = NULL;
   }
-  if (!shader->kernels[number])
+  if (!shader->kernels[number]) {
+    kernel_charge(context, shader->program, number);
+    profile_add_compiling(&context->profiler, monotonic_seconds() - started_at);
     shader->kernels[number] = kernel_create(context, shader->program, number, error);
+  }
   return shader->kernels[number];
 }
 

@@ -73,10 +73,7 @@ static bool hold_back(Context *context, MemoryKind kind, uint64_t size, Error *e
   return true;
 }
 
-Storage *storage_create(Context *context, uint64_t size, bool live, Error *error) {
-  MemoryKind kind = MEMORY_DEVICE;
-  if (size <= LARGEST_MAPPED && context->device->features[FEATURE_LIVE_ATOMICS])
-    kind = live ? MEMORY_LIVE : MEMORY_SMALL;
+static Storage *take_for_resource(Context *context, MemoryKind kind, uint64_t size, Error *error) {
   if (!hold_back(context, kind, size, error))
     return NULL;
   uint64_t limit = context->resources.limit;
@@ -91,10 +88,24 @@ Storage *storage_create(Context *context, uint64_t size, bool live, Error *error
   Storage *storage = take(context, &context->resources, kind, size, error);
   if (storage) {
     storage->is_resource = true;
+    storage->is_snapshot = kind == MEMORY_DOWNLOAD;
     context->used_bytes += size;
     context->held_bytes += size;
   }
   return storage;
+}
+
+Storage *storage_create(Context *context, uint64_t size, bool live, Error *error) {
+  bool is_mapped = size <= LARGEST_MAPPED && context->device->features[FEATURE_LIVE_ATOMICS];
+  return take_for_resource(context,
+                           !is_mapped ? MEMORY_DEVICE
+                           : live     ? MEMORY_LIVE
+                                      : MEMORY_SMALL,
+                           size, error);
+}
+
+Storage *storage_snapshot(Context *context, uint64_t size, Error *error) {
+  return take_for_resource(context, MEMORY_DOWNLOAD, size, error);
 }
 
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error) {

@@ -25,6 +25,7 @@ struct Storage {
   GpuBlock block;
   uint64_t size;
   bool is_resource; // counted against the memory limit
+  bool is_snapshot; // see snapshot.h
   History history;
   ReadWindow *window; // see transfer.c
   Link *readers;      // the inputs of pending vecs: see link.h
@@ -33,6 +34,9 @@ struct Storage {
 
 // For a resource. The contents start undefined. `live` memory is mapped if the device has live atomics.
 Storage *storage_create(Context *context, uint64_t size, bool live, Error *error);
+
+// The same in the host's memory, for the host to read.
+Storage *storage_snapshot(Context *context, uint64_t size, Error *error);
 
 // For enki's own use. Waits if much of it is still in use.
 Storage *storage_scratch(Context *context, MemoryKind kind, uint64_t size, Error *error);

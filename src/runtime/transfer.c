@@ -27,19 +27,24 @@ struct ReadWindow {
 // Below this, starting a kernel costs more than it saves.
 #define SMALLEST_COPY_BY_KERNEL (4 * MIB)
 
+static void count_as(Context *context, const char *name, uint64_t size) {
+  profile_choose(&context->profiler, ROW_TRANSFER, name);
+  profile_count(&context->profiler, size);
+}
+
 static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Storage *from,
                         uint64_t from_offset, uint64_t size, Error *error) {
   GpuSpan target = storage_at(to, to_offset), source = storage_at(from, from_offset);
   bool is_large = !target.host && !source.host && size >= SMALLEST_COPY_BY_KERNEL;
   // If the kernel cannot be made, the copy command does the same work.
-  const GpuPipeline *copier = is_large && (to_offset | from_offset) % 16 == 0
-                                  ? builtin_get(context->gpu, &context->builtins, BUILTIN_COPY, error)
-                                  : NULL;
+  const GpuPipeline *copier =
+      is_large && (to_offset | from_offset) % 16 == 0 ? builtin_get(context, BUILTIN_COPY, error) : NULL;
   if (!context_prepare(context, 2 + (uint32_t)(size / GPU_LARGEST_TRANSFER), error))
     return false;
   const Access accesses[] = {
       {.storage = to, .range = {to_offset, to_offset + size}, .kind = ACCESS_WRITE},
       {.storage = from, .range = {from_offset, from_offset + size}, .kind = ACCESS_READ}};
+  profile_start(context);
   hazard_order(context, accesses, COUNT_OF(accesses));
   uint64_t words = copier ? size - size % 16 : 0;
   for (uint64_t done = 0; done < words; done += GPU_LARGEST_TRANSFER) {
@@ -51,6 +56,7 @@ static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Stora
   }
   if (words < size)
     gpu_record_copy(context->gpu, span_at(target, words), span_at(source, words), size - words);
+  profile_stop(context);
   return true;
 }
 
@@ -126,12 +132,22 @@ static void read_mapped(const Storage *from, uint64_t offset, uint64_t size, voi
   memcpy(bytes, (const uint8_t *)&word + skipped, size);
 }
 
+bool transfer_await_mapped(Context *context, Storage *from, uint64_t offset, uint64_t size, Error *error) {
+  if (from->is_snapshot)
+    return context_wait_for(context, from->owned.last_batch, INFINITY, error) &&
+           (size == 0 || gpu_refresh(context->gpu, storage_at(from, offset), size, error));
+  count_as(context, "download", size);
+  return context_wait(context, error);
+}
+
 bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                    Error *error) {
-  if (size > 0 && !from->block.span.host)
+  if (size > 0 && !from->block.span.host) {
+    count_as(context, "download", size);
     return (size <= WINDOW_SIZE / 2 ? read_through_window : read_staged)(context, from, offset, size, bytes,
                                                                          error);
-  if (!context_wait(context, error))
+  }
+  if (!transfer_await_mapped(context, from, offset, size, error))
     return false;
   if (size > 0)
     read_mapped(from, offset, size, bytes);
@@ -144,6 +160,12 @@ bool transfer_read_quietly(Context *context, Storage *from, uint64_t offset, uin
   bool is_read = transfer_read(context, from, offset, size, bytes, error);
   context->quiet_depth--;
   return is_read;
+}
+
+bool transfer_snapshot(Context *context, Storage *to, Storage *from, uint64_t offset, Error *error) {
+  count_as(context, "download", to->size);
+  to->owned.last_batch = gpu_last_batch(context->gpu);
+  return to->size == 0 || record_copy(context, to, 0, from, offset, to->size, error);
 }
 
 static bool host_may_write(const Context *context, const Storage *storage) {
@@ -172,14 +194,16 @@ static Storage *stage_whole(Context *context, uint64_t size, const void *bytes, 
   Storage *stage = is_large ? storage_scratch(context, MEMORY_DEVICE, size, error) : NULL;
   if (!stage && (!is_large || error->kind == ERROR_MEMORY))
     stage = storage_scratch(context, MEMORY_HOST, size, error);
-  if (!stage || transfer_initialize(context, stage, bytes, error))
+  if (stage && stage->block.span.host)
+    memcpy(stage->block.span.host, bytes, size);
+  if (!stage || stage->block.span.host || write_in_chunks(context, stage, bytes, error))
     return stage;
   storage_release(context, stage);
   return NULL;
 }
 
-bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
-                    Error *error) {
+static bool write_bytes(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
+                        Error *error) {
   if (size == 0)
     return true;
   if (size > LARGEST_SINGLE_STAGE && !host_may_write(context, to) &&
@@ -195,10 +219,17 @@ bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t siz
   return ok;
 }
 
+bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,
+                    Error *error) {
+  count_as(context, "upload", size);
+  return write_bytes(context, to, offset, size, bytes, error);
+}
+
 bool transfer_initialize(Context *context, Storage *to, const void *bytes, Error *error) {
+  count_as(context, "upload", to->size);
   if (to->size > LARGEST_SINGLE_STAGE && !host_may_write(context, to))
     return write_in_chunks(context, to, bytes, error);
-  return transfer_write(context, to, 0, to->size, bytes, error);
+  return write_bytes(context, to, 0, to->size, bytes, error);
 }
 
 static bool fill_words(Context *context, Storage *to, uint64_t offset, uint64_t size, uint32_t word,
@@ -210,12 +241,15 @@ static bool fill_words(Context *context, Storage *to, uint64_t offset, uint64_t 
   }
   if (!context_prepare(context, 1, error))
     return false;
+  profile_start(context);
   hazard_order(context, &(Access){.storage = to, .range = {offset, offset + size}, .kind = ACCESS_WRITE}, 1);
   gpu_record_fill(context->gpu, storage_at(to, offset), size, word);
+  profile_stop(context);
   return true;
 }
 
 bool transfer_zero(Context *context, Storage *to, Error *error) {
+  count_as(context, "fill", to->size);
   // A block is a multiple of 64 bytes, so the last word is its own.
   return to->size == 0 || fill_words(context, to, 0, round_up(to->size, 4), 0, error);
 }
@@ -235,6 +269,7 @@ bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size
                    uint32_t pattern_size, Error *error) {
   if (size == 0)
     return true;
+  count_as(context, "fill", size);
   uint32_t word;
   if (offset % 4 == 0 && size % 4 == 0 && repeats_each_word(pattern, pattern_size, &word))
     return fill_words(context, to, offset, size, word, error);
@@ -246,7 +281,7 @@ bool transfer_fill(Context *context, Storage *to, uint64_t offset, uint64_t size
   for (uint64_t at = pattern_size; at < done; at += pattern_size)
     memcpy(stretch + at, pattern, pattern_size);
   if ((done < size && !context_prepare(context, TRANSFER_STEPS, error)) ||
-      !transfer_write(context, to, offset, done, stretch, error))
+      !write_bytes(context, to, offset, done, stretch, error))
     return false;
   for (; done < size; done *= 2)
     if (!record_copy(context, to, offset + done, to, offset, smaller(done, size - done), error))
@@ -258,6 +293,7 @@ bool transfer_copy(Context *context, Storage *to, uint64_t to_offset, Storage *f
                    uint64_t size, Error *error) {
   if (size == 0)
     return true;
+  count_as(context, "copy", size);
   if (to != from ||
       !ranges_overlap((Range){to_offset, to_offset + size}, (Range){from_offset, from_offset + size}))
     return record_copy(context, to, to_offset, from, from_offset, size, error);

@@ -8,13 +8,19 @@
 // Ctrl-C, from leaving the operation half done.
 enum { TRANSFER_STEPS = 256 };
 
-// Waits for all earlier work, and raises its faults.
+// Waits for all earlier work, and raises its faults. For a snapshot, that is the work before it was taken.
 bool transfer_read(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                    Error *error);
 
 // The same, but it leaves the faults for the program's own wait.
 bool transfer_read_quietly(Context *context, Storage *from, uint64_t offset, uint64_t size, void *bytes,
                            Error *error);
+
+// The wait of transfer_read alone, after which the caller reads mapped memory itself.
+bool transfer_await_mapped(Context *context, Storage *from, uint64_t offset, uint64_t size, Error *error);
+
+// Starts to fill a snapshot's storage.
+bool transfer_snapshot(Context *context, Storage *to, Storage *from, uint64_t offset, Error *error);
 
 // `bytes` may be reused on return. Only a write of over 32 MiB waits for earlier work.
 bool transfer_write(Context *context, Storage *to, uint64_t offset, uint64_t size, const void *bytes,

@@ -141,6 +141,24 @@ function enki.memory() end
 --- Waits for all work, and raises its fault if it had one.
 function enki.wait() end
 
+--- Stops the kernels that are running or queued. What they were writing is unspecified.
+function enki.cancel() end
+
+--- The cost of one kernel, method or kind of transfer.
+---@class enki.ProfileRow
+---@field name string
+---@field kind "kernel"|"method"|"transfer"
+---@field calls integer
+---@field device_time number in seconds
+---@field compile_time number in seconds
+---@field bytes? integer of a transfer
+---@field not_combined table<string, string> the reason, by parameter
+
+--- Calls `body`, waits for its work, and returns what that cost, most first. The list prints as a table.
+---@param body fun()
+---@return enki.ProfileRow[]
+function enki.profile(body) end
+
 --- Wall-clock seconds since some fixed moment.
 ---@return number
 function enki.clock() end

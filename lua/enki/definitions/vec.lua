@@ -28,6 +28,10 @@ function Freeable:free() end
 ---@return enki.ElementType, enki.ElementType?
 function Freeable:type() end
 
+--- Starts to copy it to the host, in program order, and returns without waiting.
+---@return enki.Snapshot
+function Freeable:read_async() end
+
 ---@class enki.GpuVec.class
 local vecs = {}
 

@@ -33,13 +33,20 @@ static void add_words(char *line, const char *joint, const char *words) {
   snprintf(line + length, EXPLANATION_SIZE - length, "%s%s", length ? joint : "", words);
 }
 
-void explain_combining(const Parameter *parameter, const ParameterShape *shape, Reason reason,
-                       char line[EXPLANATION_SIZE]) {
+const char *combining_obstacle(const Parameter *parameter, const ParameterShape *shape, Reason reason) {
   static const char *const REASONS[] = {[REASON_NONE] = "no strategy suits this device",
                                         [REASON_LIVE] = "it is live",
                                         [REASON_OVERLAPS] = "it overlaps another argument",
                                         [REASON_TOO_LARGE] = "it is too large for shared memory",
                                         [REASON_TOO_FEW_CELLS] = "there are too few cells to gain from it"};
+  if (shape->used_strategy ||
+      (shape->strategy && !(parameter->obstacle && parameter->gatherable.strands > 0)))
+    return NULL;
+  return reason == REASON_NONE && parameter->obstacle ? parameter->obstacle : REASONS[reason];
+}
+
+void explain_combining(const Parameter *parameter, const ParameterShape *shape, Reason reason,
+                       char line[EXPLANATION_SIZE]) {
   const Gatherable *gatherable = &parameter->gatherable;
   const Strategy strategies[] = {shape->strategy, shape->used_strategy};
   char words[EXPLANATION_SIZE / 4];
@@ -55,10 +62,10 @@ void explain_combining(const Parameter *parameter, const ParameterShape *shape, 
       add_words(line, "; ", words);
     }
   bool is_combined = line[0], is_split = gatherable->splits_updates && shape->sharing == SHARING_NONE;
-  if (!is_combined || (parameter->obstacle && gatherable->strands > 0 && !shape->used_strategy)) {
+  const char *obstacle = combining_obstacle(parameter, shape, reason);
+  if (obstacle) {
     add_words(line, "; the rest is ", "not combined, because");
-    add_words(line, " ",
-              reason == REASON_NONE && parameter->obstacle ? parameter->obstacle : REASONS[reason]);
+    add_words(line, " ", obstacle);
   }
   if (is_split)
     add_words(line, "; ", "each field is updated by itself");

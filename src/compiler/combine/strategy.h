@@ -46,6 +46,9 @@ void replicate_slots(Room *room, const Parameter *parameter, ParameterShape *sha
 
 const char *strategy_name(Strategy strategy);
 
+// Why all or some of an atomic or a queue is not combined; or NULL.
+const char *combining_obstacle(const Parameter *parameter, const ParameterShape *shape, Reason reason);
+
 // What the call does with an atomic or a queue, in words.
 enum { EXPLANATION_SIZE = 1024 };
 void explain_combining(const Parameter *parameter, const ParameterShape *shape, Reason reason,
