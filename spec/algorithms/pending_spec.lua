@@ -11,10 +11,11 @@ end
 
 local COUNTING = [[
   local function count(call, action)
-    local before = shim.calls()[call] or 0
+    local function so_far() return (shim.calls()[call] or 0) + (shim.calls()[call .. "Indirect"] or 0) end
+    local before = so_far()
     action()
     enki.wait()
-    return (shim.calls()[call] or 0) - before
+    return so_far() - before
   end
   local v = enki.GpuVec.new("int", { 1, 2, 3, 4 })
 ]]

@@ -114,12 +114,12 @@ describe("a barrier between two kernels", function()
 end)
 
 describe("the barrier that ends a batch", function()
-  it("does not stand in for the one that an indirect dispatch needs", function()
-    -- The kernel that works out the counts is the last command that the first batch has room for.
+  it("never parts an indirect dispatch from the kernel that works out its counts", function()
+    -- The first batch has room for only one of the two.
     local fill = "enki.flow(function() for _ = 1, 1023 do steps.bump() end shim.take_commands() run() end)"
     local work = record("sized", fill)
     assert.equal("vkCmdDispatchIndirect", work[2].name)
-    assert.is_true(work[2].barriers[1].to & USES.host.stages ~= 0)
+    assert.equal(0, work[2].barriers[1].to & USES.host.stages)
     assert.is_true(is_ordered(work[1], work[2]))
   end)
 

@@ -1,4 +1,4 @@
-local device = require("spec.support.device")
+local child = require("spec.safety.child")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -139,19 +139,18 @@ describe("a snapshot", function()
   end)
 
   it("lets a loop keep two frames in flight, in bounded memory", function()
-    local length = device.IS_FAST and 1 << 22 or 1 << 18
-    local xs, frames, most = vec("int", length), {}, 0
-    collectgarbage()
-    local before = enki.memory().used
-    for frame = 1, 200 do
-      add(1, xs)
-      frames[frame], frames[frame - 3] = xs:read_async(), nil
-      if frame > 2 then
-        assert.equal(frame - 2, frames[frame - 2][length])
+    local output = child.output(child.run([[
+      local xs, frames, most = enki.GpuVec.new("int", 1 << 20), {}, 0
+      local advance = enki.kernel("kernel void advance(inout int x) { x++; }")
+      for frame = 1, 200 do
+        advance(xs)
+        frames[frame], frames[frame - 3] = xs:read_async(), nil
+        assert(frame <= 2 or frames[frame - 2][#xs] == frame - 2)
+        most = math.max(most, enki.memory().used)
       end
-      most = math.max(most, enki.memory().used - before)
-    end
-    assert.is_true(most < 100 * 4 * length, most)
+      print(most // (4 * #xs))
+    ]]))
+    assert.is_true(tonumber(output) < 40, output)
   end)
 
   it("is freed, and refuses what it cannot do", function()
