@@ -279,7 +279,7 @@ local CASES = {
   },
   { "tests",
     { "joins two with arithmetic between", "for (int i = 0; i < 99 && y * y < d; i++) y++;", has = { ["while"] = 1 } },
-    { "does not move a read ahead of its test", "for (int i = 0; i < 99 && xs[i] > 0; i++) y++;", has = { ["while"] = 2 } },
+    { "does not move a read ahead of its test", "for (int i = 0; i < 99 && xs[i] > 0; i++) y++;", options = "proved", has = { ["while"] = 2 } },
   },
   { "rehearse",
     { "counts an update in its place", "n.inc();", options = "rehearsal", has = { ["atomic"] = 0, ["call count_update"] = 1 } },
