@@ -3,46 +3,73 @@
 #include "base/numbers.h"
 
 #include <pthread.h>
+#include <stdbool.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HUGE_PAGE (2 * MIB)
-// A smaller share is not worth a thread.
-#define SMALLEST_SHARE (16 * MIB)
+// Smaller shares are not worth a thread.
+#define SMALLEST_TOUCHED (16 * MIB)
+#define SMALLEST_COPIED MIB
 enum { MOST_THREADS = 8, SMALL_PAGE = 4096 };
 
 typedef struct {
   pthread_t thread;
-  volatile uint8_t *start, *end;
+  bool has_thread;
+  uint8_t *to;
+  const uint8_t *from;
+  size_t start, end;
 } Share;
+
+// The caller takes the first share, and any for which no thread could start.
+static void share_out(void *(*work)(void *share), Share whole, size_t smallest, size_t grain) {
+  static _Atomic long cores;
+  cores = cores ? cores : sysconf(_SC_NPROCESSORS_ONLN);
+  size_t count = larger(1, smaller(smaller(whole.end / smallest, MOST_THREADS), (uint64_t)cores));
+  size_t each = round_up(divide_up(whole.end, count), grain);
+  Share shares[MOST_THREADS];
+  for (size_t i = 0; i < count; i++) {
+    shares[i] = (Share){.to = whole.to,
+                        .from = whole.from,
+                        .start = smaller(i * each, whole.end),
+                        .end = smaller((i + 1) * each, whole.end)};
+    shares[i].has_thread = i > 0 && pthread_create(&shares[i].thread, NULL, work, &shares[i]) == 0;
+  }
+  for (Share *share = shares; share < shares + count; share++)
+    if (share->has_thread)
+      pthread_join(share->thread, NULL);
+    else
+      work(share);
+}
 
 static void *touch(void *data) {
   const Share *share = data;
-  for (volatile uint8_t *page = share->start; page < share->end; page += SMALL_PAGE)
-    *page = 0;
+  for (size_t at = share->start; at < share->end; at += SMALL_PAGE)
+    ((volatile uint8_t *)share->to)[at] = 0;
   return NULL;
 }
 
 void pages_prepare(void *start, size_t size) {
-  uint64_t threads =
-      smaller(smaller(size / SMALLEST_SHARE, MOST_THREADS), (uint64_t)sysconf(_SC_NPROCESSORS_ONLN));
-  if (threads == 0)
+  if (size < SMALLEST_TOUCHED)
     return;
   uint64_t skipped = round_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start;
-  uint8_t *first = (uint8_t *)start + skipped;
-  uint64_t pages = (size - skipped) / HUGE_PAGE;
+  Share whole = {.to = (uint8_t *)start + skipped, .end = (size - skipped) / HUGE_PAGE * HUGE_PAGE};
 #ifdef MADV_HUGEPAGE
-  madvise(first, pages * HUGE_PAGE, MADV_HUGEPAGE);
+  madvise(whole.to, whole.end, MADV_HUGEPAGE);
 #endif
-  Share shares[MOST_THREADS];
-  uint64_t started = 0;
-  for (; started < threads; started++) {
-    Share *share = &shares[started];
-    share->start = first + pages * started / threads * HUGE_PAGE;
-    share->end = first + pages * (started + 1) / threads * HUGE_PAGE;
-    if (pthread_create(&share->thread, NULL, touch, share) != 0)
-      break;
-  }
-  while (started > 0)
-    pthread_join(shares[--started].thread, NULL);
+  share_out(touch, whole, SMALLEST_TOUCHED, HUGE_PAGE);
+}
+
+static void *copy(void *data) {
+  const Share *share = data;
+  memcpy(share->to + share->start, share->from + share->start, share->end - share->start);
+  return NULL;
+}
+
+void pages_copy(void *to, const void *from, size_t size) {
+  if (size < 4 * SMALLEST_COPIED)
+    memcpy(to, from, size);
+  else
+    share_out(copy, (Share){.to = to, .from = from, .end = size}, SMALLEST_COPIED, SMALL_PAGE);
 }

@@ -1,6 +1,7 @@
 #include "runtime/transfer.h"
 
 #include "base/numbers.h"
+#include "base/pages.h"
 #include "model/limits.h"
 #include "runtime/hazard.h"
 
@@ -90,7 +91,7 @@ static bool read_staged(Context *context, Storage *from, uint64_t offset, uint64
          context_wait_for(context, stage->owned.last_batch, INFINITY, error) &&
          gpu_refresh(context->gpu, stage->block.span, smaller(size - done, CHUNK), error);
     if (ok)
-      memcpy((uint8_t *)bytes + done, stage->block.span.host, smaller(size - done, CHUNK));
+      pages_copy((uint8_t *)bytes + done, stage->block.span.host, smaller(size - done, CHUNK));
   }
   release_stages(context, stages);
   return ok;
@@ -125,7 +126,7 @@ static bool read_through_window(Context *context, Storage *from, uint64_t offset
 static void read_mapped(const Storage *from, uint64_t offset, uint64_t size, void *bytes) {
   uint64_t word, skipped = offset % sizeof word;
   if (skipped + size > sizeof word) {
-    memcpy(bytes, storage_at(from, offset).host, size);
+    pages_copy(bytes, storage_at(from, offset).host, size);
     return;
   }
   word = *(const volatile uint64_t *)(void *)storage_at(from, offset - skipped).host;
@@ -180,7 +181,7 @@ static bool write_in_chunks(Context *context, Storage *to, const uint8_t *bytes,
     uint64_t size = smaller(to->size - done, CHUNK);
     ok = context_settle(context, stage->owned.last_batch, WAIT_INTERRUPTIBLE, error);
     if (ok)
-      memcpy(stage->block.span.host, bytes + done, size);
+      pages_copy(stage->block.span.host, bytes + done, size);
     ok = ok && record_copy(context, to, done, stage, 0, size, error) && gpu_submit(context->gpu, error);
   }
   release_stages(context, stages);
@@ -195,7 +196,7 @@ static Storage *stage_whole(Context *context, uint64_t size, const void *bytes, 
   if (!stage && (!is_large || error->kind == ERROR_MEMORY))
     stage = storage_scratch(context, MEMORY_HOST, size, error);
   if (stage && stage->block.span.host)
-    memcpy(stage->block.span.host, bytes, size);
+    pages_copy(stage->block.span.host, bytes, size);
   if (!stage || stage->block.span.host || write_in_chunks(context, stage, bytes, error))
     return stage;
   storage_release(context, stage);
@@ -210,7 +211,7 @@ static bool write_bytes(Context *context, Storage *to, uint64_t offset, uint64_t
       !context_settle(context, gpu_last_batch(context->gpu), WAIT_INTERRUPTIBLE, error))
     return false;
   if (host_may_write(context, to)) {
-    memcpy(storage_at(to, offset).host, bytes, size);
+    pages_copy(storage_at(to, offset).host, bytes, size);
     return true;
   }
   Storage *stage = stage_whole(context, size, bytes, error);
