@@ -21,6 +21,7 @@ find_package(PNG REQUIRED)
 include(cmake/shaderc.cmake)
 # Only the headers: the interpreter that loads the module brings Lua itself.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 lua REQUIRED)
+include(cmake/glfw.cmake)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl)
 add_custom_command(
@@ -41,6 +42,7 @@ target_link_libraries(compiler_objects PUBLIC Threads::Threads m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM sources ${compiler_sources})
+list(FILTER sources EXCLUDE REGEX "/src/glfw/[^/]*$")
 add_library(core MODULE ${sources})
 set_target_properties(
   compiler_objects core

@@ -23,6 +23,7 @@ need_packages() {
   "${elevate[@]}" apt-get update -qq </dev/null >&2 || true
   "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" \
     </dev/null >/dev/null || give_up "could not install the packages"
+  rm -f "$build/built" # CMake may find more now
 }
 
 give_up() {
@@ -54,6 +55,7 @@ compile() {
 need_enki() {
   need_packages gcc g++ make cmake lua5.4 liblua5.4-dev libvulkan-dev mesa-vulkan-drivers libshaderc-dev glslang-dev \
     spirv-tools libpng-dev
+  [[ -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]] || need_packages libglfw3-dev
   command -v lua5.4 >/dev/null || give_up "lua5.4 was not found"
   if ! is_built; then
     mkdir -p "$build"

@@ -54,6 +54,7 @@ local enki = {
   shader = kernel.shader_from_text,
   load_shader = kernel.shader_from_file,
   struct = kernel.structs,
+  window = require("enki.pictures.window"),
 }
 
 local classes = core.classes

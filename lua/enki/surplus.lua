@@ -22,6 +22,7 @@ for most, names in pairs({
     MOST[name] = most
   end
 end
+MOST.window, MOST["Window:show"], MOST.is_down, MOST.is_open, MOST.mouse, MOST.close = 3, 2, 1, 0, 0, 0
 
 local FIRST_FILTER = 'to take only some elements, use v:filter "x > 0" first'
 local FIRST_SLICE = "to take a part, use v:slice(i, j) first"

@@ -68,6 +68,7 @@ describe("the module, the definitions and the reference", function()
     Shader = { documented.shader },
     Space = { documented.space },
     Flow = { documented.flow },
+    Window = { documented.window },
   }
   for name, class in pairs(classes) do
     it("agree on " .. name, function()
@@ -89,6 +90,7 @@ describe("the module, the definitions and the reference", function()
       { "enki.ShowOptions", "Picture option", vec.show, vec, 1, 1, wrong },
       { "enki.SortOptions", "Sort option", vec.argsort, vec, wrong },
       { "enki.PlotOptions", "Plot option", vec.plot, vec, wrong },
+      { "enki.WindowOptions", "Window option", enki.window, 1, 1, wrong },
     }) do
       -- The hint for an unknown option lists the known ones.
       local _, message = pcall(table.unpack(case, 3))

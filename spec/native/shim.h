@@ -38,6 +38,10 @@ typedef struct {
   int64_t stalled_sleeps; // for which work still seems unfinished; each seems to take an hour
   bool interrupts;        // the next of them sends SIGINT, as Ctrl-C does
 
+  char answering[SHIM_NAME_SIZE]; // a function whose next calls give `answer`, a VkResult
+  int answer;
+  int64_t answers_left;
+
   char hidden_feature[SHIM_NAME_SIZE]; // a field of one of Vulkan's structures of features or properties
   int device_types[SHIM_MOST_DEVICES]; // the first real device is listed once for each
   uint32_t device_count;               // 0 for the real list

@@ -10,8 +10,8 @@ static void set_integer(lua_State *L, const char *key, lua_Integer value) {
   lua_setfield(L, -2, key);
 }
 
-// Returns a table from each function's name to the number of calls to it so far. It also counts "signals" and
-// "submissions of work".
+// Returns a table from each function's name to the number of calls to it so far. It also counts "signals",
+// "submissions of work" and "extensions for windows".
 static int calls(lua_State *L) {
   lua_newtable(L);
   for (int i = 0; i < SHIM_MOST_NAMES && shim.calls[i].name; i++)
@@ -68,6 +68,16 @@ static int stall(lua_State *L) {
   return 1;
 }
 
+// shim.answer(name, result, calls) returns how many calls were left of the answer before.
+static int answer(lua_State *L) {
+  lua_Integer left = shim.answers_left;
+  snprintf(shim.answering, sizeof shim.answering, "%s", luaL_checkstring(L, 1));
+  shim.answer = (int)luaL_checkinteger(L, 2);
+  shim.answers_left = luaL_checkinteger(L, 3);
+  lua_pushinteger(L, left);
+  return 1;
+}
+
 static int hide(lua_State *L) {
   snprintf(shim.hidden_feature, sizeof shim.hidden_feature, "%s", luaL_checkstring(L, 1));
   return 0;
@@ -113,6 +123,7 @@ int luaopen_shim(lua_State *L) {
                                        {"stop_failing", stop_failing},
                                        {"stall", stall},
                                        {"spare_recording", spare_recording},
+                                       {"answer", answer},
                                        {"hide", hide},
                                        {"fill_bar", fill_bar},
                                        {"list_devices", list_devices},

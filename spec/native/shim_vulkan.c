@@ -63,6 +63,19 @@ static bool is_lost(const char *name) {
   return shim.lost;
 }
 
+static bool is_answered(const char *name) {
+  if (shim.answers_left == 0 || strcmp(shim.answering, name) != 0)
+    return false;
+  shim.answers_left--;
+  return true;
+}
+
+static void count_extensions(const char *const *names, uint32_t name_count) {
+  for (uint32_t i = 0; i < name_count; i++)
+    if (strstr(names[i], "surface") || strstr(names[i], "swapchain"))
+      count("extensions for windows");
+}
+
 // Vulkan leaves the handle undefined, and using this one would crash.
 static VkResult not_created(void *handle, VkResult result) {
   memset(handle, 0x5a, sizeof(uint64_t));
@@ -110,10 +123,12 @@ static void note(ShimCommand command) {
 OBJECT(vkCreateBuffer, vkDestroyBuffer, VkBufferCreateInfo, VkBuffer)
 OBJECT(vkCreateCommandPool, vkDestroyCommandPool, VkCommandPoolCreateInfo, VkCommandPool)
 OBJECT(vkCreateEvent, vkDestroyEvent, VkEventCreateInfo, VkEvent)
+OBJECT(vkCreateFence, vkDestroyFence, VkFenceCreateInfo, VkFence)
 OBJECT(vkCreatePipelineLayout, vkDestroyPipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)
 OBJECT(vkCreateQueryPool, vkDestroyQueryPool, VkQueryPoolCreateInfo, VkQueryPool)
 OBJECT(vkCreateSemaphore, vkDestroySemaphore, VkSemaphoreCreateInfo, VkSemaphore)
 OBJECT(vkCreateShaderModule, vkDestroyShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
+OBJECT(vkCreateSwapchainKHR, vkDestroySwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR)
 DESTROYS(vkDestroyPipeline, VkPipeline)
 DESTROYS(vkFreeMemory, VkDeviceMemory)
 
@@ -146,7 +161,8 @@ void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, V
                           VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory,
                           uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
                           const VkImageMemoryBarrier *images) {
-  note((ShimCommand){__func__, from, to, memory->srcAccessMask, memory->dstAccessMask});
+  if (memory_count > 0)
+    note((ShimCommand){__func__, from, to, memory->srcAccessMask, memory->dstAccessMask});
   PFN_vkCmdPipelineBarrier real = REAL(vkCmdPipelineBarrier);
   real(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images);
 }
@@ -187,6 +203,7 @@ VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCa
     return not_created(made, VK_ERROR_OUT_OF_HOST_MEMORY);
   if (shim.is_portability_driver && !opts_into_portability(info))
     return VK_ERROR_INCOMPATIBLE_DRIVER;
+  count_extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount);
   return created(REAL(vkCreateInstance)(info, allocator, made));
 }
 
@@ -199,6 +216,9 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *inf
                         const VkAllocationCallbacks *allocator, VkDevice *made) {
   if (runs_out(__func__))
     return not_created(made, VK_ERROR_OUT_OF_HOST_MEMORY);
+  if (is_answered(__func__))
+    return not_created(made, shim.answer);
+  count_extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount);
   VkResult result = created(REAL(vkCreateDevice)(physical, info, allocator, made));
   open_device = *made;
   open_physical = physical;
@@ -252,6 +272,24 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *wait, uint
     raise(SIGINT);
   shim.interrupts = false;
   return VK_TIMEOUT;
+}
+
+VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t nanoseconds,
+                               VkSemaphore semaphore, VkFence fence, uint32_t *index) {
+  return is_answered(__func__)
+             ? shim.answer
+             : REAL(vkAcquireNextImageKHR)(device, swapchain, nanoseconds, semaphore, fence, index);
+}
+
+VkResult vkWaitForFences(VkDevice device, uint32_t fence_count, const VkFence *fences, VkBool32 all,
+                         uint64_t nanoseconds) {
+  return is_answered(__func__) ? shim.answer
+                               : REAL(vkWaitForFences)(device, fence_count, fences, all, nanoseconds);
+}
+
+VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
+  count(__func__);
+  return is_answered(__func__) ? shim.answer : REAL(vkQueuePresentKHR)(queue, info);
 }
 
 // Only enki sees the hours that a stall skips.

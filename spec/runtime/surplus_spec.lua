@@ -18,6 +18,7 @@ local OBJECTS = {
   Shader = enki.shader("void main() {}"),
   Space = enki.Space.gpu_x(1),
   Flow = enki.flow(function() end),
+  Window = io.stdout, -- there may be no display, and arguments are counted first
 }
 
 local function walk(functions, class, object)

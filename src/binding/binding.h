@@ -18,6 +18,7 @@ typedef enum {
   CLASS_FLOW,
   CLASS_INSTANT,
   CLASS_CHAIN,
+  CLASS_WINDOW,
   CLASS_COUNT,
   CLASS_NONE
 } Class;
@@ -81,5 +82,6 @@ void open_shader(lua_State *L);
 void open_source(lua_State *L);
 void open_flow(lua_State *L);
 void open_files(lua_State *L);
+void open_window(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);

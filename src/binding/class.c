@@ -3,7 +3,7 @@
 #include <string.h>
 
 const char *class_name(Class class) {
-  static const char *const OTHERS[] = {"Space", "Kernel", "Shader", "Flow", "Instant", "Chain"};
+  static const char *const OTHERS[] = {"Space", "Kernel", "Shader", "Flow", "Instant", "Chain", "Window"};
   return class < CLASS_SPACE ? RESOURCE_NAMES[class] : OTHERS[class - CLASS_SPACE];
 }
 

@@ -85,6 +85,7 @@ static int build(lua_State *L) {
   open_source(L);
   open_flow(L);
   open_files(L);
+  open_window(L);
   open_histogram(L);
   open_surplus(L);
   return 1;

@@ -45,11 +45,20 @@ static bool create_layout(Gpu *gpu, Error *error) {
   return true;
 }
 
+// A driver may refuse swapchains on a display that is not its own, which must not stop the program computing.
+static VkResult create_device(Adapter *adapter, bool has_surfaces, VkDevice *device) {
+  adapter->has[EXTENSION_SWAPCHAIN] &= has_surfaces;
+  VkResult result = adapter_open(adapter, device);
+  bool may_be_refusal = result == VK_ERROR_INITIALIZATION_FAILED && adapter->has[EXTENSION_SWAPCHAIN];
+  return may_be_refusal ? create_device(adapter, false, device) : result;
+}
+
 static bool open_device(Gpu *gpu, const char *wanted, Error *error) {
   VkDevice device;
-  if (!instance_create(&gpu->instance, error) ||
+  bool has_surfaces;
+  if (!instance_create(&gpu->instance, &has_surfaces, error) ||
       !adapter_choose(gpu->instance, wanted, &gpu->adapter, error) ||
-      !vulkan_ok(NULL, adapter_open(&gpu->adapter, &device), "opening the device", error))
+      !vulkan_ok(NULL, create_device(&gpu->adapter, has_surfaces, &device), "opening the device", error))
     return false;
   gpu->device = device;
   vkGetDeviceQueue(device, gpu->adapter.queue_family, 0, &gpu->queue);

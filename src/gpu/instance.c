@@ -1,33 +1,59 @@
 // The Vulkan instance, its devices, and the choice among them.
 #include "base/numbers.h"
 #include "gpu/internal.h"
+#include "os/desktop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool loader_has(const char *extension) {
-  VkExtensionProperties extensions[128];
-  uint32_t count = COUNT_OF(extensions);
-  if (vkEnumerateInstanceExtensionProperties(NULL, &count, extensions) < 0)
-    return false;
-  for (uint32_t i = 0; i < count; i++)
-    if (strcmp(extensions[i].extensionName, extension) == 0)
+// Each is turned on only if there is such a display, because it makes drivers and layers look for one.
+static const struct {
+  const char *name;
+  DisplayKind display;
+} SURFACES[] = {{"VK_KHR_xcb_surface", DISPLAY_X11},
+                {"VK_KHR_xlib_surface", DISPLAY_X11},
+                {"VK_KHR_wayland_surface", DISPLAY_WAYLAND},
+                {"VK_EXT_metal_surface", DISPLAY_NATIVE}};
+
+typedef struct {
+  VkExtensionProperties offered[128];
+  const char *chosen[COUNT_OF(SURFACES) + 2];
+  uint32_t offered_count, chosen_count;
+} Extensions;
+
+// Returns whether the loader has it.
+static bool choose(Extensions *extensions, const char *name) {
+  for (uint32_t i = 0; i < extensions->offered_count; i++) {
+    if (strcmp(extensions->offered[i].extensionName, name) == 0) {
+      extensions->chosen[extensions->chosen_count++] = name;
       return true;
+    }
+  }
   return false;
 }
 
-bool instance_create(VkInstance *instance, Error *error) {
+static bool choose_surfaces(Extensions *extensions) {
+  bool has_any = false;
+  for (size_t i = 0; i < COUNT_OF(SURFACES); i++)
+    has_any |= desktop_names_display(SURFACES[i].display) && choose(extensions, SURFACES[i].name);
+  return has_any && choose(extensions, VK_KHR_SURFACE_EXTENSION_NAME);
+}
+
+bool instance_create(VkInstance *instance, bool *has_surfaces, Error *error) {
+  Extensions extensions = {.offered_count = COUNT_OF(extensions.offered)};
+  if (vkEnumerateInstanceExtensionProperties(NULL, &extensions.offered_count, extensions.offered) < 0)
+    extensions.offered_count = 0;
   // Drivers such as MoltenVK stay hidden from a program that does not ask for them.
-  const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
-  bool portable = loader_has(portability);
+  bool portable = choose(&extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  *has_surfaces = choose_surfaces(&extensions);
   VkApplicationInfo application = {
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "enki", .apiVersion = VK_API_VERSION_1_2};
   VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
                                  .pApplicationInfo = &application,
-                                 .enabledExtensionCount = portable,
-                                 .ppEnabledExtensionNames = &portability};
+                                 .enabledExtensionCount = extensions.chosen_count,
+                                 .ppEnabledExtensionNames = extensions.chosen};
   VkResult result = vkCreateInstance(&create, NULL, instance);
   if (result != VK_SUCCESS)
     *instance = VK_NULL_HANDLE;
@@ -55,7 +81,8 @@ static bool find_adapters(VkInstance instance, Adapter adapters[GPU_MAX_DEVICES]
 
 bool gpu_list(GpuInfo devices[GPU_MAX_DEVICES], uint32_t *count, Error *error) {
   VkInstance instance;
-  if (!instance_create(&instance, error))
+  bool has_surfaces;
+  if (!instance_create(&instance, &has_surfaces, error))
     return false;
   Adapter adapters[GPU_MAX_DEVICES];
   bool found = find_adapters(instance, adapters, count, error);

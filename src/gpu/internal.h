@@ -16,6 +16,7 @@ typedef enum {
   EXTENSION_FLOAT_ATOMICS,
   EXTENSION_SUBGROUP_SIZES,
   EXTENSION_PORTABILITY,
+  EXTENSION_SWAPCHAIN,
   EXTENSION_MAINTENANCE_4,
   EXTENSION_NVIDIA_COUNTS,
   EXTENSION_AMD_COUNTS,
@@ -107,8 +108,8 @@ struct GpuPipeline {
 // Turns a failed result into an Error. `gpu` may be NULL; otherwise it remembers a lost device.
 bool vulkan_ok(Gpu *gpu, VkResult result, const char *action, Error *error);
 
-// Leaves `*instance` null when no driver is installed.
-bool instance_create(VkInstance *instance, Error *error);
+// Leaves `*instance` null when no driver is installed. It has surfaces only if the process has a display.
+bool instance_create(VkInstance *instance, bool *has_surfaces, Error *error);
 bool adapter_choose(VkInstance instance, const char *wanted, Adapter *chosen, Error *error);
 
 // Returns false for a device that lacks what enki requires.
@@ -147,6 +148,9 @@ VkResult stream_submit(Gpu *gpu, VkCommandBuffer commands, uint64_t signal);
 bool stream_submit_open(Gpu *gpu, Error *error);
 
 void stream_record_put_off(Gpu *gpu);
+
+// Counts a transfer, and returns where the caller is to record it.
+VkCommandBuffer stream_start_transfer(Gpu *gpu);
 
 void launch_init(Gpu *gpu);
 

@@ -108,6 +108,10 @@ static VkCommandBuffer start_command(Gpu *gpu, Reach needed) {
   return batch->commands;
 }
 
+VkCommandBuffer stream_start_transfer(Gpu *gpu) {
+  return start_command(gpu, REACH_TRANSFERS);
+}
+
 void gpu_expect(Gpu *gpu, double seconds) {
   Batch *batch = gpu->stream.open;
   if (batch->expected_seconds > 0 && batch->expected_seconds + seconds > gpu->adapter.info.part_seconds)

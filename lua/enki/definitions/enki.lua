@@ -122,6 +122,13 @@ function enki.flow(body) end
 ---@return enki.GpuVec
 function enki.map(expression, names, type) end
 
+--- Opens a window with an inside of this size. Raises `device` if there is no display.
+---@param width integer
+---@param height integer
+---@param options? enki.WindowOptions
+---@return enki.Window
+function enki.window(width, height, options) end
+
 --- Chooses the device. Optional, and only before the first kernel or resource.
 ---@param options? enki.InitOptions
 ---@return enki.Device
