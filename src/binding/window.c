@@ -30,7 +30,7 @@ static int close_window(lua_State *L) {
   return 0;
 }
 
-// The first argument, with its events taken in. NULL if it is closed, which one of those may have asked for.
+// The first argument, or NULL if it is closed.
 static Window *check_window(lua_State *L) {
   Window **window = check_self(L, 1 << CLASS_WINDOW);
   if (!*window)
@@ -38,19 +38,28 @@ static Window *check_window(lua_State *L) {
   enter(L);
   Error error;
   OR_RAISE(L, window_check_thread(&error));
-  (*window)->desktop->poll(0);
-  if ((*window)->desktop->is_asked_to_close((*window)->handle))
-    close_window(L);
   return *window;
 }
 
+// The same, after taking in its events, which may close it.
+static Window *poll_window(lua_State *L) {
+  Window *window = check_window(L);
+  if (!window)
+    return NULL;
+  window->desktop->poll(0);
+  if (!window->desktop->is_asked_to_close(window->handle))
+    return window;
+  close_window(L);
+  return NULL;
+}
+
 static int is_open(lua_State *L) {
-  lua_pushboolean(L, check_window(L) != NULL);
+  lua_pushboolean(L, poll_window(L) != NULL);
   return 1;
 }
 
 static int wants_redrawing(lua_State *L) {
-  Window *window = check_window(L);
+  Window *window = poll_window(L);
   lua_pushboolean(L, window && window_wants_redrawing(enter(L), window));
   return 1;
 }
@@ -58,7 +67,7 @@ static int wants_redrawing(lua_State *L) {
 // Returns the width and the height of the next frame, and whether blue comes first; or nothing, if the window
 // can show none.
 static int start_frame(lua_State *L) {
-  Window *window = check_window(L);
+  Window *window = poll_window(L);
   FrameFormat format = {0};
   Error error;
   OR_RAISE(L, !window || window_start_frame(enter(L), window, &format, &error));
@@ -68,7 +77,8 @@ static int start_frame(lua_State *L) {
   return format.size.width > 0 ? 3 : 0;
 }
 
-// Arguments: the window, and a vec of pixels that is not pending.
+// Arguments: the window, and a vec of pixels that is not pending. It takes in no events, because on Wayland
+// that could agree to a new size, which this frame would then break.
 static int present(lua_State *L) {
   const Resource *frame = lua_touserdata(L, 2);
   luaL_argcheck(L, class_of(L, 2) == (Class)RESOURCE_VEC && frame->storage, 2, "a vec with memory expected");
@@ -79,7 +89,7 @@ static int present(lua_State *L) {
 }
 
 static int end_frame(lua_State *L) {
-  Window *window = check_window(L);
+  Window *window = poll_window(L);
   if (window)
     window_end_frame(enter(L), window);
   return 0;
@@ -87,7 +97,7 @@ static int end_frame(lua_State *L) {
 
 // Returns x and y, in the pixels of a window that is open.
 static int find_pointer(lua_State *L) {
-  Window *window = check_window(L);
+  Window *window = poll_window(L);
   if (!window)
     return 0;
   double x, y;
@@ -100,7 +110,7 @@ static int find_pointer(lua_State *L) {
 // Arguments: the window, and the code of a key or a button.
 static int take_press(lua_State *L) {
   int code = (int)luaL_checkinteger(L, 2);
-  Window *window = check_window(L);
+  Window *window = poll_window(L);
   lua_pushboolean(L, window && window->desktop->take_press(window->handle, code));
   return 1;
 }

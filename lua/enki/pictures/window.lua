@@ -141,7 +141,7 @@ function methods.show(window, vec, given)
     return free_pixels(state)
   end
   local size, pixels = { width, height }, image.paint(vec, width, height, options)
-  free_pixels(state)
+  local _ <close> = state.picture and state.picture.pixels
   state.picture = { pixels = pixels, size = size, is_flipped = options.flip, corner = { 0, 0 }, box = size }
   draw(window, state.picture)
   windows.end_frame(window)
@@ -200,8 +200,9 @@ end
 
 ---@param window enki.Window
 function methods.close(window)
-  free_pixels(state_of("close", window))
+  local state = state_of("close", window)
   windows.close(window)
+  free_pixels(state)
 end
 
 local class = core.classes.Window
