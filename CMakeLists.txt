@@ -23,6 +23,7 @@ find_package(PNG REQUIRED)
 include(cmake/shaderc.cmake)
 # Only the headers: the interpreter that loads the module brings Lua itself.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 lua REQUIRED)
+include(cmake/glfw.cmake)
 
 # Generates FUNCTION.c: see src/base/embedded.h.
 function(embed function folder extension)
@@ -46,7 +47,8 @@ target_include_directories(compiler_objects PUBLIC src include)
 target_link_libraries(compiler_objects PUBLIC Threads::Threads m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(REMOVE_ITEM sources ${compiler_sources} "${PROJECT_SOURCE_DIR}/src/binding/preload.c")
+list(REMOVE_ITEM sources ${compiler_sources})
+list(FILTER sources EXCLUDE REGEX "/src/(glfw/[^/]*|binding/preload.c)$")
 add_library(core_objects OBJECT ${sources})
 set_target_properties(
   compiler_objects core_objects

@@ -8,13 +8,14 @@ local errors = require("enki.errors")
 local MOST = {}
 for most, names in pairs({
   [0] = [[device devices memory clock cancel enki.wait read_async free type to_table to_bytes to_vec clone clear capacity mark sum
-    min max mean std argmin argmax scan unique edges keys values shape GpuAtomic:get GpuAtomic:load inc dec]],
+    min max mean std argmin argmax scan unique edges keys values shape GpuAtomic:get GpuAtomic:load inc dec
+    is_open mouse close]],
   [1] = [[init flow profile wait gpu_x get fill view save plot push GpuAtomic:set GpuQueue:write store exchange fetch_add
     fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load Snapshot:load range quantile top argsort take
-    group resize append reserve]],
+    group resize append reserve is_down]],
   [2] = [[kernel load struct new from from_bytes gpu_xy set write slice count filter bincount progress
-    compare_exchange shader load_shader kernels dispatch dispatch_debug Shader:explain Shader:glsl]],
-  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape",
+    compare_exchange shader load_shader kernels dispatch dispatch_debug Shader:explain Shader:glsl Window:show]],
+  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape window",
   [4] = "enki.GpuAtomicMap.new histogram save_image",
   [1 << 30] = "sort",
   [false] = "run run_unchecked run_debug explain glsl",

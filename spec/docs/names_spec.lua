@@ -69,6 +69,7 @@ describe("the module, the definitions and the reference", function()
     Space = { documented.space },
     Flow = { documented.flow },
     Snapshot = { documented.snapshot },
+    Window = { documented.window },
   }
   for name, class in pairs(classes) do
     it("agree on " .. name, function()
@@ -90,6 +91,7 @@ describe("the module, the definitions and the reference", function()
       { "enki.ShowOptions", "Picture option", vec.show, vec, 1, 1, wrong },
       { "enki.SortOptions", "Sort option", vec.argsort, vec, wrong },
       { "enki.PlotOptions", "Plot option", vec.plot, vec, wrong },
+      { "enki.WindowOptions", "Window option", enki.window, 1, 1, wrong },
     }) do
       -- The hint for an unknown option lists the known ones.
       local _, message = pcall(table.unpack(case, 3))

@@ -19,6 +19,7 @@ local OBJECTS = {
   Space = enki.Space.gpu_x(1),
   Flow = enki.flow(function() end),
   Snapshot = enki.GpuVec.new("int", 1):read_async(),
+  Window = io.stdout, -- there may be no display, and arguments are counted first
 }
 
 local function walk(functions, class, object)

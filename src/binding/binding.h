@@ -19,6 +19,7 @@ typedef enum {
   CLASS_INSTANT,
   CLASS_CHAIN,
   CLASS_SNAPSHOT,
+  CLASS_WINDOW,
   CLASS_COUNT,
   CLASS_NONE
 } Class;
@@ -87,5 +88,6 @@ void open_snapshot(lua_State *L);
 void open_profile(lua_State *L);
 void open_host(lua_State *L);
 void open_files(lua_State *L);
+void open_window(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);

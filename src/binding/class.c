@@ -3,7 +3,8 @@
 #include <string.h>
 
 const char *class_name(Class class) {
-  static const char *const OTHERS[] = {"Space", "Kernel", "Shader", "Flow", "Instant", "Chain", "Snapshot"};
+  static const char *const OTHERS[] = {"Space",   "Kernel", "Shader",   "Flow",
+                                       "Instant", "Chain",  "Snapshot", "Window"};
   return class < CLASS_SPACE ? RESOURCE_NAMES[class] : OTHERS[class - CLASS_SPACE];
 }
 

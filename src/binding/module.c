@@ -88,6 +88,7 @@ static int build(lua_State *L) {
   open_profile(L);
   open_host(L);
   open_files(L);
+  open_window(L);
   open_histogram(L);
   open_surplus(L);
   return 1;
