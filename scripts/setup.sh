@@ -53,7 +53,7 @@ compile() {
 # Builds the module if it is out of date, and puts it on Lua's paths.
 need_enki() {
   need_packages gcc g++ make cmake lua5.4 liblua5.4-dev libvulkan-dev mesa-vulkan-drivers libshaderc-dev glslang-dev \
-    spirv-tools libpng-dev
+    spirv-tools libpng-dev libcsv-dev
   command -v lua5.4 >/dev/null || give_up "lua5.4 was not found"
   if ! is_built; then
     mkdir -p "$build"

@@ -53,6 +53,8 @@ local enki = {
   shader = kernel.shader_from_text,
   load_shader = kernel.shader_from_file,
   struct = kernel.structs,
+  read_csv = require("enki.files.read_csv"),
+  write_csv = require("enki.files.write_csv"),
 }
 
 local classes = core.classes
@@ -66,6 +68,7 @@ end
 classes.Flow.methods.progress = require("enki.pictures.progress")
 
 classes.GpuVec.constructors.random = require("enki.algorithms.random")
+classes.GpuVec.constructors.load_image = require("enki.files.load_image")
 classes.GpuAtomicMap.constructors.from = on_queues(maps.from)
 for name, method in pairs(maps.methods) do
   classes.GpuAtomicMap.methods[name] = method

@@ -13,8 +13,8 @@ for most, names in pairs({
     fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor GpuAtomicVec:load range quantile top argsort take
     group resize append reserve]],
   [2] = [[kernel load struct new from from_bytes gpu_xy set write slice count filter bincount progress
-    compare_exchange shader load_shader kernels dispatch dispatch_debug Shader:explain Shader:glsl]],
-  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape",
+    compare_exchange shader load_shader kernels dispatch dispatch_debug Shader:explain Shader:glsl read_csv load_image]],
+  [3] = "enki.GpuAtomic.new random map gpu_xyz tile show reshape write_csv",
   [4] = "enki.GpuAtomicMap.new histogram save_image",
   [false] = "run run_unchecked run_debug explain glsl sort",
 }) do

@@ -89,6 +89,8 @@ describe("the module, the definitions and the reference", function()
       { "enki.ShowOptions", "Picture option", vec.show, vec, 1, 1, wrong },
       { "enki.SortOptions", "Sort option", vec.argsort, vec, wrong },
       { "enki.PlotOptions", "Plot option", vec.plot, vec, wrong },
+      { "enki.ReadCsvOptions", "Reading option", enki.read_csv, "a.csv", wrong },
+      { "enki.WriteCsvOptions", "Writing option", enki.write_csv, "a.csv", { vec }, wrong },
     }) do
       -- The hint for an unknown option lists the known ones.
       local _, message = pcall(table.unpack(case, 3))

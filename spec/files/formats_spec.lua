@@ -171,6 +171,12 @@ describe("other formats", function()
     end
   end)
 
+  it("name the calls that read text and pictures", function()
+    assert_refused(write("a.csv", "x,y\n1,2\n"), nil, "enki.read_csv")
+    enki.GpuVec.new("int", 1):save_image(folder.path .. "/b.png", 1, 1)
+    assert_refused(folder.path .. "/b.png", nil, "enki.GpuVec.load_image")
+  end)
+
   it("include a .npy file under another name", function()
     local path = write("array.dat", support.read_file(folder.path .. "/a.npy"))
     assert_refused(path, "double", "it is a NumPy .npy file", "rename it")
@@ -281,7 +287,7 @@ describe("another format's name", function()
 
   it("is refused by save, with what to do instead", function()
     for name, advice in pairs({
-      ["out.csv"] = "to_table",
+      ["out.csv"] = "enki.write_csv",
       ["OUT.Json"] = "to_table",
       ["a.png"] = "save_image",
       ["a.JPG"] = "save_image",
@@ -305,7 +311,7 @@ describe("another format's name", function()
       ["a.npy"] = "vec:save(path)",
       ["a.bin"] = "vec:save(path)",
       ["a.RAW"] = "vec:save(path)",
-      ["a.csv"] = "to_table",
+      ["a.csv"] = "enki.write_csv",
     }) do
       assert_refused("save_image", enki.GpuVec.new("float", 4), name, advice)
     end

@@ -81,5 +81,8 @@ void open_shader(lua_State *L);
 void open_source(lua_State *L);
 void open_flow(lua_State *L);
 void open_files(lua_State *L);
+void open_csv_read(lua_State *L);
+void open_csv_write(lua_State *L);
+void open_image(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);

@@ -1,4 +1,5 @@
 // src/io, for lua/enki/files and lua/enki/pictures.
+#include "binding/decoder.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
 #include "binding/type.h"
@@ -63,12 +64,6 @@ static int recode(lua_State *L) {
   }
   lua_pushlstring(L, (const char *)to, records * to_size);
   return 1;
-}
-
-static FILE *check_stream(lua_State *L, int index) {
-  const luaL_Stream *stream = luaL_checkudata(L, index, LUA_FILEHANDLE);
-  luaL_argcheck(L, stream->closef, index, "the file is closed");
-  return stream->f;
 }
 
 // Arguments: a Lua file, a string of RGBA pixels, the width and the height. Returns nothing, or why it

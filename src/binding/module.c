@@ -85,6 +85,9 @@ static int build(lua_State *L) {
   open_source(L);
   open_flow(L);
   open_files(L);
+  open_csv_read(L);
+  open_csv_write(L);
+  open_image(L);
   open_histogram(L);
   open_surplus(L);
   return 1;

@@ -33,6 +33,24 @@ local enki = {}
 ---@class enki.ShaderOptions: enki.KernelOptions
 ---@field constants? table<string|integer, number|boolean> specialization constants, by name or id
 
+--- A column's name, or else its number from 1.
+---@alias enki.ColumnKey string|integer
+
+---@class enki.ReadCsvOptions
+---@field columns? enki.ColumnKey[] those to read
+---@field types? string|table<enki.ColumnKey, string> a scalar type or "text", for all columns or for each
+---@field separator? string one character; " " is any run of spaces and tabs
+---@field decimal? "."|"," the decimal mark; thousands may then be parted by the other
+---@field header? boolean whether the first row holds names
+---@field skip? integer lines above the table
+---@field rows? integer the most to read
+---@field missing? string[] more spellings of NaN
+---@field comments? boolean whether a line that starts with # is a comment
+
+---@class enki.WriteCsvOptions
+---@field labels? table<enki.ColumnKey, string[]> for each column of codes, which count from 0
+---@field order? enki.ColumnKey[] the columns that come first; the others follow, sorted
+
 ---@class enki.InitOptions
 ---@field device? "cpu"|"gpu"|string|integer a kind, part of a name, or a device's `index`
 ---@field memory_limit? number in bytes
@@ -109,6 +127,20 @@ function enki.load_shader(path, options) end
 ---@param options? enki.StructOptions
 ---@return enki.Struct ...
 function enki.struct(source, options) end
+
+--- Reads a table of text. Whole numbers are `int64_t`, others `double`, and an empty cell is NaN.
+---@param path string
+---@param options? enki.ReadCsvOptions
+---@return table<enki.ColumnKey, enki.GpuVec> columns
+---@return table<enki.ColumnKey, string[]> labels of the text columns: a code stands for `list[code + 1]`
+---@return enki.ColumnKey[] order of the columns
+function enki.read_csv(path, options) end
+
+--- Writes vecs of one length as CSV. A failure leaves the old file whole.
+---@param path string
+---@param columns table<enki.ColumnKey, enki.GpuVec> by name, or a list for a file with no header
+---@param options? enki.WriteCsvOptions
+function enki.write_csv(path, columns, options) end
 
 --- Calls `body`, submits its work as one batch, and returns without waiting.
 ---@param body fun(flow: enki.Flow)

@@ -49,6 +49,12 @@ function vecs.from_bytes(type, bytes) end
 ---@return enki.GpuVec
 function vecs.load(path, type) end
 
+--- Reads a PNG as a vec with a shape, row by row from the top.
+---@param path string
+---@param type? enki.ElementType `uint8_t`, `uint16_t` or a float for grey, or a vector of those; `u8vec4` by default
+---@return enki.GpuVec
+function vecs.load_image(path, type) end
+
 --- The `int`s from 0 to `length` - 1.
 ---@param length number
 ---@return enki.GpuVec

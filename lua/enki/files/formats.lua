@@ -20,21 +20,24 @@ formats.START_BYTES = 4096
 ---@field magic? string a pattern that could be a first number, so it counts only under one of the extensions
 
 local CONVERT = "vec:save writes a .npy file, or raw bytes under a name such as .bin"
+local SAVE_IMAGE = "vec:save_image(path, width, height) writes a PNG, under a name that ends in .png"
 ---@type table<string, enki.Advice>
 local ADVICE = {
-  npy = { load = "rename it to end in .npy", save = "vec:save(path) writes a .npy file" },
+  npy = {
+    load = "rename it to end in .npy, for enki.GpuVec.load",
+    save = "vec:save(path) writes a .npy file",
+  },
   raw = { save = "vec:save(path) writes raw bytes" },
   npz = { load = "unzip it, and load one of the .npy files in it", save = CONVERT },
   packed = { load = "unpack it first", save = CONVERT .. ": pack that afterwards" },
-  sheet = { load = "export it as text, read that into a Lua table, and pass it to .new", save = CONVERT },
+  sheet = { load = "export it as CSV, and read that with enki.read_csv", save = CONVERT },
   data = { load = "read it in Python, and write the array with numpy.save", save = CONVERT },
-  picture = {
-    load = "enki does not decode pictures: in Python, write the pixels with numpy.save",
-    save = "vec:save_image(path, width, height) writes a PNG, under a name that ends in .png",
-  },
+  png = { load = "read it with enki.GpuVec.load_image(path)", save = SAVE_IMAGE },
+  picture = { load = "convert it to PNG, and read that with enki.GpuVec.load_image(path)", save = SAVE_IMAGE },
   text = {
-    load = "read its numbers into a Lua table, and pass that to .new",
-    save = "for text, write the values of vec:to_table() with io.open; " .. CONVERT,
+    load = "enki.read_csv(path) reads a table of text",
+    save = "enki.write_csv(path, {name = vec}) writes CSV, and vec:to_table() gives the values for other text; "
+      .. CONVERT,
   },
 }
 
@@ -71,7 +74,7 @@ local ROWS = {
   { "a 7z archive", "packed", "7z", "7z\xbc\xaf'\28" },
   { "a RAR archive", "packed", "rar", "Rar!\26\7" },
   { "a tar archive", "packed", "tar", skip(257) .. "ustar[\0 ][0 ]" },
-  { "a PNG image", "picture", "png", "\x89PNG\r\n\26\n" },
+  { "a PNG image", "png", "png", "\x89PNG\r\n\26\n" },
   { "a JPEG image", "picture", "jpg jpeg jfif", JPEG .. "[\xe0-\xef\xfe]..%a%a%a", JPEG .. "\xdb\0[C\x84]",
     magic = JPEG .. "[\xc0-\xfe]" },
   { "a GIF image", "picture", "gif", "GIF8[79]a" },

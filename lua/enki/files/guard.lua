@@ -41,6 +41,16 @@ function guard.expect_npy(reader)
   end
 end
 
+--- For a file that is not what a decoder expects: raises if it is in another known format.
+---@param reader enki.Reader at its start
+---@param expected enki.Format
+function guard.expect(reader, expected)
+  local format = formats.by_content(reader:peek(formats.START_BYTES), reader.path)
+  if format and format ~= expected then
+    reader:fail(("it is %s, not %s"):format(format.name, expected.name), format.advice.load)
+  end
+end
+
 ---@param path string
 ---@param promised enki.Format
 ---@param instead string what the call writes
@@ -70,11 +80,23 @@ function guard.check_raw_name(path, vec, of)
 end
 
 ---@param path string
-function guard.check_png_name(path)
+---@param written enki.Format
+---@param instead string
+local function check_name(path, written, instead)
   local promised = formats.by_name(path)
-  if promised and promised ~= formats.PNG then
-    refuse_name(path, promised, "save_image writes only PNG, for a name such as .png")
+  if promised and promised ~= written then
+    refuse_name(path, promised, instead)
   end
+end
+
+---@param path string
+function guard.check_png_name(path)
+  check_name(path, formats.PNG, "save_image writes only PNG, for a name such as .png")
+end
+
+---@param path string
+function guard.check_csv_name(path)
+  check_name(path, formats.TEXT, "write_csv writes only text, for a name such as .csv")
 end
 
 return guard

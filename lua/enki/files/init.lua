@@ -1,6 +1,7 @@
 --- v:save and GpuVec.load: .npy files and raw bytes, a chunk at a time.
 local Reader = require("enki.files.reader")
 local check = require("enki.check")
+local chunks = require("enki.files.chunks")
 local core = require("enki.core")
 local dtype = require("enki.files.dtype")
 local embedded = require("enki.embedded")
@@ -12,26 +13,12 @@ local types = require("enki.types")
 
 local files = {}
 
-local CHUNK_BYTES = 1 << 20
 local MAX_LENGTH = (1 << 31) - 1
 
 ---@param path string
 ---@return boolean
 local function is_npy(path)
   return formats.by_name(path) == formats.NPY
-end
-
---- For a `for` loop: the first index, from 1, and the length of each chunk.
----@param length integer
----@param element_size integer
----@return fun(): integer?, integer?
-local function chunks(length, element_size)
-  local most, done = math.max(1, CHUNK_BYTES // element_size), 0
-  return function()
-    local first, count = done + 1, math.min(most, length - done)
-    done = done + count
-    return count > 0 and first or nil, count
-  end
 end
 
 --- core.recode, which is skipped when it would change nothing.
@@ -249,7 +236,7 @@ local function load(class, path, written)
     errors.raise(
       "argument",
       ("%s is not named .npy, so it is raw bytes and needs a type"):format(path),
-      'give the type of its elements, as in load(path, "float"); load does not read text'
+      'give the type of its elements, as in load(path, "float"); enki.read_csv reads text, and GpuVec.load_image a PNG'
     )
   end
   local reader <close> = Reader.open(path)
