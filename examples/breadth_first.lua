@@ -1,7 +1,7 @@
 --- Breadth-first search: how many nodes lie at each distance from the start.
 ---   breadth_first.lua [FILE [START]]
---- FILE has one undirected edge a line, as two node numbers; without it, a graph is generated. START defaults
---- to the lowest node.
+--- FILE is a CSV file with an undirected edge in each row, as two node numbers; without it, a graph is generated.
+--- START defaults to the lowest node.
 local enki = require("enki")
 local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
 
@@ -33,23 +33,18 @@ end
 
 ---@param a integer
 ---@param b integer
----@return true
 local function connect(a, b)
   a, b = index(a), index(b)
   table.insert(neighbours[a + 1], b)
   table.insert(neighbours[b + 1], a)
-  return true
 end
 
 if arg[1] then
-  -- Among lines such as "7;1234", a "1,234" is one number and no edge.
-  local first_gap
-  input.each_line(arg[1], "two node numbers, separated alike on every line", function(line)
-    local a, gap, b = line:match("^(%d+)%f[%D]%s*([,;]?)%s*(%d+)$")
-    first_gap = first_gap or gap
-    a, b = math.tointeger(tonumber(a)), math.tointeger(tonumber(b))
-    return a and b and gap == first_gap and connect(a, b)
-  end)
+  local from, to = input.columns(arg[1], 2, "int64_t")
+  local targets = to:to_table()
+  for edge, source in ipairs(from:to_table()) do
+    connect(source, targets[edge])
+  end
 else
   math.randomseed(1)
   for node = 1, 9999 do

@@ -1,9 +1,9 @@
 -- Finds the straight lines in a picture: Sobel's operator marks the edges, and in a Hough transform each edge
 -- pixel votes for every line through it.
 --
---   scripts/run examples/find_lines.lua [PICTURE.npy [OUT.png]]
+--   scripts/run examples/find_lines.lua [PICTURE [OUT.png]]
 --
--- PICTURE.npy holds grey levels, as an array of shape (height, width). Without one, it draws a triangle.
+-- PICTURE is a PNG, or a .npy file of grey levels with the shape (height, width). Without one, it draws a triangle.
 local enki = require("enki")
 local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
 
@@ -72,7 +72,9 @@ local function grid(type, width, height)
 end
 
 local path, output = arg[1], arg[2] or "lines.png"
-local grey = path and enki.GpuVec.load(path):map("x", "float") or grid("float", 240, 160)
+local grey = not path and grid("float", 240, 160)
+  or path:lower():find("%.png$") and enki.GpuVec.load_image(path, "float")
+  or enki.GpuVec.load(path):map("x", "float")
 local width, height, depth = grey:shape()
 if not path then
   kernels.triangle(grey)

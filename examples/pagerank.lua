@@ -1,6 +1,7 @@
 --- PageRank: the ten pages where a reader who follows links at random spends the most time.
 ---   pagerank.lua [FILE]
---- FILE has one link a line, as "FROM TO", with the pages numbered from 0. Without it, a graph is generated.
+--- FILE is a CSV file with a link in each row, from and to, with the pages numbered from 0. Without it,
+--- a graph is generated.
 local enki = require("enki")
 local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
 
@@ -8,13 +9,7 @@ local DAMPING, TOLERANCE, MOST_ROUNDS = 0.85, 1e-6, 200
 
 local from, to
 if arg[1] then
-  local sources, targets = {}, {}
-  input.each_line(arg[1], "two page numbers, with a space between", function(line)
-    local source, target = line:match("^(%d+)%s+(%d+)$")
-    sources[#sources + 1], targets[#targets + 1] = tonumber(source), tonumber(target)
-    return source
-  end)
-  from, to = enki.GpuVec.new("int", sources), enki.GpuVec.new("int", targets)
+  from, to = input.columns(arg[1], 2, "int")
 else
   -- Squaring sends the most links to the first pages.
   from = enki.GpuVec.random("float", 200000, 1):map("x * 20000", "int")
@@ -22,6 +17,8 @@ else
 end
 if #from == 0 then
   input.fail("%s has no links", arg[1])
+elseif math.min(from:min(), to:min()) < 0 then
+  input.fail("%s has a page number below 0", arg[1])
 end
 
 local pages = math.max(from:max(), to:max()) + 1

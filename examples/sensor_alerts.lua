@@ -1,7 +1,7 @@
 --- Sorts sensor readings into four alert buckets.
 ---   sensor_alerts.lua [FILE] [BOUND BOUND BOUND]
---- FILE has one number a line; without it, 1,000 readings are generated. The bounds default to 5, 10 and 15,
---- and a reading that equals a bound belongs to the bucket above.
+--- FILE is a CSV file of one column; without it, 1,000 readings are generated. The bounds default to 5, 10
+--- and 15, and a reading that equals a bound belongs to the bucket above.
 local enki = require("enki")
 local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
 
@@ -19,24 +19,23 @@ if #arg > 3 or not (low and middle and high and low < middle and middle < high) 
   input.fail("usage: sensor_alerts.lua [FILE] [BOUND BOUND BOUND], with bounds that are rising numbers")
 end
 
-local readings = {}
+local cells
 if path then
-  input.each_line(path, "one number, such as -12.5", function(line)
-    local reading = tonumber(line)
-    readings[#readings + 1] = reading
-    return reading
-  end)
+  cells = input.columns(path, 1, "double")
 else
   math.randomseed(1)
+  local generated = {}
   for i = 1, 1000 do
-    readings[i] = math.random() * 20
+    generated[i] = math.random() * 20
   end
+  cells = enki.GpuVec.new("double", generated)
 end
+local readings = cells:filter("!isnan(x)")
 
 local buckets = enki.GpuAtomicVec.new("uint", 4)
-classify(enki.GpuVec.new("double", readings), bounds, buckets)
+classify(readings, bounds, buckets)
 
-print(("%d readings"):format(#readings))
+print(("%d readings, and %d missing"):format(#readings, #cells - #readings))
 local edges = { -math.huge, low, middle, high, math.huge }
 for level, name in ipairs({ "normal", "elevated", "warning", "critical" }) do
   print(("%-8s %9d  in [%.14g, %.14g)"):format(name, buckets[level], edges[level], edges[level + 1]))

@@ -1,4 +1,6 @@
 --- Reading files for the examples. A problem ends the program with one line that names its cause.
+local enki = require("enki")
+
 local input = {}
 
 local CHUNK_BYTES = 16 << 20
@@ -45,29 +47,23 @@ function input.text(path)
   end
 end
 
---- A `#` starts a comment, except inside a value, as in 1.#INF, and in a spreadsheet's #N/A or #DIV/0!.
----@param line string
----@return string
-local function without_comment(line)
-  local before, comment = (" " .. line):match("^(.-)%s#(.*)")
-  local is_comment = comment and not comment:find("^N/?[AV]%f[%W]") and not comment:find("^%u[%u/0]+[!?]")
-  return is_comment and before or line
-end
-
---- Gives `take` each line, trimmed, but for blank lines and `#` comments. It returns whether the line is good.
+--- The vecs of a table that must have `count` columns.
 ---@param path string
----@param expected string what a good line holds
----@param take fun(line: string): any
-function input.each_line(path, expected, take)
-  local number = 0
-  for chunk in input.text(path) do
-    for line in chunk:gmatch("([^\n]*)\n?") do
-      number, line = number + 1, without_comment(line):match("%S.*%f[%s\0]")
-      if line and not take(line) then
-        input.fail("%s:%d: expected %s, but found '%s'", path, number, expected, line:sub(1, 60))
-      end
-    end
+---@param count integer
+---@param type string of every column
+---@return enki.GpuVec ...
+function input.columns(path, count, type)
+  local is_read, columns, _, order = pcall(enki.read_csv, path, { types = type })
+  if not is_read then
+    input.fail("%s", columns:match("enki%[%a+%]: ([^\n]*)") or columns)
+  elseif #order ~= count then
+    input.fail("%s must have %d column%s, not %d", path, count, count == 1 and "" or "s", #order)
   end
+  local vecs = {}
+  for i, key in ipairs(order) do
+    vecs[i] = columns[key]
+  end
+  return table.unpack(vecs)
 end
 
 return input

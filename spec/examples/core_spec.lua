@@ -54,18 +54,20 @@ describe("sensor_alerts.lua #float64", function()
     local FILE = "\u{feff}-3\r\n4.9999999999\r\n\r\n 5 \r\n# a comment\r\n1e1\t\r\n+14.5\r\n15\r\n99"
     assert.same({ 2, 1, 2, 2 }, buckets(FILE))
     assert.same({ 0, 1, 5, 1 }, buckets(FILE, "-3 0.1 99"))
-    assert.same({ 0, 0, 0, 0 }, buckets(""))
+    assert.same({ 0, 0, 0, 0 }, buckets("celsius\n"))
+  end)
+
+  it("takes a header and decimal commas, and leaves out what is missing", function()
+    assert.same({ 1, 0, 0, 1 }, buckets('Logger 7\n\ncelsius\n"4,5"\n#N/A\n"15,25" \n'))
+    assert.matches("^2 readings, and 1 missing", output("sensor_alerts", "1 # the first\nNA\n2\n"))
   end)
 
   it("names what it cannot read", function()
-    assert_refused(
-      "input.txt:3: expected one number, such as -12.5, but found '1,5'",
-      "sensor_alerts",
-      "1\n\n1,5\n"
-    )
-    for _, line in ipairs({ "#N/A", "#DIV/0!", "#NAME?", "1.#INF", "1 234", "1.234,5", '"1,5"' }) do
-      assert_refused("but found '" .. line .. "'", "sensor_alerts", "#readings\n1 # the first\n" .. line)
+    assert_refused("must have 1 column, not 2", "sensor_alerts", "1,5\n2,5\n")
+    for _, line in ipairs({ "#DIV/0!", "#NAME?", "1.#INF", "1 234", "1.234,5", "1,5" }) do
+      assert_refused("input.txt: line ", "sensor_alerts", "#readings\n1 # the first\n" .. line)
     end
+    assert_refused("it has no rows", "sensor_alerts", "")
     assert_refused("UTF-16", "sensor_alerts", "\255\2541\0\n\0")
     assert_refused("cannot read no-such-file", "sensor_alerts", nil, "no-such-file")
     assert_refused("rising", "sensor_alerts", nil, "3 2 1")
@@ -104,7 +106,7 @@ describe("breadth_first.lua", function()
 
   it("finds the levels that plain Lua does, in a graph with a hub, a long tail and an island", function()
     math.randomseed(4)
-    local lines, neighbours = { "# from to", "900000000000 900000000001" }, {}
+    local lines, neighbours = { "# from to", "900000000000\t900000000001" }, {}
     local function connect(a, b)
       lines[#lines + 1] = ("%d\t%d"):format(a, b)
       neighbours[a], neighbours[b] = neighbours[a] or {}, neighbours[b] or {}
@@ -138,12 +140,12 @@ describe("breadth_first.lua", function()
   end)
 
   it("names what it cannot use", function()
-    assert_refused("input.txt:2: expected two node numbers", "breadth_first", "1 2\n3\n")
+    assert_refused("input.txt: line 2: it has 1 cell", "breadth_first", "1 2\n3\n")
     for _, line in ipairs({ "1,234", "1,234;5", "1 234;5", "1;;2", "#N/A;2", "1;2#3" }) do
-      assert_refused("input.txt:2: expected two node numbers", "breadth_first", "7;1234\n" .. line)
+      assert_refused("input.txt: line 3", "breadth_first", "7;1234\n8;9\n" .. line)
     end
     assert_refused("has no node 9", "breadth_first", "1 2\n", "9")
-    assert_refused("has no edges", "breadth_first", "# nothing\n")
+    assert_refused("has no edges", "breadth_first", "from,to\n")
   end)
 end)
 

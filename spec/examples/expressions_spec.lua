@@ -103,7 +103,11 @@ for page in np.argsort(-rank)[:10]:
 
   it("names what it cannot use", function()
     local folder <close> = support.folder()
-    for contents, problem in pairs({ ["0 1\n2\n"] = "links:2: expected two page", [""] = "has no links" }) do
+    for contents, problem in pairs({
+      ["0 1\n2\n"] = "links: line 2: it has 1 cell",
+      ["from,to"] = "has no links",
+      ["0 -1"] = "below 0",
+    }) do
       local result = run("pagerank", support.write_file(folder.path .. "/links", contents))
       assert.same({ 1, "" }, { result.status, result.out })
       assert.matches(problem, result.err, 1, true)

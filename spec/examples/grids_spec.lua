@@ -8,6 +8,18 @@ describe("find_lines.lua", function()
     return support.shell(command:format(support.LUA, folder.path, folder.path))
   end
 
+  it("finds the edge in a PNG", function()
+    local folder <close> = support.folder()
+    local path = folder.path .. "/half.png"
+    require("enki").GpuVec
+      .range(60 * 40)
+      :map("int(x % 60 >= 40)")
+      :save_image(path, 60, 40, { colormap = "gray" })
+    local result =
+      support.shell(("%s examples/find_lines.lua %s %s/lines.png"):format(support.LUA, path, folder.path))
+    assert.matches("^80 of 60 x 40 pixels are edges\n[^\n]*: 40 votes\n1 lines", result.out)
+  end)
+
   it("finds NumPy's edges, and the lines that the picture was made from with NumPy's votes", function()
     local folder <close> = support.folder()
     local made = { { 0, 25 }, { 35, -20 }, { 100, 12 } }
