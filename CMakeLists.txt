@@ -20,6 +20,8 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(PNG REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 include(cmake/shaderc.cmake)
 # Only the headers: the interpreter that loads the module brings Lua itself.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 lua REQUIRED)
@@ -56,8 +58,8 @@ set_target_properties(
              C_EXTENSIONS OFF
              C_VISIBILITY_PRESET hidden
              POSITION_INDEPENDENT_CODE ON)
-target_include_directories(core_objects SYSTEM PUBLIC "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}")
-set(libraries Vulkan::Vulkan PNG::PNG ${SHADERC_LIBRARIES})
+target_include_directories(core_objects SYSTEM PUBLIC "${LUA_INCLUDE_DIR}" "${SHADERC_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
+set(libraries Vulkan::Vulkan PNG::PNG "${CSV_LIBRARY}" ${SHADERC_LIBRARIES})
 target_link_libraries(core_objects PUBLIC compiler_objects ${libraries})
 
 add_library(core MODULE)

@@ -56,6 +56,8 @@ local enki = {
   load_shader = kernel.shader_from_file,
   struct = kernel.structs,
   window = require("enki.pictures.window"),
+  read_csv = require("enki.files.read_csv"),
+  write_csv = require("enki.files.write_csv"),
 }
 
 local classes = core.classes
@@ -69,6 +71,7 @@ end
 classes.Flow.methods.progress = require("enki.pictures.progress")
 
 classes.GpuVec.constructors.random = require("enki.algorithms.random")
+classes.GpuVec.constructors.load_image = require("enki.files.load_image")
 classes.GpuAtomicMap.constructors.from = on_queues(maps.from)
 for name, method in pairs(maps.methods) do
   classes.GpuAtomicMap.methods[name] = method

@@ -89,5 +89,8 @@ void open_profile(lua_State *L);
 void open_host(lua_State *L);
 void open_files(lua_State *L);
 void open_window(lua_State *L);
+void open_csv_read(lua_State *L);
+void open_csv_write(lua_State *L);
+void open_image(lua_State *L);
 void open_histogram(lua_State *L);
 void open_surplus(lua_State *L);
