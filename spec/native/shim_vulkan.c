@@ -146,9 +146,6 @@ CAN_RUN_OUT(vkMapMemory,
 COMMAND(vkCmdDispatch, (VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z), (commands, x, y, z))
 COMMAND(vkCmdDispatchIndirect, (VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset),
         (commands, buffer, offset))
-COMMAND(vkCmdWriteTimestamp,
-        (VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool, uint32_t query),
-        (commands, stage, pool, query))
 COMMAND(vkCmdFillBuffer,
         (VkCommandBuffer commands, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, uint32_t word),
         (commands, to, offset, size, word))

@@ -156,7 +156,7 @@ describe("enki.profile #timestamps", function()
   end)
 
   it("asks nothing of the device when it is off", function()
-    local source = SCRIPT .. "xs:sum() print(shim.calls().vkCmdWriteTimestamp ~= nil)"
+    local source = SCRIPT .. "xs:sum() print(shim.calls().vkCreateQueryPool ~= nil)"
     local result = child.with_shim(source, "ENKI_PROFILE=0")
     assert.equal("false\n", child.output(result))
     assert.not_matches("kernel", result.err)
