@@ -38,7 +38,8 @@ typedef struct {
 
 static inline int enki_send(lua_State *L, int vec, EnkiRequest *request) {
   int is_new = request->action == ENKI_NEW_VEC;
-  vec = is_new ? vec : lua_absindex(L, vec);
+  int has_vec = !is_new && !lua_isnone(L, vec);
+  vec = has_vec ? lua_absindex(L, vec) : 0;
   if (lua_getfield(L, LUA_REGISTRYINDEX, ENKI_REGISTRY_KEY) != LUA_TFUNCTION) {
     lua_pop(L, 1);
     lua_pushliteral(L, "enki[argument]: this Lua state has not loaded the enki that enki.h is for\n"
@@ -46,9 +47,9 @@ static inline int enki_send(lua_State *L, int vec, EnkiRequest *request) {
     return LUA_ERRRUN;
   }
   lua_pushlightuserdata(L, request);
-  if (!is_new)
+  if (has_vec)
     lua_pushvalue(L, vec);
-  return lua_pcall(L, is_new ? 1 : 2, is_new, 0);
+  return lua_pcall(L, 1 + has_vec, is_new, 0);
 }
 
 // Pushes a new GpuVec with a copy of the data, or with zeros if that is NULL. `type` is not a struct.

@@ -143,23 +143,72 @@ describe("enki.cancel", function()
           kernel:run(1 << 22, 0, atomic("uint", 0, { live = true }))
         end)
         enki.cancel()
-        assert.is_true(enki.flow(function() end):wait(0))
+        assert.matches("finished", tostring(enki.flow(function() end)))
+        if IS_CAPPED then
+          pcall(enki.wait) -- the driver has ended some cells' loops itself, which is a fault
+        end
       end
+    end)
+
+    if not IS_CAPPED then
+      it("stops a merge function that never ends, in whichever dispatch runs it", function()
+        local kernel = enki.kernel([[
+          int gcd(int a, int b) { while (a != b) { if (a > b) a -= b; else b -= a; } return a; }
+          kernel void f(in int x, atomic int common_factor) { common_factor.merge(gcd, x); }
+        ]])
+        local xs, factor = vec("int", device.MANY):fill(6), atomic("int", 9)
+        kernel(xs, factor)
+        assert.equal(3, factor:get())
+        start(function()
+          kernel(xs, atomic("int", 0))
+        end)
+        enki.cancel()
+        factor:set(4)
+        kernel(xs, factor)
+        assert.equal(2, factor:get())
+      end)
+    end
+  end
+
+  if enki.device().kind == "cpu" then
+    it("stops heavy cells that do not look for it, over a space that is held on the device", function()
+      local kernel = enki.kernel([[
+        kernel void f(atomic uint finished) {
+          float x = float(space.index);
+          for (int i = 0; i < 2000; i++) x = sin(x) + exp(cos(x));
+          if (x != 77.0) finished.inc();
+        }
+      ]])
+      local finished, cells = atomic("uint"), 1 << 19
+      kernel:run(atomic("int", 8), finished)
+      enki.wait()
+      start(function()
+        kernel:run(atomic("int", cells), finished)
+      end)
+      enki.cancel()
+      assert.is_true(finished:get() < cells // 2)
     end)
   end
 
-  it("skips a long queue of kernels that have no loop", function()
+  it("skips a long queue of kernels that have no loop, and an expression behind them", function()
     local step = enki.kernel("kernel void step(inout uint x) { x++; }")
     local xs, queued = vec("uint", device.IS_FAST and 1 << 27 or 1 << 22), 3000
+    local function marked(mark)
+      return xs:map("x * x * 0u + mark", { mark = mark }):slice(1)
+    end
     step(xs)
+    marked(1)
+    local later
     start(function()
       block()
       for _ = 1, queued do
         step(xs)
       end
+      later = marked(0x5a5a5a5)
     end)
     enki.cancel()
     assert.is_true(xs:max() < queued // 2)
+    assert.is_true(later:count("x == 0x5a5a5a5u") < #xs // 2)
   end)
 
   it("leaves alone what the kernels were not writing", function()
@@ -214,18 +263,35 @@ describe("enki.cancel", function()
     end
   end)
 
-  it("forgets the faults of what it stops, and keeps those of finished work", function()
+  describe("and faults", function()
     local pick = enki.kernel("kernel void pick(uniform int i, in int xs[], out int y) { y = xs[i]; }")
     local xs = vec("int", 2)
-    pick(5, xs, vec("int", 1))
-    assert.matches("pending fault", tostring(xs))
-    start(function()
-      pick(6, xs, vec("int", 1))
-      block()
+
+    it("forgets those that come after it", function()
+      pick(0, xs, vec("int", 1))
+      start(function()
+        block()
+        local flag = vec("int", 1)
+        -- The fill makes a barrier, so the kernel cannot run beside the long one.
+        pick(6, xs, flag:fill(1):fill(2))
+      end)
+      enki.cancel()
+      assert.has_no_error(enki.wait)
     end)
-    enki.cancel()
-    support.raises("bounds", enki.wait, "index 5")
-    enki.wait()
+
+    it("keeps one that came before, in the same flow", function()
+      local reached, ys = atomic("uint", 0, { live = true }), vec("int", 1)
+      local tell = enki.kernel("kernel void tell(in int y, atomic uint reached) { reached.store(1u); }")
+      enki.flow(function()
+        pick(5, xs, ys)
+        tell(ys, reached)
+        block()
+      end)
+      repeat
+      until reached:load() == 1
+      enki.cancel()
+      support.raises("bounds", enki.wait, "index 5")
+    end)
   end)
 
   it("works inside a flow, and spares what follows", function()
@@ -264,6 +330,11 @@ describe("exit after Ctrl-C", function()
       assert.matches("interrupted!", result.err)
     end)
   end
+
+  it("stops it if an earlier chunk opened the device", function()
+    local result = child.run(SCRIPT .. "repeat until flow:wait(0)", [[LUA_INIT='require("enki").device()']])
+    assert.same({ 1, "" }, { result.status, result.out })
+  end)
 end)
 
 describe("a long loop that is not cancelled", function()

@@ -85,7 +85,7 @@ describe("enki.profile #timestamps", function()
     end)
     assert.same({ "last" }, support.sorted_keys(rows["kernel tally"].not_combined))
     assert.matches(
-      "^name +kind +calls +device ms +compile ms +bytes\ntally +kernel +1 +[%d.]+ +[%d.]+\n"
+      "^name +kind +calls +device ms +compile ms +bytes\ntally +kernel +1 +[%d.]+ +[%d.]+ +[^\n]*profile_spec.lua:%d+\n"
         .. "  'last' is not combined, because store [^\n]*\ntotal +[%d.]+ +[%d.]+$",
       tostring(profile)
     )
@@ -106,6 +106,42 @@ describe("enki.profile #timestamps", function()
       thrice()
     end)
     assert.equal(64, bins:count("x == 9 * 512"))
+  end)
+
+  it("rounds a flow's sums once, as they are without it", function()
+    local sum = enki.kernel("kernel void sum(in float x, atomic float total) { total.fetch_add(x); }")
+    local ones = vec("float", { 1 })
+    local function total_of()
+      local total = atomic("float", 1 << 24)
+      enki.flow(function()
+        for _ = 1, 101 do
+          sum(ones, total)
+        end
+      end)
+      return total:get()
+    end
+    local plain, profiled = total_of(), nil
+    local rows = rows_of(function()
+      profiled = total_of()
+    end)
+    assert.same({ (1 << 24) + 100, plain, 101 }, { plain, profiled, rows["kernel sum"].calls })
+  end)
+
+  it("tells kernels of one name apart by their places", function()
+    local xs, line = vec("int", 4), debug.getinfo(1, "l").currentline
+    local up = enki.kernel("kernel void k(inout int x) { x++; }")
+    local down = enki.kernel("kernel void k(inout int x) { x--; }")
+    local calls = {}
+    for _, row in
+      ipairs(enki.profile(function()
+        up(xs)
+        up(xs)
+        down(xs)
+      end))
+    do
+      calls[row.place:match("profile_spec.lua:(%d+)$") - line] = row.calls
+    end
+    assert.same({ 2, 1 }, calls)
   end)
 
   it("nests, and ends with an error in its function or its kernels", function()
@@ -138,6 +174,13 @@ describe("enki.profile #timestamps", function()
     support.raises("argument", function()
       enki.profile(3)
     end, "takes a function")
+    support.raises(
+      "argument",
+      coroutine.wrap(function()
+        enki.profile(coroutine.yield)
+      end),
+      "cannot yield inside enki.profile"
+    )
     local function endless()
       enki.profile(endless)
     end

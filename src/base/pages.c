@@ -1,9 +1,8 @@
 #include "base/pages.h"
 
 #include "base/numbers.h"
+#include "os/thread.h"
 
-#include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -34,7 +33,7 @@ static void share_out(void *(*work)(void *share), Share whole, size_t smallest, 
                         .from = whole.from,
                         .start = smaller(i * each, whole.end),
                         .end = smaller((i + 1) * each, whole.end)};
-    shares[i].has_thread = i > 0 && pthread_create(&shares[i].thread, NULL, work, &shares[i]) == 0;
+    shares[i].has_thread = i > 0 && start_deaf_thread(&shares[i].thread, work, &shares[i]);
   }
   for (Share *share = shares; share < shares + count; share++)
     if (share->has_thread)

@@ -34,6 +34,7 @@ typedef struct {
   const char *home;            // the start of the chunk names of enki's own Lua files
   uint64_t used_at_collection; // device bytes after the last full collection that enki asked for
   const Resource *settling;    // the pending vec that is being computed, if any
+  uint64_t settling_since;     // the least `made_after` of that vec and those that wait for it
   bool is_settling_many;
 } Module;
 

@@ -14,7 +14,7 @@ typedef struct {
   uint64_t last_batch; // once it is no longer recording
 } Flow;
 
-static bool tried_to_yield(lua_State *L) {
+bool tried_to_yield(lua_State *L) {
   const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
   return strcmp(message, "attempt to yield across a C-call boundary") == 0 ||
          strcmp(message, "attempt to yield from outside a coroutine") == 0;

@@ -4,6 +4,7 @@
 #include "binding/raise.h"
 #include "binding/resource.h"
 #include "binding/settle.h"
+#include "binding/snapshot.h"
 #include "binding/type.h"
 #include "enki.h"
 #include "runtime/transfer.h"
@@ -28,8 +29,9 @@ static int new_vec(lua_State *L, const EnkiRequest *request) {
 static const Resource *check_vec(lua_State *L, const EnkiRequest *request) {
   const char *call = CALL_NAMES[request->action];
   bool reads = request->action != ENKI_WRITE;
+  lua_settop(L, 2);
   if (reads && class_of(L, 2) == CLASS_SNAPSHOT)
-    lua_getiuservalue(L, 2, 1);
+    push_copy_in(L, 2);
   if (!(ANY_VEC >> class_of(L, -1) & 1))
     raise_new(L, ERROR_ARGUMENT, "%s takes a vec%s, not %s", call, reads ? " or a snapshot of one" : "",
               describe_value(L, -1));

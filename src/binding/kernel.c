@@ -72,8 +72,9 @@ static void read_call(lua_State *L, RunMode mode, bool has_space, Call *call) {
 }
 
 Origin origin_of_call(lua_State *L) {
-  // The program sees a pending vec as made long ago, so computing it is not for the program to cancel.
-  Origin origin = {.is_protected = module_of(L)->settling != NULL};
+  // The program sees a pending vec as computed when it was made, which may be long ago.
+  const Module *module = module_of(L);
+  Origin origin = {.protected_after = module->settling ? module->settling_since : UINT64_MAX};
   lua_Debug caller;
   if (find_caller(L, &caller)) {
     _Static_assert(sizeof origin.file <= sizeof caller.short_src, "the copy reads within short_src");

@@ -1,6 +1,7 @@
 // enki.profile.
 #include "binding/check.h"
 #include "binding/fields.h"
+#include "binding/flow.h"
 #include "binding/raise.h"
 #include "runtime/report.h"
 
@@ -12,6 +13,7 @@ static void push_row(lua_State *L, const Row *row, int level) {
   set_integer(L, "calls", totals.calls);
   set_real(L, "device_time", totals.device_seconds);
   set_real(L, "compile_time", totals.compile_seconds);
+  set_text(L, "place", row->place[0] ? row->place : NULL);
   if (row->kind == ROW_TRANSFER)
     set_integer(L, "bytes", totals.bytes);
   luaL_getsubtable(L, -1, "not_combined");
@@ -63,6 +65,9 @@ static int profile(lua_State *L) {
   int status = lua_pcall(L, 0, 0, 0);
   bool has_finished = status == LUA_OK && context_enter(context, &error) && context_wait(context, &error);
   profile_close(&context->profiler);
+  if (status != LUA_OK && tried_to_yield(L))
+    raise_new(L, ERROR_ARGUMENT,
+              "cannot yield inside enki.profile\nhint: profile the code that resumes the coroutine");
   if (status != LUA_OK)
     return lua_error(L);
   OR_RAISE(L, has_finished);

@@ -7,6 +7,7 @@
 // VALUE_PENDING has each vec that was ever pending as a weak key, until a search finds that it no longer is.
 
 void watch_pending(lua_State *L) {
+  ((Resource *)lua_touserdata(L, -1))->made_after = gpu_last_batch(enter(L)->gpu);
   lua_getiuservalue(L, MODULE_INDEX, VALUE_PENDING);
   lua_pushvalue(L, -2);
   lua_pushboolean(L, true);
@@ -40,14 +41,18 @@ static int compute(lua_State *L) {
 static bool try_settling(lua_State *L, Resource *vec) {
   lua_getiuservalue(L, MODULE_INDEX, VALUE_SETTLE);
   lua_pushlightuserdata(L, vec);
-  const Resource *outer = module_of(L)->settling;
-  module_of(L)->settling = vec;
-  Profiler *profiler = &module_of(L)->context.profiler;
+  Module *module = module_of(L);
+  const Resource *outer = module->settling;
+  uint64_t outer_since = module->settling_since;
+  module->settling = vec;
+  module->settling_since = outer && outer_since < vec->made_after ? outer_since : vec->made_after;
+  Profiler *profiler = &module->context.profiler;
   bool is_method = profile_begin_method(profiler, vec->guard ? "filter" : "map");
   int status = lua_pcall(L, 1, 0, 0);
   if (is_method)
     profile_end_method(profiler);
-  module_of(L)->settling = outer;
+  module->settling = outer;
+  module->settling_since = outer_since;
   return status == LUA_OK;
 }
 

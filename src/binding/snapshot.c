@@ -1,11 +1,12 @@
 // Snapshot. Its user value is the copy, a resource that lua/enki/snapshot.lua reads and never hands out.
-#include "runtime/snapshot.h"
+#include "binding/snapshot.h"
 
 #include "binding/check.h"
 #include "binding/collector.h"
 #include "binding/flow.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
+#include "runtime/snapshot.h"
 
 static int read_async(lua_State *L) {
   const Resource *source = check_resource(L, ANY_RESOURCE);
@@ -18,11 +19,15 @@ static int read_async(lua_State *L) {
   return 1;
 }
 
-static int push_copy(lua_State *L) {
-  check_self(L, 1 << CLASS_SNAPSHOT);
-  lua_getiuservalue(L, 1, 1);
+void push_copy_in(lua_State *L, int index) {
+  lua_getiuservalue(L, index, 1);
   if (!((const Resource *)lua_touserdata(L, -1))->storage)
     raise_new(L, ERROR_ARGUMENT, "this Snapshot has been freed");
+}
+
+static int push_copy(lua_State *L) {
+  check_self(L, 1 << CLASS_SNAPSHOT);
+  push_copy_in(L, 1);
   return 1;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   const Node *kernel;
   const Arrangement *arrangement;
   Signature signature;
+  const char *place;
 } Entry;
 
 struct Program {
@@ -110,6 +111,7 @@ static const Signature *add_entry(Compilation *c, Loader *loader, const Node *ke
   Entry *entry = memcpy(NEW(c, Entry), &trial, sizeof trial);
   if (arrangement)
     entry->arrangement = memcpy(NEW(c, Arrangement), arrangement, arrangement_size(program->interface));
+  entry->place = position_place(c, kernel->at);
   keep_signature(c, program, &job, &entry->signature);
   PUSH(c, program->entries, entry);
   return &entry->signature;
@@ -209,6 +211,10 @@ uint32_t program_kernel_count(const Program *program) {
 
 const Signature *program_signature(const Program *program, uint32_t kernel) {
   return &program->entries.items[kernel]->signature;
+}
+
+const char *program_place(const Program *program, uint32_t kernel) {
+  return program->entries.items[kernel]->place;
 }
 
 const Interface *program_interface(const Program *program) {

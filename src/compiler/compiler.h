@@ -20,6 +20,8 @@ void program_release(Program *program);
 bool program_is_builtin(const Program *program);
 uint32_t program_kernel_count(const Program *program);
 const Signature *program_signature(const Program *program, uint32_t kernel);
+// Where it is declared, as messages show that.
+const char *program_place(const Program *program, uint32_t kernel);
 
 // Of a plain shader.
 const Interface *program_interface(const Program *program);

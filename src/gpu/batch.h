@@ -12,6 +12,7 @@ typedef struct {
   const GpuPipeline *pipeline; // NULL if there is none
   uint32_t push_size, groups;
   uint64_t bytes;
+  uint64_t *ticks; // of a timestamp that is to follow it, or NULL
   uint8_t push[GPU_MAX_PUSH_BYTES];
 } PutOff;
 

@@ -39,7 +39,11 @@ typedef struct {
   VkPhysicalDeviceMemoryProperties memory;
 } Adapter;
 
-enum { BATCH_TIMESTAMPS = 64 };
+// Enough that a profile, with two for each command, cuts no batch short.
+enum {
+  TIMESTAMPS_RESET_TOGETHER = 64,
+  BATCH_TIMESTAMPS = 2 * GPU_BATCH_COMMANDS + TIMESTAMPS_RESET_TOGETHER
+};
 
 // The timestamps of one batch.
 typedef struct {

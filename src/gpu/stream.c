@@ -66,15 +66,16 @@ static void record_barrier(Batch *batch, Reach reach, bool reaches_host) {
 }
 
 void stream_record_put_off(Gpu *gpu) {
-  const PutOff *waiting = &gpu->stream.open->put_off;
+  PutOff *waiting = &gpu->stream.open->put_off;
   const GpuPipeline *pipeline = waiting->pipeline;
   if (!pipeline)
     return;
-  gpu_withdraw(gpu);
+  waiting->pipeline = NULL;
   gpu_record_barrier(gpu);
   gpu_expect_transfer(gpu, waiting->bytes);
   gpu_record_dispatch(gpu, pipeline, waiting->push, waiting->push_size, waiting->groups);
   gpu_record_barrier(gpu);
+  gpu_withdraw(gpu);
 }
 
 void gpu_put_off(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size, uint32_t groups,
@@ -93,7 +94,19 @@ bool gpu_has_put_off(const Gpu *gpu) {
 }
 
 void gpu_withdraw(Gpu *gpu) {
-  gpu->stream.open->put_off.pipeline = NULL;
+  Batch *batch = gpu->stream.open;
+  Error cannot_fail;
+  if (batch->put_off.ticks)
+    (void)timestamps_record(gpu, &batch->timestamps, batch->commands, batch->put_off.ticks, &cannot_fail);
+  batch->put_off.pipeline = NULL;
+  batch->put_off.ticks = NULL;
+}
+
+void gpu_record_closing_timestamp(Gpu *gpu, uint64_t *ticks) {
+  PutOff *waiting = &gpu->stream.open->put_off;
+  waiting->ticks = ticks;
+  if (!waiting->pipeline)
+    gpu_withdraw(gpu);
 }
 
 // Records any barrier that the next command needs. `needed` is the least reach that holds it back.
@@ -206,7 +219,7 @@ bool gpu_make_room(Gpu *gpu, uint32_t commands, Error *error) {
   const Batch *open = stream->open;
   bool full =
       open && (open->ended || open->command_count + gpu_has_put_off(gpu) + commands > GPU_BATCH_COMMANDS ||
-               open->timestamps.count + 4 > BATCH_TIMESTAMPS);
+               open->timestamps.count + 6 > BATCH_TIMESTAMPS);
   return (!full || gpu_submit(gpu, error)) && (stream->open || open_batch(gpu, error));
 }
 

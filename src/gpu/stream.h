@@ -68,8 +68,11 @@ void gpu_record_indirect(Gpu *gpu, const GpuPipeline *pipeline, const void *push
 void gpu_record_gated(Gpu *gpu, const GpuPipeline *pipeline, const void *push, uint32_t push_size,
                       GpuSpan groups);
 // `*ticks` is written when the batch is seen to have finished, and must live until then. gpu_make_room leaves
-// room for four, and only a batch's first can fail.
+// room for six, and only a batch's first can fail.
 bool gpu_record_timestamp(Gpu *gpu, uint64_t *ticks, Error *error);
+// The same after an earlier one in the batch. It leaves a dispatch put off, and follows that, or takes its
+// place if it is withdrawn.
+void gpu_record_closing_timestamp(Gpu *gpu, uint64_t *ticks);
 
 // The most that Vulkan guarantees in one dimension.
 enum { GPU_GROUPS_PER_ROW = 65535 };

@@ -14,8 +14,8 @@ bool timestamps_record(Gpu *gpu, Timestamps *timestamps, VkCommandBuffer command
       return false;
     timestamps->queries = made;
   }
-  if (timestamps->count == 0)
-    vkCmdResetQueryPool(commands, timestamps->queries, 0, BATCH_TIMESTAMPS);
+  if (timestamps->count % TIMESTAMPS_RESET_TOGETHER == 0)
+    vkCmdResetQueryPool(commands, timestamps->queries, timestamps->count, TIMESTAMPS_RESET_TOGETHER);
   vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps->queries, timestamps->count);
   timestamps->targets[timestamps->count++] = ticks;
   return true;

@@ -1,6 +1,7 @@
 #include "os/courier.h"
 
-#include <signal.h>
+#include "os/thread.h"
+
 #include <time.h>
 
 // An offer is delivered once a whole nap has passed with no other.
@@ -30,16 +31,6 @@ static void *serve(void *data) {
   return NULL;
 }
 
-// The thread inherits a mask that leaves every signal to the program's own threads.
-static bool start_thread(Courier *courier) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool started = pthread_create(&courier->thread, NULL, serve, courier) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return started;
-}
-
 void courier_init(Courier *courier, void (*deliver)(void *data), void *data) {
   *courier = (Courier){
       .deliver = deliver, .data = data, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
@@ -48,7 +39,7 @@ void courier_init(Courier *courier, void (*deliver)(void *data), void *data) {
 bool courier_offer(Courier *courier) {
   pthread_mutex_lock(&courier->lock);
   if (!courier->has_thread && !courier->is_dismissed) {
-    courier->has_thread = start_thread(courier);
+    courier->has_thread = start_deaf_thread(&courier->thread, serve, courier);
     courier->is_dismissed = !courier->has_thread;
   }
   bool is_taken = courier->has_offer = !courier->is_dismissed;

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-static atomic_flag is_watching = ATOMIC_FLAG_INIT;
+static atomic_flag is_busy = ATOMIC_FLAG_INIT;
 static atomic_uint count;
 static void (*own_handler)(int);
 
@@ -21,12 +21,17 @@ static void note_and_forward(int signal) {
   own_handler(signal);
 }
 
+// A different handler may be one that calls ours, so only the first is ever wrapped.
 void interrupt_watch(void) {
-  struct sigaction action;
-  if (atomic_flag_test_and_set(&is_watching) || sigaction(SIGINT, NULL, &action) != 0 ||
-      action.sa_flags & SA_SIGINFO || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+  if (atomic_flag_test_and_set(&is_busy))
     return;
-  own_handler = action.sa_handler;
-  action.sa_handler = note_and_forward;
-  sigaction(SIGINT, &action, NULL);
+  struct sigaction action;
+  if (sigaction(SIGINT, NULL, &action) == 0 && !(action.sa_flags & SA_SIGINFO) &&
+      action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN &&
+      (!own_handler || action.sa_handler == own_handler)) {
+    own_handler = action.sa_handler;
+    action.sa_handler = note_and_forward;
+    sigaction(SIGINT, &action, NULL);
+  }
+  atomic_flag_clear(&is_busy);
 }

@@ -2,7 +2,16 @@
 
 #include "base/numbers.h"
 
-#include <pthread.h>
+#include <signal.h>
+
+bool start_deaf_thread(pthread_t *thread, void *(*work)(void *data), void *data) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool started = pthread_create(thread, NULL, work, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return started;
+}
 
 bool run_on_large_stack(void *(*work)(void *data), void *data) {
   pthread_attr_t attributes;

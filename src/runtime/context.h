@@ -95,7 +95,7 @@ bool context_wait_for(Context *context, uint64_t batch, double seconds, Error *e
 // context_wait_for everything, however long it takes.
 bool context_wait(Context *context, Error *error);
 
-// Stops the kernels that have not finished, and waits for what is left. It forgets their faults.
+// Stops the kernels that have not finished, and waits for what is left. It forgets their later faults.
 bool context_cancel(Context *context, Error *error);
 
 void context_drop_ledger(Context *context);

@@ -1,6 +1,7 @@
 #include "runtime/dispatch.h"
 
 #include "base/numbers.h"
+#include "os/interrupt.h"
 #include "runtime/ledger.h"
 #include "runtime/streak.h"
 #include "runtime/transfer.h"
@@ -332,11 +333,12 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
     return false;
 
   kernel_charge(context, kernel->program, kernel->number);
-  profile_start(context);
   origin->dimensions = call->space.dimensions;
   arm(context, origin, variant, &header);
-  if (sizer.size)
+  if (sizer.size) {
+    profile_start(context);
     record_sizer(recording, &sizer, plan, &parts);
+  }
   void *push = memcpy(spills ? (void *)&spilled : call->block, &header, sizeof header);
   // Output keeps program order too. And a run that overlapped with earlier work would be timed too short.
   if (signature->print_offset || parts.timing)
@@ -353,6 +355,9 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
   if (recording->settles_later &&
       streak_joins(context, call, plan, recording->variants[PHASE_SETTLE]->pipeline))
     gpu_withdraw(context->gpu);
+  if (signature->polls)
+    interrupt_watch();
+  profile_start(context);
   record_parts(context, variant->pipeline, push, push_size, &parts, sizer.size != NULL);
   if (plan->phases)
     record_later_phases(recording, origin, push, push_size);

@@ -8,17 +8,13 @@
 // A batch starts within the ring, and runs straight on past its end.
 enum { RING = GPU_MAX_UNFINISHED_COMMANDS, RECORDS = RING + GPU_BATCH_COMMANDS };
 
-static FaultRecord *records_from(const FaultLog *log, uint32_t first) {
-  return (void *)fault_log_place(log, first).host;
-}
-
 static uint32_t *flag_of(const FaultLog *log, uint32_t record) {
   return (uint32_t *)(void *)log->flags.host + record;
 }
 
 static void clear_records(FaultLog *log, uint32_t first, uint32_t count) {
   for (uint32_t i = first; i < first + count; i++) {
-    *records_from(log, i) = (FaultRecord){.flag = log->flags.address + i * sizeof(uint32_t)};
+    *fault_log_record(log, i) = (FaultRecord){.flag = log->flags.address + i * sizeof(uint32_t)};
     *flag_of(log, i) = 0;
   }
 }
@@ -89,25 +85,29 @@ static void describe(const Origin *origin, const FaultRecord *record, Error *err
     used += (size_t)show(error->message + used, sizeof error->message - used, *next, record, origin);
 }
 
+bool fault_log_has_seen(const FaultLog *log, const FaultSpan *span, uint32_t record) {
+  return *flag_of(log, span->first) && fault_log_record(log, record)->claim != 0;
+}
+
 void fault_log_examine(Context *context, uint64_t batch) {
   FaultLog *log = &context->faults;
   FaultSpan span = log->spans[batch % GPU_MAX_BATCHES];
   log->spans[batch % GPU_MAX_BATCHES] = (FaultSpan){0};
-  if (span.is_stopped)
-    clear_records(log, span.first, span.count);
-  if (span.count == 0 || !*flag_of(log, span.first))
+  if (span.count == 0 || !(span.is_stopped || *flag_of(log, span.first)))
     return;
-  const FaultRecord *mapped = records_from(log, span.first);
-  uint32_t first = 0;
-  while (first + 1 < span.count && mapped[first].claim == 0)
+  uint32_t first = span.first, end = span.first + span.count;
+  while (first < end && (log->origins[first].is_excused || !fault_log_has_seen(log, &span, first)))
     first++;
-  FaultRecord record = mapped[first];
+  FaultRecord record = first < end ? *fault_log_record(log, first) : (FaultRecord){0};
   clear_records(log, span.first, span.count);
+  if (first == end && span.is_stopped)
+    return;
   // With no room left the newest replaces the last, so that a wait for any faulty batch still raises.
   if (log->pending_count < FAULTS_KEPT)
     log->pending_count++;
   log->pending[log->pending_count - 1].batch = batch;
-  describe(&log->origins[span.first + first], &record, &log->pending[log->pending_count - 1].error);
+  describe(&log->origins[first < end ? first : span.first], &record,
+           &log->pending[log->pending_count - 1].error);
 }
 
 bool fault_log_raise(FaultLog *log, uint64_t batch, Error *error) {

@@ -14,7 +14,8 @@ typedef struct {
   int dimensions;
   int line; // 0 if unknown
   char file[60];
-  bool is_protected; // from enki.cancel
+  uint64_t protected_after; // enki.cancel spares it if this batch has finished
+  bool is_excused;          // it was stopped before any fault, so a later one may be only the result of that
 } Origin;
 
 enum { FAULTS_KEPT = 16 };
@@ -22,7 +23,7 @@ enum { FAULTS_KEPT = 16 };
 // The records of one batch.
 typedef struct {
   uint32_t first, count;
-  bool is_stopped; // by enki.cancel, so its faults may be only the result of that
+  bool is_stopped; // by enki.cancel
 } FaultSpan;
 
 typedef struct {
@@ -45,12 +46,19 @@ static inline GpuSpan fault_log_place(const FaultLog *log, uint32_t record) {
   return span_at(log->records, record * sizeof(FaultRecord));
 }
 
+static inline FaultRecord *fault_log_record(const FaultLog *log, uint32_t record) {
+  return (FaultRecord *)(void *)log->records.host + record;
+}
+
 bool fault_log_create(Context *context, Error *error);
 void fault_log_destroy(Context *context);
 
 // Notes a dispatch in the open batch. Returns its number there, and the address of the record that it reports
 // to.
 uint32_t fault_log_arm(Context *context, const Origin *origin, uint64_t *record);
+
+// Whether a dispatch of this batch, which may still be running, has reported a fault.
+bool fault_log_has_seen(const FaultLog *log, const FaultSpan *span, uint32_t record);
 
 // Reads the records of a batch that has just finished.
 void fault_log_examine(Context *context, uint64_t batch);

@@ -37,7 +37,7 @@ Kernel *kernel_create(Context *context, Program *program, uint32_t number, Error
 void kernel_charge(Context *context, const Program *program, uint32_t number) {
   if (context->profiler.depth > 0)
     profile_choose(&context->profiler, program_is_builtin(program) ? ROW_METHOD : ROW_KERNEL,
-                   program_signature(program, number)->name);
+                   program_signature(program, number)->name, program_place(program, number));
 }
 
 static bool compile(Context *context, const Kernel *kernel, Variant *variant, Error *error) {

@@ -26,6 +26,8 @@ enum {
   MOST_GUESSED_WAVES = 4,
   // The most parts on a guess, where each costs a merge of its own or may find no cells to run.
   MOST_GUESSED_PARTS = 64,
+  // On a CPU, lighter cells do not pay for parts that may find none to run.
+  HEAVY_CELL_WEIGHT = 4096,
   // Parts count towards the bound on unfinished commands, at which a flow has to wait. So past this many,
   // none is made out of caution or on a guess.
   CROWDED_COMMANDS = GPU_MAX_UNFINISHED_COMMANDS / 8,
@@ -130,9 +132,12 @@ static Parts split_for_cpu(const GpuInfo *device, const Call *call, const Plan *
   uint32_t cores = device->resident_threads / device->subgroup_size;
   double seconds = call->cells * signature->unpolled_weight * CPU_WEIGHT_SECONDS / cores;
   parts.stopped_seconds = signature->iterations == 0 ? CAUTION * seconds + CPU_DISPATCH_SECONDS : INFINITY;
-  if (seconds > device->part_seconds && !call->sized_by) {
+  double count = seconds / device->part_seconds;
+  if (call->sized_by)
+    count = signature->unpolled_weight < HEAVY_CELL_WEIGHT ? 1 : fmin(count, ENOUGH_GUESSED_PARTS);
+  if (count > 1) {
     parts.wave_groups = cores;
-    divide(call, plan, seconds / device->part_seconds, plan->groups, &parts);
+    divide(call, plan, count, plan->groups, &parts);
   }
   return parts;
 }

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "runtime/hazard.h"
+#include "runtime/context.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,27 +48,30 @@ void profile_end_method(Profiler *profiler) {
   profiler->method = NULL;
 }
 
-static Row *row_of(Profiler *profiler, RowKind kind, const char *name) {
+static Row *row_of(Profiler *profiler, RowKind kind, const char *name, const char *place) {
   for (uint32_t i = profiler->row_count; i-- > 0;)
-    if (profiler->rows[i]->kind == kind && strcmp(profiler->rows[i]->name, name) == 0)
+    if (profiler->rows[i]->kind == kind && strcmp(profiler->rows[i]->name, name) == 0 &&
+        strcmp(profiler->rows[i]->place, place) == 0)
       return profiler->rows[i];
   Row **longer = (Row **)realloc((void *)profiler->rows, (profiler->row_count + 1) * sizeof(Row *));
   profiler->rows = longer ? longer : profiler->rows;
-  size_t size = strlen(name) + 1;
-  Row *row = longer ? calloc(1, sizeof *row + size) : NULL;
+  size_t size = strlen(name) + 1, place_size = strlen(place) + 1;
+  Row *row = longer ? calloc(1, sizeof *row + size + place_size) : NULL;
   profiler->has_gaps |= !row;
   if (!row)
     return NULL;
   row->kind = kind;
   memcpy(row->name, name, size);
+  row->place = memcpy(row->name + size, place, place_size);
   return longer[profiler->row_count++] = row;
 }
 
-void profile_choose(Profiler *profiler, RowKind kind, const char *name) {
+void profile_choose(Profiler *profiler, RowKind kind, const char *name, const char *place) {
   if (profiler->depth == 0)
     return;
   bool is_part = profiler->method && kind != ROW_KERNEL;
-  profiler->charged = row_of(profiler, is_part ? ROW_METHOD : kind, is_part ? profiler->method : name);
+  profiler->charged = row_of(profiler, is_part ? ROW_METHOD : kind, is_part ? profiler->method : name,
+                             kind == ROW_KERNEL ? place : "");
 }
 
 static void charge(Row *row, int depth, Totals more) {
@@ -115,7 +118,7 @@ void profile_remark(Profiler *profiler, const char *parameter, const char *reaso
 
 void profile_start(Context *context) {
   Profiler *profiler = &context->profiler;
-  if (profiler->depth == 0 || !context->device->features[FEATURE_TIMESTAMPS])
+  if (profiler->depth == 0 || profiler->open || !context->device->features[FEATURE_TIMESTAMPS])
     return;
   Span *span = malloc(sizeof *span);
   Error ignored;
@@ -126,7 +129,7 @@ void profile_start(Context *context) {
     free(span);
     return;
   }
-  hazard_fence(context);
+  gpu_record_barrier(context->gpu);
   profiler->open = span;
 }
 
@@ -135,21 +138,22 @@ void profile_stop(Context *context) {
   Span *span = profiler->open;
   if (!span)
     return;
-  Error ignored;
-  (void)gpu_record_timestamp(context->gpu, &span->ticks[1], &ignored);
+  gpu_record_closing_timestamp(context->gpu, &span->ticks[1]);
   span->batch = gpu_last_batch(context->gpu);
   *(profiler->oldest ? &profiler->newest->next : &profiler->oldest) = span;
   profiler->newest = span;
   profiler->open = NULL;
 }
 
-// A CPU's driver compiles as a pipeline first runs, so this runs it on no cells.
+// A CPU's driver compiles as a pipeline first runs, so this runs it on no cells, unless that would end a
+// streak.
 void profile_add_pipeline(Context *context, const GpuPipeline *pipeline, double started_at) {
   static const uint8_t NO_ARGUMENTS[GPU_MAX_PUSH_BYTES];
   Profiler *profiler = &context->profiler;
   Error ignored;
   profile_add_compiling(profiler, monotonic_seconds() - started_at);
-  if (profiler->depth == 0 || !context->device->is_cpu || !gpu_make_room(context->gpu, 1, &ignored))
+  if (profiler->depth == 0 || !context->device->is_cpu || gpu_has_put_off(context->gpu) ||
+      !gpu_make_room(context->gpu, 1, &ignored))
     return;
   profile_start(context);
   if (profiler->open)

@@ -29,6 +29,7 @@ typedef struct {
   RowKind kind;
   Totals totals[MOST_PROFILES];
   Remark *remarks;
+  const char *place; // of a kernel in its source; or empty
   char name[];
 } Row;
 
@@ -57,7 +58,7 @@ bool profile_begin_method(Profiler *profiler, const char *name);
 void profile_end_method(Profiler *profiler);
 
 // Chooses the row to charge: that of a kernel of the program's own, or else the method's if one is running.
-void profile_choose(Profiler *profiler, RowKind kind, const char *name);
+void profile_choose(Profiler *profiler, RowKind kind, const char *name, const char *place);
 
 // These charge it.
 void profile_count(Profiler *profiler, uint64_t bytes);
@@ -65,7 +66,7 @@ void profile_add_compiling(Profiler *profiler, double seconds);
 void profile_remark(Profiler *profiler, const char *parameter, const char *reason);
 
 // So do these, with the device's time for the commands between them, which then overlap with no others. The
-// batch must have room.
+// batch must have room. A second start before the stop does nothing.
 void profile_start(Context *context);
 void profile_stop(Context *context);
 

@@ -35,6 +35,8 @@ static void show_row(char line[LINE_SIZE], int width, const Row *row, const Tota
                       1e3 * totals->compile_seconds);
   if (row->kind == ROW_TRANSFER)
     snprintf(line + used, LINE_SIZE - (size_t)used, " %14" PRIu64, totals->bytes);
+  else if (row->place[0])
+    snprintf(line + used, LINE_SIZE - (size_t)used, " %14s  %s", "", row->place);
 }
 
 void report_write(const Profiler *profiler, int level, uint32_t row_count,

@@ -34,6 +34,7 @@ typedef struct {
   // A vec is pending while it has a value: see link.h. It has the elements for which the guard is true, if it
   // has one, and its length is then that before the filter.
   Link *value, *guard;
+  uint64_t made_after; // the last batch when it became pending
 } Resource;
 
 static inline bool resource_is_vec(const Resource *resource) {

@@ -16,16 +16,19 @@ bool stop_wants_gate(Context *context, double seconds) {
   return false;
 }
 
-GpuSpan stop_gate(const Context *context) {
+static uint32_t armed_last(const Context *context) {
   const FaultSpan *span = &context->faults.spans[gpu_last_batch(context->gpu) % GPU_MAX_BATCHES];
-  return span_at(fault_log_place(&context->faults, span->first + span->count - 1),
-                 offsetof(FaultRecord, groups));
+  return span->first + span->count - 1;
+}
+
+GpuSpan stop_gate(const Context *context) {
+  return span_at(fault_log_place(&context->faults, armed_last(context)), offsetof(FaultRecord, groups));
 }
 
 void stop_open_gate(const Context *context, uint32_t groups) {
   uint32_t counts[3];
   gpu_fold_groups(groups, counts);
-  memcpy(stop_gate(context).host, counts, sizeof counts);
+  memcpy(fault_log_record(&context->faults, armed_last(context))->groups, counts, sizeof counts);
 }
 
 // The latest go first, so that the device seldom runs a dispatch on what a skipped one has left.
@@ -34,13 +37,15 @@ void stop_unfinished(Context *context) {
   context->stops.last_batch = gpu_last_batch(context->gpu);
   for (uint64_t batch = context->stops.last_batch; batch > context->retired_batch; batch--) {
     FaultSpan *span = &log->spans[batch % GPU_MAX_BATCHES];
-    span->is_stopped = true;
     for (uint32_t i = span->first + span->count; i-- > span->first;) {
-      volatile FaultRecord *record = (void *)fault_log_place(log, i).host;
-      if (!log->origins[i].is_protected) {
-        record->groups[0] = 0;
-        record->is_stopped = 1;
-      }
+      volatile FaultRecord *record = fault_log_record(log, i);
+      Origin *origin = &log->origins[i];
+      if (origin->protected_after <= context->retired_batch)
+        continue;
+      origin->is_excused = origin->is_excused || !fault_log_has_seen(log, span, i);
+      span->is_stopped = true;
+      record->groups[0] = 0;
+      record->is_stopped = 1;
     }
   }
   // Stores to a GPU's memory wait in the CPU's buffers until a fence.

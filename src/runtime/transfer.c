@@ -29,7 +29,7 @@ struct ReadWindow {
 #define SMALLEST_COPY_BY_KERNEL (4 * MIB)
 
 static void count_as(Context *context, const char *name, uint64_t size) {
-  profile_choose(&context->profiler, ROW_TRANSFER, name);
+  profile_choose(&context->profiler, ROW_TRANSFER, name, NULL);
   profile_count(&context->profiler, size);
 }
 
@@ -64,7 +64,7 @@ static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Stora
 static bool take_stages(Context *context, MemoryKind kind, uint64_t size, Storage *stages[2], Error *error) {
   stages[0] = storage_scratch(context, kind, smaller(size, CHUNK), error);
   stages[1] = stages[0] && size > CHUNK ? storage_scratch(context, kind, CHUNK, error) : NULL;
-  return stages[size > CHUNK] != NULL;
+  return stages[0] && (size <= CHUNK || stages[1]);
 }
 
 static void release_stages(Context *context, Storage *stages[2]) {

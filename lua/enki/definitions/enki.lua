@@ -187,6 +187,7 @@ function enki.cancel() end
 ---@class enki.ProfileRow
 ---@field name string
 ---@field kind "kernel"|"method"|"transfer"
+---@field place? string where a kernel is declared, as "file.lua:12"
 ---@field calls integer
 ---@field device_time number in seconds
 ---@field compile_time number in seconds

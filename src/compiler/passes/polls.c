@@ -62,12 +62,15 @@ static void poll_in(Unit *unit, Inst *loop) {
   }
 }
 
+// A later phase runs none of the kernel's body, but may call its merge functions.
 void poll_long_loops(Unit *unit) {
-  if (!unit->signature->polls || unit->shape->phase != PHASE_CELLS)
+  if (!unit->signature->polls)
     return;
+  bool runs_cells = unit->shape->phase == PHASE_CELLS;
   FunctionList functions = user_functions(unit);
   for (uint32_t i = 0; i < functions.count; i++)
     FOR_EACH_WITHIN (inst, functions.items[i]->body)
-      if (inst->turn_weight > 0)
+      if (inst->turn_weight > 0 &&
+          (runs_cells || (functions.items[i] != unit->body && !inst->stops_together)))
         poll_in(unit, inst);
 }
