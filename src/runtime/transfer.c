@@ -64,7 +64,7 @@ static bool record_copy(Context *context, Storage *to, uint64_t to_offset, Stora
 static bool take_stages(Context *context, MemoryKind kind, uint64_t size, Storage *stages[2], Error *error) {
   stages[0] = storage_scratch(context, kind, smaller(size, CHUNK), error);
   stages[1] = stages[0] && size > CHUNK ? storage_scratch(context, kind, CHUNK, error) : NULL;
-  return stages[0] && (size <= CHUNK || stages[1]);
+  return stages[size > CHUNK] != NULL;
 }
 
 static void release_stages(Context *context, Storage *stages[2]) {
@@ -175,10 +175,11 @@ static bool host_may_write(const Context *context, const Storage *storage) {
 
 static bool write_in_chunks(Context *context, Storage *to, const uint8_t *bytes, Error *error) {
   Storage *stages[2];
-  bool ok = take_stages(context, MEMORY_HOST, to->size, stages, error);
-  for (uint64_t done = 0; ok && done < to->size; done += CHUNK) {
+  const uint64_t total = to->size;
+  bool ok = take_stages(context, MEMORY_HOST, total, stages, error);
+  for (uint64_t done = 0; ok && done < total; done += CHUNK) {
     Storage *stage = stages[done / CHUNK % 2];
-    uint64_t size = smaller(to->size - done, CHUNK);
+    uint64_t size = smaller(total - done, CHUNK);
     ok = context_settle(context, stage->owned.last_batch, WAIT_INTERRUPTIBLE, error);
     if (ok)
       pages_copy(stage->block.span.host, bytes + done, size);
