@@ -35,6 +35,7 @@ describe("small batches", function()
 
   it("delay no destruction, whether the device is idle or has more of them", function()
     local output = run([[
+      local kept = {}
       for _, is_busy in ipairs({ false, true }) do
         local other = load_bump()
         poll(start(other))
@@ -42,11 +43,17 @@ describe("small batches", function()
         if is_busy then start(bump) end
         other = nil
         collectgarbage()
-        print(calls("vkDestroyPipeline") - before)
+        local at_once = calls("vkDestroyPipeline") - before
+        local negate = enki.kernel("kernel void negate(inout int x) { x = -x; }")
+        negate(enki.GpuVec.new("int", 1))
+        print(at_once, calls("vkDestroyPipeline") - before)
+        kept[negate] = true
       end
       print(n:get())
     ]])
-    assert.equal("1\n1\n4\n", output)
+    -- A driver that would wait for the running work destroys it when the next one is built.
+    local while_busy = require("enki.core").target().destroying_waits and 0 or 1
+    assert.equal(("1\t1\n%d\t1\n4\n"):format(while_busy), output)
   end)
 
   if enki.device().live_atomics then

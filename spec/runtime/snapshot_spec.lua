@@ -120,6 +120,18 @@ describe("a snapshot", function()
       assert.is_false(flow:wait(0))
     end)
 
+    it("lets a kernel be collected without waiting", function()
+      local xs, dropped = vec("int", { 1 }), { enki.kernel("kernel void triple(inout int x) { x *= 3; }") }
+      dropped[1](xs)
+      assert.equal(3, xs[1])
+      local flow = enki.flow(block)
+      assert.is_false(flow:wait(0.02))
+      dropped[1] = nil
+      collectgarbage()
+      collectgarbage()
+      assert.is_false(flow:wait(0.02))
+    end)
+
     it("does not block a coroutine that polls", function()
       local xs = vec("int", { 1, 2 })
       local poll = coroutine.wrap(function()

@@ -33,6 +33,7 @@ static int target(lua_State *L) {
   push_device(L, info);
   set_integer(L, "memory_limit", module_of(L)->context.resources.limit);
   set_integer(L, "loop_cap", info->quirks.loop_cap);
+  set_flag(L, "destroying_waits", info->quirks.destroying_waits);
   set_flag(L, "steady_subgroups", info->has_steady_subgroups);
   return 1;
 }

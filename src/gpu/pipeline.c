@@ -40,6 +40,9 @@ GpuPipeline *gpu_pipeline_create(Gpu *gpu, const char *glsl, bool is_exact, Erro
   Spirv spirv;
   if (!shader_compile(glsl, gpu_info(gpu), &spirv, error))
     return NULL;
+  // A driver that waits to destroy a pipeline also waits to build one, so this adds no pause.
+  if (gpu->dropped && !gpu_may_await_host(gpu))
+    pipelines_destroy_dropped(gpu);
   GpuPipeline *pipeline = !is_exact || spirv_keep_arithmetic(&spirv) ? calloc(1, sizeof *pipeline) : NULL;
   VkResult result = pipeline ? create(gpu, &spirv, pipeline) : VK_ERROR_OUT_OF_HOST_MEMORY;
   free(spirv.words);
@@ -64,7 +67,8 @@ void gpu_pipeline_destroy(Gpu *gpu, GpuPipeline *pipeline) {
     return;
   pipeline->next_dropped = gpu->dropped;
   gpu->dropped = pipeline;
-  // Otherwise it goes with a later one, or with the device.
-  if (!gpu_info(gpu)->quirks.destroying_waits || !gpu_may_await_host(gpu))
+  // Lua's collector calls this at any time, so it must not wait for a kernel. What is left goes when the next
+  // pipeline is built, or with the device.
+  if (!gpu_info(gpu)->quirks.destroying_waits || gpu_completed(gpu) == gpu_last_batch(gpu))
     pipelines_destroy_dropped(gpu);
 }
