@@ -126,7 +126,11 @@ static void divide(const Call *call, const Plan *plan, double wanted, uint32_t f
   parts->count = (uint32_t)smaller(count, divide_up(parts->groups, parts->wave_groups));
 }
 
-static Parts split_for_cpu(const GpuInfo *device, const Call *call, const Plan *plan) {
+static bool is_crowded(Backlog backlog) {
+  return backlog.unfinished_commands > CROWDED_COMMANDS;
+}
+
+static Parts split_for_cpu(const GpuInfo *device, const Call *call, const Plan *plan, Backlog backlog) {
   Parts parts = {.count = 1, .groups = plan->groups, .wave_groups = plan->groups};
   const Signature *signature = call->signature;
   uint32_t cores = device->resident_threads / device->subgroup_size;
@@ -134,7 +138,9 @@ static Parts split_for_cpu(const GpuInfo *device, const Call *call, const Plan *
   parts.stopped_seconds = signature->iterations == 0 ? CAUTION * seconds + CPU_DISPATCH_SECONDS : INFINITY;
   double count = seconds / device->part_seconds;
   if (call->sized_by)
-    count = signature->unpolled_weight < HEAVY_CELL_WEIGHT ? 1 : fmin(count, ENOUGH_GUESSED_PARTS);
+    count = signature->unpolled_weight < HEAVY_CELL_WEIGHT || is_crowded(backlog)
+                ? 1
+                : fmin(count, ENOUGH_GUESSED_PARTS);
   if (count > 1) {
     parts.wave_groups = cores;
     divide(call, plan, count, plan->groups, &parts);
@@ -151,14 +157,13 @@ static Parts split_for_gpu(const GpuInfo *device, const Call *call, const Plan *
     return parts;
 
   Timing *timing = find_timing(device, pace, magnitudes(call), backlog);
-  bool is_crowded = backlog.unfinished_commands > CROWDED_COMMANDS;
   double timed = timing ? timing->wave_seconds * waves : 0, count;
   if (timed > 0) {
-    parts.seconds = fmax(timed, fmin(parts.seconds, is_crowded ? timed : CAUTION * timed));
+    parts.seconds = fmax(timed, fmin(parts.seconds, is_crowded(backlog) ? timed : CAUTION * timed));
     count = fmax(timed / most, fmin(parts.seconds / most, waves / EFFICIENT_WAVES));
   } else {
     count = guessed_count(device, call, plan, waves, parts.seconds);
-    parts.awaits = is_crowded && timing ? timing->batch : 0;
+    parts.awaits = is_crowded(backlog) && timing ? timing->batch : 0;
   }
   parts.wave_groups = (uint32_t)divide_up(device->wave_threads, plan->shape.threads);
   divide(call, plan, count, timed > 0 ? plan->groups : parts.wave_groups, &parts);
@@ -169,7 +174,7 @@ static Parts split_for_gpu(const GpuInfo *device, const Call *call, const Plan *
 
 Parts pace_split(const GpuInfo *device, const Call *call, const Plan *plan, Pace *pace, Backlog backlog) {
   if (device->wave_threads == 0)
-    return split_for_cpu(device, call, plan);
+    return split_for_cpu(device, call, plan, backlog);
   double waves = fmax(1, (double)call->cells / device->wave_threads);
   Parts parts = split_for_gpu(device, call, plan, pace, backlog, waves);
   // However short its earlier runs were, a loop may now go on until it polls.
