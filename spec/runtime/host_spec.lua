@@ -124,8 +124,8 @@ describe("examples/host.c", function()
   test("builds as C and as C++, and smooths its samples", function()
     local folder <close> = support.folder()
     for _, compiler in ipairs({ "cc -std=c11", "c++ -x c++" }) do
-      local build =
-        "%s -Wall -Wextra -Werror examples/host.c -Iinclude $(pkg-config --cflags --libs lua5.4) -o %s/host"
+      local build = "%s -Wall -Wextra -Werror $ENKI_HOST_FLAGS examples/host.c -Iinclude"
+        .. " $(pkg-config --cflags --libs lua5.4) -o %s/host"
       child.output(support.shell(build:format(compiler, folder.path)))
       assert.equal("0\n2\n4\n2\n1\n3\n4\n4\n", child.output(support.shell(folder.path .. "/host")))
     end
