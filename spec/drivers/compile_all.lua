@@ -74,6 +74,9 @@ enki.GpuAtomicMap.from(vec("int", 9), vec("float", 9)):reserve(99)
 unused["algorithms/sort_stretches.glsl"], unused["algorithms/scan_runs.glsl"] = nil, nil
 vec("u8vec4", 100):save_image(scratch, 10, 10)
 vec("vec3", 100):save_image(scratch, 10, 10)
+-- A window needs a display, so its kernel is called directly.
+local fit, size = require("enki.embedded")("pictures/fit", {}), { 10, 10 }
+fit:run(enki.Space.gpu_xy(10, 10), vec("uint", 100), size, { 0, 0 }, size, false, vec("uint", 100))
 vec("int", 1 << 22):clone()
 
 local header = "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }"
