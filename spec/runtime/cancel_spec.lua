@@ -1,18 +1,12 @@
 -- No spec here is timed: work that is not stopped runs to its end, and the counts show that.
 local child = require("spec.safety.child")
-local core = require("enki.core")
 local device = require("spec.support.device")
 local enki = require("enki")
+local long_work = require("spec.support.long_work")
 local support = require("spec.support")
 
 local vec, atomic = enki.GpuVec.new, enki.GpuAtomic.new
-local IS_CAPPED = core.target().loop_cap > 0
-
--- Some ten seconds of work or more, and never endless on a real GPU.
-local CELLS, TURNS = 512, 1 << 30
-if IS_CAPPED then
-  CELLS, TURNS = 1 << 19, 20000
-end
+local IS_CAPPED, CELLS, TURNS = long_work.IS_CAPPED, long_work.CELLS, long_work.TURNS
 
 local PARAMETERS =
   "uniform int turns, in uint steps[], atomic uint finished, atomic float total, append int kept"
@@ -311,17 +305,12 @@ describe("enki.cancel", function()
 end)
 
 describe("exit after Ctrl-C", function()
+  local SLOW = long_work.source('if (finished.inc() == uint(space.size.x / 2)) printf("finished");')
   local SCRIPT = ([[
-    local slow = enki.kernel [=[
-      kernel void slow(uniform int turns, atomic uint finished) {
-        int n = 0;
-        for (uint x = uint(space.index); n < turns && x != 77u; n++) x = x * 6u + 2u;
-        if (n == turns && finished.inc() == uint(space.size.x / 2)) printf("finished");
-      }
-    ]=]
+    local slow = enki.kernel(%q)
     local flow = enki.flow(function() slow:run(%d, %d, enki.GpuAtomic.new("uint")) end)
     io.popen("sleep 0.3; kill -INT $PPID", "w")
-  ]]):format(CELLS, TURNS)
+  ]]):format(SLOW, CELLS, TURNS)
 
   for name, ending in pairs({ ["a wait"] = "flow:wait()", ["Lua"] = "repeat until flow:wait(0)" }) do
     it("in " .. name .. " stops the kernel", function()

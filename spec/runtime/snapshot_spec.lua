@@ -1,5 +1,6 @@
 local child = require("spec.safety.child")
 local enki = require("enki")
+local long_work = require("spec.support.long_work")
 local support = require("spec.support")
 
 local vec, atomic = enki.GpuVec.new, enki.GpuAtomic.new
@@ -92,16 +93,9 @@ describe("a snapshot", function()
   end)
 
   describe("beside long work", function()
-    local slow = enki.kernel([[
-      kernel void slow(uniform int turns, atomic uint finished) {
-        int n = 0;
-        for (uint x = uint(space.index); n < turns && x != 77u; n++) x = x * 6u + 2u;
-        if (n == turns) finished.inc();
-      }
-    ]])
+    local slow = enki.kernel(long_work.source("finished.inc();"))
     local function block()
-      local is_capped = require("enki.core").target().loop_cap > 0
-      slow:run(is_capped and 1 << 19 or 512, is_capped and 20000 or 1 << 30, atomic("uint"))
+      slow:run(long_work.CELLS, long_work.TURNS, atomic("uint"))
     end
     after_each(enki.cancel)
 
