@@ -36,5 +36,5 @@ try_shaderc(whole shaderc)
 try_shaderc(static shaderc_combined glslang MachineIndependent OSDependent HLSL OGLCompiler GenericCodeGen SPIRV
             SPIRV-Tools-opt SPIRV-Tools)
 if(NOT SHADERC_LIBRARIES)
-  message(FATAL_ERROR "No shaderc library links. On Debian and Ubuntu: apt install libshaderc-dev glslang-dev spirv-tools")
+  message(FATAL_ERROR "No shaderc library links. docs/install.md names the packages")
 endif()

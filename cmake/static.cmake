@@ -1,4 +1,7 @@
 # libenki.a, and the enki.pc that says what to link it with.
+if(APPLE OR WIN32)
+  message(FATAL_ERROR "ENKI_STATIC is for Linux only")
+endif()
 embed(embedded_lua lua lua)
 add_library(preload_objects OBJECT src/binding/preload.c embedded_lua.c)
 set_target_properties(preload_objects PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
@@ -16,7 +19,7 @@ add_library(static STATIC enki.o)
 set_target_properties(static PROPERTIES OUTPUT_NAME enki LINKER_LANGUAGE C)
 
 set(link_flags "")
-foreach(library IN LISTS libraries ITEMS m)
+foreach(library IN LISTS libraries ITEMS m ${CMAKE_DL_LIBS})
   if(library STREQUAL "Threads::Threads")
     continue()
   elseif(TARGET ${library})

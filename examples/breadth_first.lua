@@ -3,7 +3,7 @@
 --- FILE is a CSV file with an undirected edge in each row, as two node numbers; without it, a graph is generated.
 --- START defaults to the lowest node.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local split, visit = enki.kernel([=[
   // Cuts a node's edges into spans, so that many cells share the work of a hub.

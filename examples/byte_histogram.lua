@@ -2,7 +2,7 @@
 ---   byte_histogram.lua [FILE]
 --- Without FILE it reads itself.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local count_bytes = enki.kernel([=[
   kernel void count_bytes(in uint8_t byte, atomic uint64_t counts[]) {

@@ -4,7 +4,7 @@
 --
 -- PICTURE.npy holds linear light, as floats of shape (height, width, 3). Without one, it makes a glow.
 local enki = require("enki")
-local folder = arg[0]:gsub("[^/]*$", "", 1)
+local folder = arg[0]:gsub("[^/\\]*$", "", 1)
 local input = dofile(folder .. "lib/input.lua")
 
 local DARKEST, BRIGHTEST = -8, 4

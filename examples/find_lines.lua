@@ -5,7 +5,7 @@
 --
 -- PICTURE is a PNG, or a .npy file of grey levels with the shape (height, width). Without one, it draws a triangle.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local ANGLES, MOST_LINES = 180, 10
 

@@ -2,7 +2,7 @@
 ---   neighbours.lua [PARTICLES]
 --- Two particles are neighbours if they are less than 1 apart, so each need only search the 27 unit boxes around it.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local link, search = enki.kernel([=[
   int64_t key(ivec3 box) {

@@ -3,7 +3,7 @@
 --- FILE is a CSV file with a link in each row, from and to, with the pages numbered from 0. Without it,
 --- a graph is generated.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local DAMPING, TOLERANCE, MOST_ROUNDS = 0.85, 1e-6, 200
 

@@ -3,7 +3,7 @@
 --- FILE is a CSV file of one column; without it, 1,000 readings are generated. The bounds default to 5, 10
 --- and 15, and a reading that equals a bound belongs to the bucket above.
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local classify = enki.kernel([=[
   kernel void classify(in double reading, uniform dvec3 bounds, atomic uint buckets[]) {

@@ -3,7 +3,7 @@
 --- Without FILE it reads itself. A word is a run of the letters A to Z, in either case, so the counts are those of
 ---   grep -o '[A-Za-z]\+' FILE | tr A-Z a-z | sort | uniq -c
 local enki = require("enki")
-local input = dofile(arg[0]:gsub("[^/]*$", "", 1) .. "lib/input.lua")
+local input = dofile(arg[0]:gsub("[^/\\]*$", "", 1) .. "lib/input.lua")
 
 local find_words, elect, count = enki.kernel([=[
   // In lower case, or 0 for anything else.

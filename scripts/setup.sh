@@ -32,7 +32,7 @@ give_up() {
 }
 
 is_built() {
-  [[ -e $build/built && -e $build/enki/core.so ]] &&
+  [[ -e $build/built ]] && compgen -G "$build/enki/core.*" >/dev/null &&
     [[ -z $(find "$root"/{src,include,shaders,cmake,CMakeLists.txt} -newer "$build/built" -print -quit) ]]
 }
 
@@ -43,7 +43,7 @@ compile() {
   # CMake refuses a cache that was made where the checkout used to be.
   grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt" || rm -rf "$build"/{CMakeCache.txt,CMakeFiles}
   # shellcheck disable=SC2086 # the flags are several words
-  if ! { cmake -S "$root" -B "$build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON ${ENKI_CMAKE_FLAGS:-} &&
+  if ! { cmake -S "$root" -B "$build" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF ${ENKI_CMAKE_FLAGS:-} &&
     cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)"; } </dev/null >"$build/log" 2>&1; then
     cat "$build/log" >&2
     give_up "the build failed"
@@ -75,11 +75,45 @@ need_spec_programs() {
   [[ -e $ENKI_NATIVE/built && -z $(find "$root"/{src,include,spec/native} -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
   (
     ! command -v flock >/dev/null || flock 8
-    cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target shim pose keep_loaded \
-      made_up c_array host compile
+    cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target spec_programs
   ) 8>"$build/lock" </dev/null >"$build/log" 2>&1 || {
     cat "$build/log" >&2
     give_up "the specs' programs failed to build"
   }
   touch "$ENKI_NATIVE/built"
+}
+
+# private_apt FOLDER KIND RELEASE ARGUMENTS: apt-get in a folder, for a part of Debian that this system does not use.
+private_apt() {
+  local folder=$1 mirror
+  mkdir -p "$folder"/{lists/partial,cache/archives/partial}
+  apt-get update -qq
+  # shellcheck disable=SC2016 # apt expands it
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
+  echo "$2 $mirror $3 main" >"$folder/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::Cache=$folder/cache"
+    -o "Dir::State::Lists=$folder/lists" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  (cd "$folder" && "${apt[@]}" "${@:4}")
+}
+
+# Unpacks the Debian source packages that are missing from $sources.
+sources=$root/build/sources
+need_sources() {
+  local package missing=()
+  need_packages dpkg-dev
+  for package; do
+    compgen -G "$sources/$package-*/debian" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]} == 0)) || private_apt "$sources" deb-src bookworm source "${missing[@]}" >/dev/null 2>&1 ||
+    give_up "could not get the sources of ${missing[*]}"
+}
+
+# quietly COMMAND shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" </dev/null 2>&1) || {
+    echo "$output" >&2
+    give_up "this failed: $*"
+  }
 }

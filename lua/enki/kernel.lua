@@ -7,8 +7,8 @@ local types = require("enki.types")
 
 local kernel = {}
 
---- The start of the chunk names of enki's own files. Errors blame the first line outside them.
-kernel.HOME = debug.getinfo(1, "S").source:match("^(.*[/\\])") or "\0"
+--- The folder in the chunk names of enki's own files. Errors blame the first line outside them.
+kernel.HOME = debug.getinfo(1, "S").source:match("^(.*)[/\\]") or "?"
 
 ---@param value any
 ---@return string? text as a macro's body

@@ -10,7 +10,7 @@ local MOST_BYTES = 2 * core.limits["bytes of source, includes too"]
 ---@param path string
 ---@return string?
 local function read_script(path)
-  local file <close> = io.open(path, "rb")
+  local file <close> = core.open_file(path)
   local text = file and file:read(MOST_BYTES)
   return text and (text:gsub("\r\n?", "\n"))
 end
@@ -35,7 +35,7 @@ local function lines_before(whole, text, line)
 end
 
 ---@param text string
----@param home string the start of the chunk names of enki's own files
+---@param home string the folder in the chunk names of enki's own files
 ---@return enki.Source
 return function(text, home)
   local first_folder, tried = nil, {}
@@ -44,7 +44,7 @@ return function(text, home)
     if not frame then
       break
     end
-    local path = frame.source:sub(1, #home) ~= home and frame.source:match("^@(.+)")
+    local path = frame.source:match("^(.*)[/\\]") ~= home and frame.source:match("^@(.+)")
     -- A script may have come through a pipe, which must not be read again.
     local holder = path
       and not tried[path]
@@ -52,7 +52,7 @@ return function(text, home)
       and not path:find("^/proc/")
       and read_script(path)
     if path and holder then
-      local folder, found = path:match("^(.*/)") or "", lines_before(holder, text, frame.currentline)
+      local folder, found = core.folder_of(path), lines_before(holder, text, frame.currentline)
       if found then
         return { text = text, path = frame.short_src, lines_before = found, folder = folder }
       end

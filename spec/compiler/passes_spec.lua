@@ -14,8 +14,8 @@ local function compile(case, pass)
     pass and support.quote("after=" .. pass) or "",
     (case.blocks and "shader " or "") .. (case.options or "")
   )
-  local pipe = assert(io.popen(command))
-  return pipe:read("a"), pipe:close() == true
+  local result = support.shell(command)
+  return result.out, result.status == 0
 end
 
 local function count(text, pattern)

@@ -8,8 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 enum { MOST_THREADS = 8, THREAD_STACK = 512 * 1024 };
 
@@ -102,6 +104,9 @@ static int threads(lua_State *L) {
 
 // host.fork() returns nothing in the child. The parent waits for it, and gets its status as a shell would.
 static int fork_and_wait(lua_State *L) {
+#ifdef _WIN32
+  return luaL_error(L, "Windows cannot fork");
+#else
   fflush(NULL);
   pid_t child = fork();
   int status;
@@ -111,6 +116,7 @@ static int fork_and_wait(lua_State *L) {
     return luaL_error(L, "could not fork");
   lua_pushinteger(L, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
   return 1;
+#endif
 }
 
 static void announce_exit(void) {
@@ -129,7 +135,8 @@ static lua_State *new_state(Allocator *allocator) {
                                        {"fork", fork_and_wait},
                                        {"announce_exit", register_announcement},
                                        {NULL, NULL}};
-  lua_State *L = lua_newstate(allocate, allocator);
+  lua_State *L = luaL_newstate();
+  lua_setallocf(L, allocate, allocator);
   luaL_openlibs(L);
   luaL_newlib(L, FUNCTIONS);
   lua_setglobal(L, "host");

@@ -2,6 +2,7 @@
 // The same file is a Lua module, through which a script steers it. It expects one script at a time.
 #pragma once
 
+#include <lua.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -35,8 +36,9 @@ typedef struct {
   bool spares_recording;             // vkEndCommandBuffer does not fail, which would lose the device
   bool lost;
 
-  int64_t stalled_sleeps; // for which work still seems unfinished; each seems to take an hour
-  bool interrupts;        // the next of them sends SIGINT, as Ctrl-C does
+  int64_t stalled_sleeps;          // for which work still seems unfinished; each seems to take an hour
+  bool interrupts;                 // the next of them sends SIGINT, as Ctrl-C does
+  _Atomic int64_t skipped_seconds; // which only enki's clock sees
 
   char answering[SHIM_NAME_SIZE]; // a function whose next calls give `answer`, a VkResult
   int answer;
@@ -50,3 +52,8 @@ typedef struct {
 } Shim;
 
 extern Shim shim;
+
+// These are in each system's shim_system.c.
+void stand_in_front(lua_State *L);
+void *find_real(const char *name);
+void press_control_c(void);

@@ -129,6 +129,7 @@ int luaopen_shim(lua_State *L) {
                                        {"list_devices", list_devices},
                                        {"be_portability_driver", be_portability_driver},
                                        {NULL, NULL}};
+  stand_in_front(L);
   luaL_newlib(L, FUNCTIONS);
   return 1;
 }

@@ -2,30 +2,19 @@
 #include "hide.h"
 #include "shim.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <vulkan/vulkan.h>
 
 Shim shim;
 
 // enki submits held work from a thread of its own.
 static pthread_mutex_t counting = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic int64_t skipped_seconds;
 static uint64_t last_counter_value;
 static uint32_t described_devices;
 static VkDevice open_device;
 static VkPhysicalDevice open_physical;
-
-static void *find_real(const char *name) {
-  static void *loader;
-  if (!loader)
-    loader = dlopen("libvulkan.so.1", RTLD_NOW);
-  return dlsym(loader, name);
-}
 
 #define REAL(name) ((PFN_##name)find_real(#name))
 
@@ -267,9 +256,9 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *wait, uint
   if (shim.stalled_sleeps == 0 || nanoseconds == UINT64_MAX)
     return REAL(vkWaitSemaphores)(device, wait, nanoseconds);
   shim.stalled_sleeps--;
-  skipped_seconds += 3600;
+  shim.skipped_seconds += 3600;
   if (shim.interrupts)
-    raise(SIGINT);
+    press_control_c();
   shim.interrupts = false;
   return VK_TIMEOUT;
 }
@@ -290,19 +279,6 @@ VkResult vkWaitForFences(VkDevice device, uint32_t fence_count, const VkFence *f
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
   count(__func__);
   return is_answered(__func__) ? shim.answer : REAL(vkQueuePresentKHR)(queue, info);
-}
-
-// Only enki sees the hours that a stall skips.
-int clock_gettime(clockid_t clock, struct timespec *now) {
-  static int (*_Atomic real)(clockid_t, struct timespec *);
-  if (!real)
-    real = (int (*)(clockid_t, struct timespec *))dlsym(RTLD_NEXT, "clock_gettime");
-  int result = real(clock, now);
-  Dl_info caller;
-  if (skipped_seconds > 0 && dladdr(__builtin_return_address(0), &caller) &&
-      strstr(caller.dli_fname, "enki/core."))
-    now->tv_sec += skipped_seconds;
-  return result;
 }
 
 VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *device_count, VkPhysicalDevice *devices) {

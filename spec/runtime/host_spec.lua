@@ -3,7 +3,7 @@ local child = require("spec.safety.child")
 local enki = require("enki")
 local support = require("spec.support")
 
-local LIBRARY = os.getenv("ENKI_NATIVE") .. "/c_array.so"
+local LIBRARY = support.native_module("c_array")
 local c = assert(package.loadlib(LIBRARY, "luaopen_c_array"))()
 local vec = enki.GpuVec.new
 

@@ -10,9 +10,10 @@ local NATIVE =
 child.HOST = support.quote(NATIVE .. "/host")
 
 -- Before a command, lets its scripts `require("shim")`.
-child.SHIM = ("LD_PRELOAD=%s:$LD_PRELOAD LUA_CPATH_5_4=%s"):format(
-  support.quote(NATIVE .. "/shim.so"),
-  support.quote(NATIVE .. "/?.so;" .. package.cpath)
+child.SHIM = ("%s LUA_CPATH_5_4=%s"):format(
+  support.IS_WINDOWS and ""
+    or ("LD_PRELOAD=%s:$LD_PRELOAD"):format(support.quote(support.native_module("shim"))),
+  support.quote(support.native_module("?") .. ";" .. package.cpath)
 )
 
 -- Asserts that the process succeeded and complained of nothing. Returns its output.

@@ -3,6 +3,13 @@ local assert = require("luassert")
 
 local support = {}
 
+support.IS_WINDOWS = package.config:sub(1, 1) == "\\"
+
+-- The path of a module that spec/native built.
+function support.native_module(name)
+  return ("%s/%s.%s"):format(os.getenv("ENKI_NATIVE"), name, support.IS_WINDOWS and "dll" or "so")
+end
+
 -- Asserts that `action` raises an enki error of this kind, containing each of the plain texts. Returns it.
 function support.raises(kind, action, ...)
   local succeeded, message = pcall(action)
@@ -65,11 +72,11 @@ function support.shell(command)
     folder.path
   )
   local _, _, status = os.execute(redirected)
-  return {
-    status = status,
-    out = support.read_file(folder.path .. "/out"),
-    err = support.read_file(folder.path .. "/err"),
-  }
+  local function printed(name)
+    local text <close> = assert(io.open(folder.path .. "/" .. name)) -- as text, for Windows' line ends
+    return text:read("a")
+  end
+  return { status = status, out = printed("out"), err = printed("err") }
 end
 
 -- The command that starts an interpreter which finds enki.

@@ -1,8 +1,9 @@
 -- The module of spec/native/made_up.c.
 local core = require("enki.core")
 local enki = require("enki")
+local support = require("spec.support")
 
-local native = assert(package.loadlib(os.getenv("ENKI_NATIVE") .. "/made_up.so", "luaopen_made_up"))()
+local native = assert(package.loadlib(support.native_module("made_up"), "luaopen_made_up"))()
 
 return {
   moltenvk = native.moltenvk,

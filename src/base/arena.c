@@ -11,10 +11,7 @@ struct ArenaBlock {
 };
 
 // AddressSanitizer sees the end of a piece only if the piece has a block to itself.
-#ifndef __has_feature
-#define __has_feature(name) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#ifdef ENKI_SANITIZED
 enum { SHARED_BLOCK_BYTES = 0, GRAIN = 1 };
 #else
 enum { SHARED_BLOCK_BYTES = 32 * 1024, GRAIN = _Alignof(max_align_t) };

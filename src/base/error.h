@@ -1,6 +1,8 @@
 // How everything below the binding reports failure: a false or NULL result and a filled Error.
 #pragma once
 
+#include "os/extensions.h"
+
 #include <stdbool.h>
 
 typedef enum {
@@ -31,7 +33,7 @@ typedef struct {
   char message[ERROR_MESSAGE_SIZE];
 } Error;
 
-__attribute__((format(printf, 3, 4))) void error_set(Error *error, ErrorKind kind, const char *format, ...);
+PRINTF_LIKE(3, 4) void error_set(Error *error, ErrorKind kind, const char *format, ...);
 
 // `return FAIL(error, kind, format, ...)` fills the error and gives false.
 #define FAIL(...) (error_set(__VA_ARGS__), false)

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "os/extensions.h"
+
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PI 3.14159265358979323846
 #define KIB ((uint64_t)1024)
 #define MIB (1024 * KIB)
 #define GIB (1024 * MIB)
@@ -25,7 +28,7 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
 
 // Both logarithms give 0 for 0.
 static inline unsigned log2_down(uint64_t value) {
-  return 63 - (unsigned)__builtin_clzll(value | 1);
+  return 63 - leading_zeros(value | 1);
 }
 
 static inline unsigned log2_up(uint64_t value) {

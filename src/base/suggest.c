@@ -1,5 +1,7 @@
 #include "base/suggest.h"
 
+#include "base/text.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,14 +47,14 @@ static int edit_distance(const Plain *a, const Plain *b) {
 
 void suggestion_start(Suggestion *suggestion, const char *wrong) {
   *suggestion = (Suggestion){.wrong = wrong, .distance = -1};
-  if (strnlen(wrong, LONGEST_WRONG + 1) <= LONGEST_WRONG) {
+  if (length_up_to(wrong, LONGEST_WRONG + 1) <= LONGEST_WRONG) {
     int length = plain(wrong).length;
     suggestion->distance = least(length < 3 ? 1 : length / 3, length - 1);
   }
 }
 
 void suggestion_offer(Suggestion *suggestion, const char *name) {
-  size_t size = strnlen(name, NAME_SIZE);
+  size_t size = length_up_to(name, NAME_SIZE);
   if (suggestion->distance < 0 || size == NAME_SIZE)
     return;
   Plain typed = plain(suggestion->wrong), known = plain(name);

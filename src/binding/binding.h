@@ -4,6 +4,7 @@
 // first, checks its resources after that, and then calls the runtime with no Lua call in between.
 #pragma once
 
+#include "os/extensions.h"
 #include "runtime/context.h"
 #include "runtime/resource.h"
 
@@ -31,7 +32,7 @@ typedef struct {
   TypeTable types; // outlives the context, whose kernels and resources point into it
   const void *metatables[CLASS_COUNT];
   lua_State *main_thread;
-  const char *home;            // the start of the chunk names of enki's own Lua files
+  const char *home;            // the folder in the chunk names of enki's own Lua files
   uint64_t used_at_collection; // device bytes after the last full collection that enki asked for
   const Resource *settling;    // the pending vec that is being computed, if any
   uint64_t settling_since;     // the least `made_after` of that vec and those that wait for it
@@ -66,7 +67,7 @@ static inline void push_function(lua_State *L, lua_CFunction function) {
   lua_pushcclosure(L, function, 1);
 }
 
-int luaopen_enki_core(lua_State *L);
+EXPORTED int luaopen_enki_core(lua_State *L);
 
 // Each adds its part to the module's table, which is on top of the stack.
 void open_device(lua_State *L);
@@ -88,7 +89,9 @@ void open_flow(lua_State *L);
 void open_snapshot(lua_State *L);
 void open_profile(lua_State *L);
 void open_host(lua_State *L);
+void open_stream(lua_State *L);
 void open_files(lua_State *L);
+void open_terminal(lua_State *L);
 void open_window(lua_State *L);
 void open_csv_read(lua_State *L);
 void open_csv_write(lua_State *L);

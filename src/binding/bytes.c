@@ -1,8 +1,8 @@
 #include "binding/bytes.h"
 
-#include "base/pages.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
+#include "os/pages.h"
 #include "runtime/transfer.h"
 
 // Stands in for the state's allocator for one call.

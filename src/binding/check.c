@@ -2,6 +2,7 @@
 
 #include "binding/class.h"
 #include "binding/raise.h"
+#include "os/extensions.h"
 
 const char *describe_value(lua_State *L, int index) {
   luaL_checkstack(L, 3, NULL);
@@ -55,5 +56,5 @@ void *check_self(lua_State *L, unsigned classes) {
       lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) && frame.name ? frame.name : "method";
   raise_new(L, ERROR_ARGUMENT,
             "'%s' must be called on a %s, not on %s\nhint: use a colon, as in object:%s(...)", name,
-            class_name((Class)__builtin_ctz(classes)), describe_value(L, 1), name);
+            class_name((Class)trailing_zeros(classes)), describe_value(L, 1), name);
 }

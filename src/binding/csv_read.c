@@ -1,8 +1,9 @@
 // src/io/csv/reader.h, for lua/enki/files/read_csv.lua, which describes the decoder.
-#include "binding/decoder.h"
 #include "binding/fields.h"
+#include "binding/handle.h"
 #include "binding/raise.h"
 #include "binding/resource.h"
+#include "binding/stream.h"
 #include "binding/type.h"
 #include "io/csv/reader.h"
 
@@ -144,14 +145,14 @@ static void close_reader(void *reader) {
 
 static const luaL_Reg METHODS[] = {{"start", start},           {"want", want},     {"next_pass", next_pass},
                                    {"read_chunk", read_chunk}, {"result", result}, {NULL, NULL}};
-static const Decoder CSV = {"enki.CsvDecoder", sizeof(CsvReader), close_reader, METHODS};
+static const HandleKind CSV = {"enki.CsvDecoder", sizeof(CsvReader), close_reader, METHODS};
 
 static CsvReader *check_reader(lua_State *L) {
-  return check_decoder(L, &CSV);
+  return check_handle(L, 1, &CSV);
 }
 
 static int new_decoder(lua_State *L) {
-  push_decoder(L, &CSV);
+  push_handle(L, &CSV);
   return 1;
 }
 

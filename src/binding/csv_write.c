@@ -1,7 +1,7 @@
 // The fields of src/io/csv, for lua/enki/files/write_csv.lua.
-#include "binding/decoder.h"
 #include "binding/fields.h"
 #include "binding/raise.h"
+#include "binding/stream.h"
 #include "binding/type.h"
 #include "io/csv/format.h"
 #include "io/csv/label.h"
@@ -39,7 +39,7 @@ static void write_label(lua_State *L, FILE *stream, lua_Integer column, int64_t 
   lua_pop(L, 2);
 }
 
-// Arguments: a Lua file, a list of enki.CsvColumn, lists of fields by the same numbers for the columns that
+// Arguments: a file, a list of enki.CsvColumn, lists of fields by the same numbers for the columns that
 // hold codes, the number of the first row, and the count of rows. Returns nothing, or why it failed.
 static int write_rows(lua_State *L) {
   FILE *stream = check_stream(L, FILE_INDEX);

@@ -1,46 +1,11 @@
-// src/io, for lua/enki/files and lua/enki/pictures.
-#include "binding/decoder.h"
+// io/recode.h and io/png.h, for lua/enki/files and lua/enki/pictures.
 #include "binding/fields.h"
-#include "binding/raise.h"
+#include "binding/stream.h"
 #include "binding/type.h"
 #include "io/png.h"
 #include "io/recode.h"
-#include "io/replace.h"
-#include "io/terminal.h"
 
-#include <errno.h>
 #include <string.h>
-
-static int refuse_to_close(lua_State *L) {
-  return luaL_error(L, "replace_file closes its own file");
-}
-
-// Arguments: a path, and a function that writes to the Lua file it is given. That function returns nothing,
-// or why it failed.
-static int replace_file(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  lua_settop(L, 2);
-  luaL_Stream *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  *handle = (luaL_Stream){0};
-  luaL_setmetatable(L, LUA_FILEHANDLE);
-  Replacement file;
-  if (!replacement_start(&file, path))
-    raise_new(L, ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
-  *handle = (luaL_Stream){file.stream, refuse_to_close};
-  lua_pushvalue(L, 2);
-  lua_pushvalue(L, 3);
-  bool raised = lua_pcall(L, 1, 1, 0) != LUA_OK;
-  *handle = (luaL_Stream){0};
-  const char *problem = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
-  if (!raised && !problem && !replacement_finish(&file))
-    problem = strerror(errno);
-  replacement_end(&file);
-  if (raised)
-    return lua_error(L);
-  if (problem)
-    raise_new(L, ERROR_FILE, "cannot write %s: %s", path, problem);
-  return 0;
-}
 
 // Arguments: a string of records, the size of one, its new size, and a list of moves. Returns the new
 // records, or else nil, the index from 0 of a record with a number that does not fit, and the move.
@@ -66,7 +31,7 @@ static int recode(lua_State *L) {
   return 1;
 }
 
-// Arguments: a Lua file, a string of RGBA pixels, the width and the height. Returns nothing, or why it
+// Arguments: a file, a string of RGBA pixels, the width and the height. Returns nothing, or why it
 // failed.
 static int write_picture(lua_State *L) {
   size_t size;
@@ -80,21 +45,10 @@ static int write_picture(lua_State *L) {
   return 1;
 }
 
-// Returns the columns and rows of a Lua file that is a terminal.
-static int measure_terminal(lua_State *L) {
-  int columns, rows;
-  if (!terminal_size(check_stream(L, 1), &columns, &rows))
-    return 0;
-  lua_pushinteger(L, columns);
-  lua_pushinteger(L, rows);
-  return 2;
-}
-
 void open_files(lua_State *L) {
-  static const luaL_Reg INTERNAL[] = {{"replace_file", replace_file},
-                                      {"recode", recode},
+  static const luaL_Reg INTERNAL[] = {{"recode", recode},
                                       {"write_png", write_picture},
-                                      {"terminal_size", measure_terminal},
+
                                       {NULL, NULL}};
   add_functions(L, INTERNAL);
 }

@@ -1,7 +1,8 @@
 // src/io/png_reader.h, for lua/enki/files/load_image.lua, which describes the decoder.
 #include "base/numbers.h"
-#include "binding/decoder.h"
+#include "binding/handle.h"
 #include "binding/resource.h"
+#include "binding/stream.h"
 #include "io/png_reader.h"
 
 #include <stdlib.h>
@@ -48,14 +49,14 @@ static int start(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {{"start", start}, {"read_band", read_band}, {NULL, NULL}};
-static const Decoder PNG = {"enki.PngDecoder", sizeof(Image), close_image, METHODS};
+static const HandleKind PNG = {"enki.PngDecoder", sizeof(Image), close_image, METHODS};
 
 static Image *check_image(lua_State *L) {
-  return check_decoder(L, &PNG);
+  return check_handle(L, 1, &PNG);
 }
 
 static int new_decoder(lua_State *L) {
-  push_decoder(L, &PNG);
+  push_handle(L, &PNG);
   return 1;
 }
 

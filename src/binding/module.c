@@ -1,12 +1,13 @@
 // The C module `enki.core`. It is private: lua/enki/init.lua builds the public one from it.
-#include "base/clock.h"
 #include "binding/check.h"
 #include "binding/class.h"
 #include "binding/raise.h"
+#include "os/clock.h"
+#include "os/library.h"
 
 #include <string.h>
 
-// Arguments: the start of the chunk names of enki's own files, a function that shows an element, and one
+// Arguments: the folder in the chunk names of enki's own files, a function that shows an element, and one
 // that computes a chain.
 static int connect(lua_State *L) {
   lua_settop(L, 3);
@@ -87,7 +88,9 @@ static int build(lua_State *L) {
   open_snapshot(L);
   open_profile(L);
   open_host(L);
+  open_stream(L);
   open_files(L);
+  open_terminal(L);
   open_window(L);
   open_csv_read(L);
   open_csv_write(L);
@@ -97,8 +100,10 @@ static int build(lua_State *L) {
   return 1;
 }
 
-__attribute__((visibility("default"))) int luaopen_enki_core(lua_State *L) {
+EXPORTED int luaopen_enki_core(lua_State *L) {
   luaL_checkversion(L);
+  // Its exit and fork handlers, and shaderc's tables, outlive every state.
+  keep_library_loaded();
   Module *module =
       memset(lua_newuserdatauv(L, sizeof *module, VALUE_METATABLES + CLASS_COUNT), 0, sizeof *module);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);

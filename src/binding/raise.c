@@ -2,30 +2,34 @@
 
 #include "os/interrupt.h"
 
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+// On Windows, one folder may be followed by either separator.
+static bool is_inside(const char *source, const char *home) {
+  size_t length = strlen(home);
+  return strncmp(source, home, length) == 0 && (source[length] == '/' || source[length] == '\\');
+}
+
 bool find_caller(lua_State *L, lua_Debug *frame) {
   const char *home = module_of(L)->home;
   for (int level = 1; lua_getstack(L, level, frame); level++) {
     lua_getinfo(L, "Sl", frame);
-    if (frame->currentline > 0 && !(home && strncmp(frame->source, home, strlen(home)) == 0))
+    if (frame->currentline > 0 && !(home && is_inside(frame->source, home)))
       return true;
   }
   return false;
 }
 
-// The stand-alone interpreter answers Ctrl-C by setting this hook, which raises at the next Lua event, and by
-// taking its signal handler off. A debugger may set the same hook, but leaves the handler on.
+// The stand-alone interpreter answers Ctrl-C by setting this hook, which raises at the next Lua event. A
+// debugger may set the same one.
 bool interrupt_pending(void *module) {
   lua_State *main_thread = ((Module *)module)->main_thread;
   const int events = LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT;
-  struct sigaction action;
   return (lua_gethookmask(main_thread) & events) == events && lua_gethookcount(main_thread) == 1 &&
-         sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+         interrupt_may_be_pending();
 }
 
 void push_error(lua_State *L, const Error *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binding/binding.h"
+#include "os/extensions.h"
 
 // The innermost Lua line that is not enki's own. Allocates nothing.
 bool find_caller(lua_State *L, lua_Debug *frame);
@@ -10,8 +11,7 @@ bool find_caller(lua_State *L, lua_Debug *frame);
 void push_error(lua_State *L, const Error *error);
 
 _Noreturn void raise_error(lua_State *L, const Error *error);
-__attribute__((format(printf, 3, 4))) _Noreturn void raise_new(lua_State *L, ErrorKind kind,
-                                                               const char *format, ...);
+PRINTF_LIKE(3, 4) _Noreturn void raise_new(lua_State *L, ErrorKind kind, const char *format, ...);
 
 // `Error error; OR_RAISE(L, operation(..., &error));`
 #define OR_RAISE(L, succeeded) ((succeeded) ? (void)0 : raise_error(L, &error))

@@ -1,12 +1,12 @@
 #include "binding/resource.h"
 
-#include "base/pages.h"
 #include "binding/check.h"
 #include "binding/collector.h"
 #include "binding/raise.h"
 #include "binding/settle.h"
 #include "binding/type.h"
 #include "binding/value.h"
+#include "os/pages.h"
 #include "runtime/link.h"
 #include "runtime/queue.h"
 #include "runtime/transfer.h"

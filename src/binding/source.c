@@ -1,10 +1,10 @@
 // From a source to kernels, a shader or structs, for lua/enki/kernel.lua, which declares the request.
-#include "base/clock.h"
 #include "binding/fields.h"
 #include "binding/kernel.h"
 #include "binding/raise.h"
 #include "binding/shader.h"
 #include "binding/type.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

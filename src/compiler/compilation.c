@@ -2,15 +2,12 @@
 #include "compiler/compilation.h"
 
 #include "base/numbers.h"
+#include "os/c_locale.h"
 #include "os/thread.h"
 
 #include <fenv.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 typedef struct {
   Compilation *c;
@@ -26,22 +23,19 @@ static void run_or_escape(Job *job) {
   }
 }
 
-// A host may have set a decimal comma or flushed subnormals, and neither may change what a source means.
-static void *run_job(void *data) {
-  Job *job = data;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) {
-    (void)FAIL_HOST_MEMORY(job->c->error);
-    return NULL;
-  }
-  locale_t usual = uselocale(plain);
+static void run_with_plain_floats(void *job) {
   fenv_t environment;
   fegetenv(&environment);
   fesetenv(FE_DFL_ENV);
   run_or_escape(job);
   fesetenv(&environment);
-  uselocale(usual);
-  freelocale(plain);
+}
+
+// A host may have set a decimal comma or flushed subnormals, and neither may change what a source means.
+static void *run_job(void *data) {
+  Job *job = data;
+  if (!run_in_c_locale(run_with_plain_floats, job))
+    (void)FAIL_HOST_MEMORY(job->c->error);
   return NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "model/limits.h"
 #include "model/type.h"
+#include "os/extensions.h"
 
 #include <setjmp.h>
 
@@ -65,7 +66,7 @@ void *list_grow(Compilation *c, void *items, uint32_t count, uint32_t *capacity,
 // As table_slot.
 void **slot_of(Compilation *c, Table *table, const void *key, size_t size);
 
-__attribute__((format(printf, 2, 3))) char *format(Compilation *c, const char *pattern, ...);
+PRINTF_LIKE(2, 3) char *format(Compilation *c, const char *pattern, ...);
 
 // With a zero after it.
 char *copy_text(Compilation *c, const char *text, size_t size);
@@ -75,7 +76,7 @@ typedef struct {
   char *text;
   size_t length, capacity;
 } Text;
-__attribute__((format(printf, 3, 4))) void text_add(Compilation *c, Text *text, const char *pattern, ...);
+PRINTF_LIKE(3, 4) void text_add(Compilation *c, Text *text, const char *pattern, ...);
 
 const Type *array_of(Compilation *c, const Type *element, uint32_t count);
 
@@ -87,13 +88,13 @@ const char *position_line(Compilation *c, Position at);
 
 // The message gets the place, the line with a mark under the column, and the hint unless that is NULL.
 // A position with no file gives no place and no line.
-__attribute__((format(printf, 5, 6))) _Noreturn void fail_as(Compilation *c, ErrorKind kind, Position at,
-                                                             const char *hint, const char *pattern, ...);
+PRINTF_LIKE(5, 6)
+_Noreturn void fail_as(Compilation *c, ErrorKind kind, Position at, const char *hint, const char *pattern,
+                       ...);
 #define fail(c, at, hint, ...) fail_as(c, ERROR_COMPILE, at, hint, __VA_ARGS__)
 
 // For what no source should be able to cause. The message starts with these words.
 #define INTERNAL_FAILURE "this is a bug in enki"
-__attribute__((format(printf, 2, 3))) _Noreturn void fail_internally(Compilation *c, const char *pattern,
-                                                                     ...);
+PRINTF_LIKE(2, 3) _Noreturn void fail_internally(Compilation *c, const char *pattern, ...);
 
 void check_limit(Compilation *c, Position at, Limit limit, uint64_t amount);

@@ -2,6 +2,7 @@
 // its own.
 #include "compiler/compiler.h"
 
+#include "base/text.h"
 #include "compiler/check/check.h"
 #include "compiler/front/front.h"
 #include "compiler/lower/lower.h"
@@ -250,10 +251,10 @@ static Code *pack_code(const Job *job, Error *error) {
   }
   char *text = (char *)&code->sites[count];
   *code = (Code){text, job->unit.is_exact, count};
-  text = stpcpy(text, job->text) + 1;
+  text = put_text(text, job->text) + 1;
   for (uint32_t i = 0; i < count; i++) {
     code->sites[i] = (Site){sites[i].kind, text};
-    text = stpcpy(text, sites[i].text) + 1;
+    text = put_text(text, sites[i].text) + 1;
   }
   return code;
 }

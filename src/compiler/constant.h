@@ -4,6 +4,7 @@
 
 #include "compiler/compilation.h"
 #include "model/operator.h"
+#include "os/extensions.h"
 
 typedef struct Constant Constant;
 
@@ -14,7 +15,7 @@ struct Constant {
 };
 
 // Holds any value of any integer type.
-__extension__ typedef __int128 ExactInteger;
+typedef Int128 ExactInteger;
 
 // Of an integer or a bool.
 ExactInteger constant_exact(const Constant *scalar);

@@ -2,6 +2,7 @@
 #include "compiler/compilation.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 #include <stdarg.h>
@@ -87,13 +88,13 @@ static Excerpt excerpt_at(Position at) {
   }
 
   Excerpt excerpt = {.column = cut_before ? 3 : 0};
-  char *to = stpcpy(excerpt.text, cut_before ? "..." : "");
+  char *to = put_text(excerpt.text, cut_before ? "..." : "");
   while (start < end) {
     bool is_before = start < mark;
     int columns = copy_printable(&to, &start);
     excerpt.column += is_before ? columns : 0;
   }
-  stpcpy(to, cut_after ? "..." : "");
+  put_text(to, cut_after ? "..." : "");
   return excerpt;
 }
 
@@ -134,7 +135,7 @@ static void tidy(char *text, size_t most) {
   }
   *to = '\0';
   if ((size_t)(to - text) > most)
-    stpcpy(text + (character_start(text + most - 3, text) - text), "...");
+    put_text(text + (character_start(text + most - 3, text) - text), "...");
 }
 
 // "\n   12 | the line", and a mark under the column.

@@ -88,7 +88,7 @@ static const struct {
     {"features", check_features},
 };
 
-#ifdef ENKI_VALIDATE_IR
+#ifdef ENKI_SANITIZED
 static const bool ALWAYS_VALIDATES = true;
 #else
 static const bool ALWAYS_VALIDATES = false;

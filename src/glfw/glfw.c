@@ -4,6 +4,8 @@
 // to the display until it is unloaded.
 #include "base/numbers.h"
 #include "os/desktop.h"
+#include "os/extensions.h"
+#include "os/library.h"
 
 #define GLFW_INCLUDE_NONE
 #define GLFW_INCLUDE_VULKAN
@@ -36,6 +38,9 @@ static const char *connect_display(void) {
   // On X11, GLFW switches to the user's locale, which would change what Lua's string functions do.
   char locale[256];
   snprintf(locale, sizeof locale, "%s", setlocale(LC_CTYPE, NULL));
+#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
+  glfwInitVulkanLoader(vkGetInstanceProcAddr); // by its name alone, GLFW would not find Homebrew's
+#endif
   bool is_connected = glfwInit();
   setlocale(LC_CTYPE, locale);
   return is_connected ? NULL : last_problem();
@@ -184,7 +189,7 @@ static void push_keys(lua_State *L) {
 }
 
 // Returns a table: `desktop` points to the functions, and `keys` and `buttons` hold the codes by name.
-__attribute__((visibility("default"))) int luaopen_enki_glfw(lua_State *L) {
+EXPORTED int luaopen_enki_glfw(lua_State *L) {
   static const Desktop DESKTOP = {.connect = connect_display,
                                   .create = create,
                                   .create_surface = create_surface,
@@ -198,6 +203,7 @@ __attribute__((visibility("default"))) int luaopen_enki_glfw(lua_State *L) {
                                   .take_press = take_press,
                                   .end_frame = end_frame};
   luaL_checkversion(L);
+  keep_library_loaded(); // as its connection to the display stays open
   lua_newtable(L);
   lua_pushlightuserdata(L, (void *)&DESKTOP);
   lua_setfield(L, -2, "desktop");

@@ -1,11 +1,11 @@
 // What one physical device can do, and a logical device with those features on.
 #include "base/numbers.h"
 #include "gpu/internal.h"
+#include "os/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *const EXTENSION_NAMES[EXTENSION_COUNT] = {
     [EXTENSION_FLOAT_ATOMICS] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
@@ -69,7 +69,7 @@ static void query_property(const Adapter *adapter, void *property) {
 // 0 if the driver does not say.
 static uint32_t count_threads(const Adapter *adapter) {
   if (adapter->info.is_cpu)
-    return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) * adapter->info.subgroup_size;
+    return machine_cores() * adapter->info.subgroup_size;
   if (adapter->has[EXTENSION_NVIDIA_COUNTS]) {
     VkPhysicalDeviceShaderSMBuiltinsPropertiesNV sm = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};

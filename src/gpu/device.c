@@ -1,18 +1,20 @@
 #include "gpu/internal.h"
+#include "os/process.h"
+#include "os/thread.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-// Changes only in a forked child, which has one thread. Cheaper to compare on every call than getpid().
+// Changes only in a forked child, which has one thread. Cheaper to compare on every call than the process's
+// id.
 static unsigned fork_generation;
-static pthread_once_t fork_watch = PTHREAD_ONCE_INIT;
+static Once fork_watch = NOT_YET;
 
 static void note_fork(void) {
   fork_generation++;
 }
 
 static void watch_forks(void) {
-  pthread_atfork(NULL, NULL, note_fork);
+  process_on_fork(NULL, NULL, note_fork);
 }
 
 // A call that fails leaves its handle undefined, so each is made in a local and kept only after this.
@@ -66,7 +68,7 @@ static bool open_device(Gpu *gpu, const char *wanted, Error *error) {
 }
 
 Gpu *gpu_open(const char *wanted, Error *error) {
-  pthread_once(&fork_watch, watch_forks);
+  run_once(&fork_watch, watch_forks);
   Gpu *gpu = calloc(1, sizeof *gpu);
   if (!gpu) {
     (void)FAIL_HOST_MEMORY(error);

@@ -1,5 +1,6 @@
 // The Vulkan instance, its devices, and the choice among them.
 #include "base/numbers.h"
+#include "base/text.h"
 #include "gpu/internal.h"
 #include "os/desktop.h"
 
@@ -14,6 +15,7 @@ static const struct {
 } SURFACES[] = {{"VK_KHR_xcb_surface", DISPLAY_X11},
                 {"VK_KHR_xlib_surface", DISPLAY_X11},
                 {"VK_KHR_wayland_surface", DISPLAY_WAYLAND},
+                {"VK_KHR_win32_surface", DISPLAY_NATIVE},
                 {"VK_EXT_metal_surface", DISPLAY_NATIVE}};
 
 typedef struct {
@@ -93,16 +95,16 @@ bool gpu_list(GpuInfo devices[GPU_MAX_DEVICES], uint32_t *count, Error *error) {
 }
 
 static bool matches(const GpuInfo *info, const char *wanted) {
-  if (strcasecmp(wanted, "cpu") == 0)
+  if (equals_in_any_case(wanted, "cpu"))
     return info->is_cpu;
-  if (strcasecmp(wanted, "gpu") == 0)
+  if (equals_in_any_case(wanted, "gpu"))
     return !info->is_cpu;
   char *end;
-  long index = strtol(wanted, &end, 10);
+  long long index = strtoll(wanted, &end, 10);
   // A larger number is part of a name, as in "4090".
   if (*end == '\0' && index <= GPU_MAX_DEVICES)
     return index == info->index;
-  return strcasestr(info->name, wanted) != NULL;
+  return contains_in_any_case(info->name, wanted);
 }
 
 bool adapter_choose(VkInstance instance, const char *wanted, Adapter *chosen, Error *error) {
@@ -114,7 +116,7 @@ bool adapter_choose(VkInstance instance, const char *wanted, Adapter *chosen, Er
     return FAIL(error, ERROR_DEVICE,
                 "no Vulkan 1.2 driver with buffer addresses and 64-bit integers was found\n"
                 "hint: install your GPU's Vulkan driver, or Mesa's, which also runs on the CPU "
-                "(on Debian and Ubuntu: apt install mesa-vulkan-drivers)");
+                "(on Debian and Ubuntu: apt install mesa-vulkan-drivers; on macOS: brew install molten-vk)");
   const Adapter *best = NULL;
   for (uint32_t i = 0; i < count; i++)
     if ((!wanted || matches(&adapters[i].info, wanted)) && (!best || adapters[i].rank > best->rank))

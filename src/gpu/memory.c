@@ -1,8 +1,7 @@
 // Which of a device's memory types and heaps serve each kind of buffer.
 #include "base/numbers.h"
 #include "gpu/internal.h"
-
-#include <unistd.h>
+#include "os/machine.h"
 
 enum {
   LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
@@ -72,8 +71,7 @@ void memory_describe(Adapter *adapter, uint64_t largest) {
   }
   info->max_allocation = smaller(largest, largest_heap) / GPU_BUFFER_GRAIN * GPU_BUFFER_GRAIN;
   // A CPU driver's heap size bounds one allocation, not their sum.
-  info->memory_bytes =
-      info->is_cpu ? (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) : total;
+  info->memory_bytes = info->is_cpu ? machine_memory_bytes() : total;
   // A GPU's running kernel sees a host store only in its own memory, and updates from both sides get lost.
   info->features[FEATURE_LIVE_ATOMICS] = memory_choices(adapter, MEMORY_LIVE, UINT32_MAX, 0, types) > 0;
   info->features[FEATURE_SHARED_ATOMICS] = info->is_cpu;

@@ -4,8 +4,8 @@
 // set an event instead. The host can poll an event, but cannot sleep on it. Nor does Vulkan count a batch as
 // over by its event, so its command buffer is not reused, and no buffer or pipeline is destroyed, until a
 // signal confirms that. Only batches expected to be brief lie between a quiet one and the next signal.
-#include "base/clock.h"
 #include "gpu/batch.h"
+#include "os/clock.h"
 
 #include <math.h>
 

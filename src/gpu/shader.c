@@ -2,7 +2,6 @@
 
 #include "os/thread.h"
 
-#include <pthread.h>
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 // One compiler serves the process and is never released: its symbol tables take 60 ms to build, and are
 // global.
 static shaderc_compiler_t compiler;
-static pthread_once_t compiler_once = PTHREAD_ONCE_INIT;
+static Once compiler_once = NOT_YET;
 
 typedef struct {
   const char *glsl;
@@ -39,7 +38,7 @@ static void create_compiler(void) {
 }
 
 void shader_await_warm_up(void) {
-  pthread_once(&compiler_once, create_compiler);
+  run_once(&compiler_once, create_compiler);
 }
 
 static void *run_warm_up(void *unused) {
@@ -48,9 +47,7 @@ static void *run_warm_up(void *unused) {
 }
 
 void shader_warm_up(void) {
-  pthread_t thread;
-  if (pthread_create(&thread, NULL, run_warm_up, NULL) == 0)
-    pthread_detach(thread);
+  start_detached_thread(run_warm_up, NULL);
 }
 
 static bool take_result(shaderc_compilation_result_t result, const GpuInfo *device, Spirv *spirv,

@@ -1,6 +1,6 @@
-#include "base/clock.h"
 #include "base/numbers.h"
 #include "gpu/batch.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "io/decimal.h"
 
 #include "base/numbers.h"
+#include "os/extensions.h"
 
 #include <float.h>
 #include <math.h>
@@ -51,7 +52,7 @@ static uint64_t power_of_five(uint64_t exponent) {
 // The quotient keeps over 60 bits, and its last says whether there was a remainder, so it rounds only once.
 static double divided_by_tens(uint64_t digits, uint64_t count) {
   uint64_t divisor = power_of_five(count);
-  int digits_shift = __builtin_clzll(digits), divisor_shift = __builtin_clzll(divisor);
+  int digits_shift = (int)leading_zeros(digits), divisor_shift = (int)leading_zeros(divisor);
   __uint128_t dividend = (__uint128_t)(digits << digits_shift) << 62;
   divisor <<= divisor_shift;
   uint64_t quotient = (uint64_t)(dividend / divisor);

@@ -1,5 +1,7 @@
 #include "io/recode.h"
 
+#include "os/extensions.h"
+
 #include <math.h>
 
 static bool fits(const Type *from, Number value, const Type *to, const void *stored) {
@@ -14,7 +16,7 @@ static bool move_scalar(const Move *move, const uint8_t *from, uint8_t *to) {
   uint32_t size = move->from->size;
   memcpy(&bits, from, size);
   if (move->swapped)
-    bits = __builtin_bswap64(bits) >> 8 * (sizeof bits - size);
+    bits = reverse_bytes(bits) >> 8 * (sizeof bits - size);
   if (move->from == move->to) {
     memcpy(to, &bits, size);
     return true;

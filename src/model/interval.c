@@ -1,6 +1,7 @@
 #include "model/interval.h"
 
 #include "base/numbers.h"
+#include "os/extensions.h"
 
 static const Interval UNKNOWN = {INT64_MIN, INT64_MAX};
 
@@ -37,7 +38,7 @@ static Interval product(Interval a, Interval b) {
   Interval result = {INT64_MAX, INT64_MIN};
   for (int i = 0; i < 4; i++) {
     int64_t corner;
-    if (__builtin_mul_overflow(i & 1 ? a.low : a.high, i & 2 ? b.low : b.high, &corner))
+    if (MULTIPLY_OVERFLOWS(i & 1 ? a.low : a.high, i & 2 ? b.low : b.high, &corner))
       return UNKNOWN;
     result = interval_either(result, (Interval){corner, corner});
   }
@@ -46,8 +47,7 @@ static Interval product(Interval a, Interval b) {
 
 static Interval sum(Interval a, Interval b) {
   Interval result;
-  bool overflows = __builtin_add_overflow(a.low, b.low, &result.low) ||
-                   __builtin_add_overflow(a.high, b.high, &result.high);
+  bool overflows = ADD_OVERFLOWS(a.low, b.low, &result.low) || ADD_OVERFLOWS(a.high, b.high, &result.high);
   return overflows ? UNKNOWN : result;
 }
 

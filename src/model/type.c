@@ -1,6 +1,7 @@
 #include "model/type.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -225,9 +226,9 @@ const Type *type_struct(TypeTable *table, const char *name, const Field *fields,
   char *key = arena_allocate(&scratch, size);
   if (!key)
     return NULL;
-  char *end = stpcpy(key, name) + 1;
+  char *end = put_text(key, name) + 1;
   for (uint32_t i = 0; i < count; i++)
-    end = stpcpy(end, fields[i].name) + 1;
+    end = put_text(end, fields[i].name) + 1;
   for (uint32_t i = 0; i < count; i++)
     memcpy(end + i * sizeof(uintptr_t), &fields[i].type, sizeof(uintptr_t));
   const Type *found = find(table, key, size);

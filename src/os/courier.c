@@ -1,11 +1,9 @@
 #include "os/courier.h"
 
-#include "os/thread.h"
-
-#include <time.h>
+#include "os/clock.h"
 
 // An offer is delivered once a whole nap has passed with no other.
-static const struct timespec NAP = {.tv_nsec = 100000};
+#define NAP_SECONDS 1e-4
 // Waking the thread costs its owner some microseconds, so it stays up this long for more offers.
 enum { MOST_IDLE_NAPS = 20 };
 
@@ -16,7 +14,7 @@ static void *serve(void *data) {
     uint64_t seen = courier->offers;
     if (idle_naps < MOST_IDLE_NAPS) {
       pthread_mutex_unlock(&courier->lock);
-      nanosleep(&NAP, NULL);
+      nap(NAP_SECONDS);
       pthread_mutex_lock(&courier->lock);
     } else {
       pthread_cond_wait(&courier->wake, &courier->lock);

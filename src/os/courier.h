@@ -2,7 +2,8 @@
 // millisecond. From an offer until the owner takes it back, whatever the job touches is the courier's.
 #pragma once
 
-#include <pthread.h>
+#include "os/thread.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,7 +12,7 @@ typedef struct {
   void *data;
   pthread_mutex_t lock; // of all that follows, and held during a delivery
   pthread_cond_t wake;
-  pthread_t thread;
+  Thread thread;
   bool has_thread, is_dismissed, has_offer;
   uint64_t offers;
 } Courier;

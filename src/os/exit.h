@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 typedef struct ExitWatch ExitWatch;
 
@@ -14,7 +13,7 @@ struct ExitWatch {
   bool (*must_finish_early)(void *data); // before the handlers that were registered later, too
   void *data;
   ExitWatch *next;
-  pthread_t thread;
+  Thread thread;
 };
 
 // The watch has its functions and `data` set.

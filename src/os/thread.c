@@ -2,20 +2,19 @@
 
 #include "base/numbers.h"
 
-#include <signal.h>
+void start_detached_thread(void *(*work)(void *data), void *data) {
+  Thread thread;
+  if (start_deaf_thread(&thread, work, data))
+    pthread_detach(thread);
+}
 
-bool start_deaf_thread(pthread_t *thread, void *(*work)(void *data), void *data) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool started = pthread_create(thread, NULL, work, data) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return started;
+void run_once(Once *once, void (*work)(void)) {
+  pthread_once(once, work);
 }
 
 bool run_on_large_stack(void *(*work)(void *data), void *data) {
   pthread_attr_t attributes;
-  pthread_t thread;
+  Thread thread;
   if (pthread_attr_init(&attributes) != 0)
     return false;
   bool started = pthread_attr_setstacksize(&attributes, 64 * MIB) == 0 &&

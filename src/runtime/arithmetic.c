@@ -1,6 +1,7 @@
 #include "runtime/arithmetic.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -147,18 +148,18 @@ static bool write_text(Arithmetic operation, const Side *sides, Term *term, char
   const Type *scalar = type_component(term->type);
   // The usual power is far too light to pay for the general one.
   bool squares = operation == ARITHMETIC_POWER && is_two(&sides[1]);
-  char *end = stpcpy(text, term->type->name);
+  char *end = put_text(text, term->type->name);
   for (uint32_t component = 0; component < type_components(term->type); component++) {
     char written[2][SIDE_TEXT_SIZE];
     for (uint32_t i = 0; i < ARITHMETIC_INFO[operation].sides - squares; i++)
       if (!write_side(operation, sides, i, component, term, written[i], error))
         return false;
-    end = stpcpy(end, component == 0 ? "(" : ", ");
+    end = put_text(end, component == 0 ? "(" : ", ");
     end += snprintf(end, ARITHMETIC_TEXT_SIZE - (size_t)(end - text),
                     pattern_of(squares ? ARITHMETIC_MULTIPLY : operation, scalar), written[0],
                     written[!squares]);
   }
-  stpcpy(end, ")");
+  put_text(end, ")");
   return true;
 }
 

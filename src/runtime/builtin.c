@@ -1,6 +1,6 @@
-#include "base/clock.h"
 #include "base/embedded.h"
 #include "gpu/pipeline.h"
+#include "os/clock.h"
 #include "runtime/context.h"
 
 const GpuPipeline *builtin_get(Context *context, Builtin which, Error *error) {

@@ -6,9 +6,10 @@
 #pragma once
 
 #include "model/type.h"
+#include "os/extensions.h"
 
 // Holds any 64-bit integer, signed or not, times a number of bins.
-__extension__ typedef __int128 Wide;
+typedef Int128 Wide;
 
 // An end of the range. A whole number keeps all its digits.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "runtime/kernel.h"
 
-#include "base/clock.h"
 #include "gpu/pipeline.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "runtime/pace.h"
 
-#include "base/clock.h"
 #include "base/numbers.h"
 #include "model/records.h"
+#include "os/clock.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "base/clock.h"
+#include "os/clock.h"
 #include "runtime/context.h"
 
 #include <stdlib.h>

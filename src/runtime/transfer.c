@@ -1,8 +1,8 @@
 #include "runtime/transfer.h"
 
 #include "base/numbers.h"
-#include "base/pages.h"
 #include "model/limits.h"
+#include "os/pages.h"
 #include "runtime/hazard.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "runtime/window.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

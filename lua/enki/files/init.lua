@@ -67,13 +67,13 @@ function files.save(vec, path)
     guard.check_raw_name(path, vec, of)
   end
   core.replace_file(path, function(file)
-    local written, problem = file:write(header)
+    local problem = file:write(header)
     for first, count in chunks(#vec, of.size) do
-      if not written then
+      if problem then
         break
       end
       local part <close> = vec:slice(first, first + count - 1)
-      written, problem = file:write((recode(part:to_bytes(), item.size, stored_size, moves)))
+      problem = file:write((recode(part:to_bytes(), item.size, stored_size, moves)))
     end
     return problem
   end)

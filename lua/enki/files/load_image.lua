@@ -9,7 +9,7 @@ local types = require("enki.types")
 local unfinished = require("enki.files.unfinished")
 
 ---@class enki.PngDecoder
----@field start fun(self, file: file*, bytes?: integer): integer, integer gives the width and the height
+---@field start fun(self, file: enki.File, bytes?: integer): integer, integer gives the width and the height
 ---@field read_band fun(self, pixels: enki.GpuVec): boolean writes the next rows, and says whether there are more
 
 ---@param written? enki.ElementType

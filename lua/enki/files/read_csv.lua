@@ -17,7 +17,7 @@ local unfinished = require("enki.files.unfinished")
 
 --- Columns go by their numbers.
 ---@class enki.CsvDecoder
----@field start fun(self, file: file*, options: enki.ReadCsvOptions): enki.CsvKeys
+---@field start fun(self, file: enki.File, options: enki.ReadCsvOptions): enki.CsvKeys
 ---@field want fun(self, number: integer, type?: enki.Type|false) false is text
 ---@field next_pass fun(self): table<integer, string>? the type of each column that has to be read, or read again
 ---@field read_chunk fun(self, vecs: table<integer, enki.GpuVec>): boolean whether there were more rows

@@ -1,9 +1,17 @@
 --- A file that is being loaded. Every failure is a `file` error that names it.
+local core = require("enki.core")
 local errors = require("enki.errors")
+
+--- See src/binding/stream.c.
+---@class enki.File
+---@field read fun(self, count: integer): string?, string? gives up to that many bytes, or else why it failed
+---@field unread fun(self, count: integer)
+---@field bytes_left fun(self): integer? unknown for a pipe
+---@field write fun(self, bytes: string): string? gives why it failed
 
 ---@class enki.Reader
 ---@field path string
----@field file file*
+---@field file enki.File
 local Reader = {}
 Reader.__index = Reader
 
@@ -11,7 +19,7 @@ Reader.__index = Reader
 ---@return enki.Reader?
 ---@return string? problem
 function Reader.try_open(path)
-  local file, problem = io.open(path, "rb")
+  local file, problem = core.open_file(path)
   return file and setmetatable({ path = path, file = file }, Reader), problem
 end
 
@@ -20,13 +28,13 @@ end
 function Reader.open(path)
   local reader, problem = Reader.try_open(path)
   if not reader then
-    errors.raise("file", ("cannot read %s"):format(problem))
+    errors.raise("file", ("cannot read %s: %s"):format(path, problem))
   end
   return reader --[[@as enki.Reader]]
 end
 
 function Reader:__close()
-  self.file:close()
+  local _ <close> = self.file
 end
 
 ---@param cause string
@@ -58,14 +66,7 @@ end
 
 ---@return integer? bytes unknown for a pipe
 function Reader:bytes_left()
-  local here = self.file:seek()
-  if not here then
-    return nil
-  end
-  -- A folder opens and seeks, and fails only when it is read.
-  self:read_up_to(0)
-  local size = self.file:seek("end")
-  return size and size - self.file:seek("set", here)
+  return self.file:bytes_left()
 end
 
 --- Up to `count` bytes, which the next read gives again. None from a pipe.
@@ -74,7 +75,7 @@ end
 function Reader:peek(count)
   local left = self:bytes_left()
   local bytes = left and self:read_up_to(math.min(count, left)) or ""
-  self.file:seek("cur", -#bytes)
+  self.file:unread(#bytes)
   return bytes
 end
 

@@ -158,7 +158,7 @@ return function(path, vecs, options)
   end
   local header = header_line(keys)
   core.replace_file(path, function(file)
-    local _, problem = file:write(header)
+    local problem = file:write(header)
     for first, count in chunks(#list[1].vec, math.min(row_bytes, MOST_ROW_BYTES)) do
       if problem then
         break

@@ -20,19 +20,15 @@ end
 ---@param stream file*
 ---@return enki.Screen
 function terminal.screen(stream)
-  local columns, rows
-  if io.type(stream) == "file" then
-    columns, rows = core.terminal_size(stream)
-  end
+  local columns, rows, is_utf8 = core.terminal(stream)
   local is_terminal = columns ~= nil and variable("TERM") ~= "dumb"
-  local locale = variable("LC_ALL") or variable("LC_CTYPE") or variable("LANG") or ""
   local is_deep = variable("COLORTERM") == "truecolor" or variable("COLORTERM") == "24bit"
   return {
     is_terminal = is_terminal,
     columns = columns and columns > 0 and columns or 80,
     rows = rows and rows > 0 and rows or 24,
     colors = is_terminal and not variable("NO_COLOR") and (is_deep and "24-bit" or "256") or nil,
-    has_blocks = is_terminal and locale:lower():find("utf%-?8") ~= nil,
+    has_blocks = is_terminal and is_utf8,
   }
 end
 

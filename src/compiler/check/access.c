@@ -1,6 +1,7 @@
 #include "compiler/check/internal.h"
 
 #include "model/term.h"
+#include "os/extensions.h"
 
 #include <stdlib.h>
 
@@ -130,7 +131,7 @@ static Expr *swizzle(Compilation *c, Position at, Expr *base, const uint8_t *pic
     made->components[i] = merges ? base->components[picks[i]] : picks[i];
     seen |= 1U << made->components[i];
   }
-  if (made->root && (uint32_t)__builtin_popcount(seen) < count)
+  if (made->root && count_ones(seen) < count)
     made->root = repeated_root(c, made->root);
   return fold_expr(c, made);
 }

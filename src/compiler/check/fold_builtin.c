@@ -2,6 +2,7 @@
 #include "compiler/check/internal.h"
 
 #include "base/numbers.h"
+#include "os/extensions.h"
 
 #include <math.h>
 
@@ -90,8 +91,8 @@ static double smooth(double t) {
 }
 
 #define OF_REALS(X)                                                                                          \
-  X(radians, x[0] * (M_PI / 180))                                                                            \
-  X(degrees, x[0] * (180 / M_PI))                                                                            \
+  X(radians, x[0] * (PI / 180))                                                                              \
+  X(degrees, x[0] * (180 / PI))                                                                              \
   X(sin, sin(x[0]))                                                                                          \
   X(cos, cos(x[0]))                                                                                          \
   X(tan, tan(x[0]))                                                                                          \
@@ -189,7 +190,7 @@ static ExactInteger inserted(const ExactInteger *x) {
   X(max, true, integer_max(x[0], x[1]))                                                                      \
   X(clamp, true, integer_min(integer_max(x[0], x[1]), x[2]))                                                 \
   X(mix, true, x[x[2] != 0])                                                                                 \
-  X(bitCount, true, __builtin_popcountll(scalar->size == 8 ? (uint64_t)x[0] : (uint32_t)x[0]))               \
+  X(bitCount, true, count_ones(scalar->size == 8 ? (uint64_t)x[0] : (uint32_t)x[0]))                         \
   X(findLSB, true, highest_bit(x[0] & -x[0]))                                                                \
   X(findMSB, true, highest_bit(x[0] < 0 ? ~x[0] : x[0]))                                                     \
   X(bitfieldReverse, true, reversed((uint32_t)x[0]))                                                         \
@@ -250,7 +251,7 @@ static double refracted(const Values *x, uint32_t i) {
 static double minor_of(const Values *matrix, unsigned columns, unsigned rows) {
   if (!columns)
     return 1;
-  unsigned column = (unsigned)__builtin_ctz(columns);
+  unsigned column = trailing_zeros(columns);
   double sum = 0, sign = 1;
   for (unsigned row = 0; row < matrix->rows; row++)
     if (rows >> row & 1) {

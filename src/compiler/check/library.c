@@ -76,7 +76,7 @@ Checker *random_library(Checker *checker) {
 const Expr *library_constant(Compilation *c, const char *name) {
   if (strcmp(name, "PI") != 0)
     return NULL;
-  return literal_expr(c, &(Node){.kind = NODE_REAL, .real = M_PI});
+  return literal_expr(c, &(Node){.kind = NODE_REAL, .real = PI});
 }
 
 void offer_library_names(Suggestion *suggestion, unsigned kinds) {

@@ -2,10 +2,11 @@
 
 #include "base/embedded.h"
 #include "base/numbers.h"
+#include "os/file.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NUMPY_MARK "\x93NUMPY"
@@ -33,8 +34,7 @@ SourceFile *file_of_text(Compilation *c, const char *text, size_t size) {
 }
 
 static const char *folder_of(Compilation *c, const char *path) {
-  const char *slash = strrchr(path, '/');
-  return copy_text(c, path, slash ? slash + 1 - path : 0);
+  return copy_text(c, path, path_folder_length(path));
 }
 
 static const SourceFile *unreadable(Compilation *c, const char *path, int code, const char **problem) {
@@ -44,12 +44,12 @@ static const SourceFile *unreadable(Compilation *c, const char *path, int code, 
 
 // The buffer comes first, because a failure to allocate would jump past the closing of the stream.
 static const SourceFile *read_from_disk(Compilation *c, const char *path, const char **problem) {
-  struct stat status;
-  if (stat(path, &status) != 0)
+  FileStatus status;
+  if (!get_file_status(path, &status))
     return unreadable(c, path, errno, problem);
-  size_t room = S_ISREG(status.st_mode) ? smaller(status.st_size, MOST_SAVED_BYTES) : MOST_SAVED_BYTES;
+  size_t room = status.is_regular ? smaller(status.size, MOST_SAVED_BYTES) : MOST_SAVED_BYTES;
   char *saved = allocate(c, room);
-  FILE *stream = fopen(path, "rbe");
+  FILE *stream = open_to_read(path);
   if (!stream)
     return unreadable(c, path, errno, problem);
   size_t size = fread(saved, 1, room, stream);
@@ -104,18 +104,18 @@ const SourceFile *file_of_request(Compilation *c, const SourceRequest *request) 
 
 const char *include_path(Compilation *c, const SourceRequest *request, const SourceFile *includer,
                          const char *name) {
-  bool is_relative = request->includes == INCLUDE_FILES && name[0] != '/';
+  bool is_relative = request->includes == INCLUDE_FILES && path_is_relative(name);
   return is_relative ? format(c, "%s%s", includer->folder, name) : name;
 }
 
 // The folder counts too: through a link from another one, the same file includes other files.
 const char *file_identity(Compilation *c, const SourceRequest *request, const char *path) {
-  struct stat file, folder;
-  if (request->includes != INCLUDE_FILES || stat(path, &file) != 0 ||
-      stat(format(c, "%s.", folder_of(c, path)), &folder) != 0)
+  FileStatus file, folder;
+  if (request->includes != INCLUDE_FILES || !get_file_status(path, &file) ||
+      !get_file_status(format(c, "%s.", folder_of(c, path)), &folder))
     return format(c, "path %s", path);
-  return format(c, "file %jx %jx %jx", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino,
-                (uintmax_t)folder.st_ino);
+  return format(c, "file %jx %jx %jx", (uintmax_t)file.volume, (uintmax_t)file.number,
+                (uintmax_t)folder.number);
 }
 
 void file_check_format(Compilation *c, const SourceFile *file) {

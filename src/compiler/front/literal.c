@@ -1,10 +1,10 @@
 #include "compiler/front/parser.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define DIGITS "0123456789"
 
@@ -14,7 +14,7 @@ static const char *const SUFFIXES[] = {
 
 static Suffix read_suffix(Parser *p, const Token *token, const char *text, bool is_real) {
   for (Suffix suffix = 0; suffix < COUNT_OF(SUFFIXES); suffix++) {
-    if (strcasecmp(text, SUFFIXES[suffix]) != 0)
+    if (!equals_in_any_case(text, SUFFIXES[suffix]))
       continue;
     if (suffix == SUFFIX_NONE || is_real == (suffix >= SUFFIX_F))
       return suffix;
@@ -37,7 +37,7 @@ static Node *read_real(Parser *p, const Token *token) {
 
 static Node *read_integer(Parser *p, const Token *token) {
   Node *node = new_node(p, NODE_INTEGER, token->at);
-  bool is_hexadecimal = strncasecmp(token->text, "0x", 2) == 0, is_padded = token->text[0] == '0';
+  bool is_hexadecimal = starts_in_any_case(token->text, "0x"), is_padded = token->text[0] == '0';
   char *rest;
   errno = 0;
   node->integer = strtoull(token->text, &rest, is_hexadecimal ? 16 : is_padded ? 8 : 10);

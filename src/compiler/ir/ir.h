@@ -6,6 +6,7 @@
 #include "compiler/check/tree.h"
 #include "compiler/source.h"
 #include "model/shape.h"
+#include "os/extensions.h"
 
 typedef struct Inst Inst;
 typedef struct Function Function;
@@ -471,7 +472,7 @@ static inline bool exceeds_atomic_word(const Unit *unit, const Type *type, bool 
 bool has_native_add(const Unit *unit, const Type *scalar, bool is_shared);
 
 // Where the thing with this key is kept: NULL the first time. The place lasts as long as the unit.
-__attribute__((format(printf, 2, 3))) void **made_once(Unit *unit, const char *key, ...);
+PRINTF_LIKE(2, 3) void **made_once(Unit *unit, const char *key, ...);
 
 // A number that no mark has yet.
 static inline uint32_t new_mark(Unit *unit) {

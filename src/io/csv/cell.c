@@ -1,5 +1,8 @@
 #include "io/csv/cell.h"
 
+#include "base/text.h"
+#include "os/extensions.h"
+
 #define MINUS_SIGN "\xe2\x88\x92"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define NARROW_SPACE "\xe2\x80\xaf"
@@ -25,7 +28,7 @@ static bool is_among(const char *text, size_t size, const char *const *list) {
 
 bool is_spelled(const char *text, size_t size, const char *lower) {
   for (size_t i = 0; i < size; i++)
-    if (!lower[i] || (text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != lower[i])
+    if (!lower[i] || lower_case(text[i]) != lower[i])
       return false;
   return !lower[size];
 }
@@ -170,7 +173,7 @@ bool cell_magnitude(const Cell *cell, uint64_t *magnitude) {
   for (const char *at = decimal->rest; at != decimal->rest_end; at++) {
     uint64_t digit = is_digit(*at) ? (uint64_t)(*at - '0') : 0;
     if (is_digit(*at) && exponent > 0) {
-      if (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, digit, &value))
+      if (MULTIPLY_OVERFLOWS(value, 10, &value) || ADD_OVERFLOWS(value, digit, &value))
         return false;
       exponent--;
     } else if (digit) {

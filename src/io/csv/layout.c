@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "io/csv/cell.h"
+#include "os/extensions.h"
 
 enum {
   SAMPLE_ROWS = 100,
@@ -267,7 +268,7 @@ static bool has_fractions(const Row *first, const Row *end) {
     digits |= are_tenths ? 1U << (row->last_start[0] - '0') : 0;
     has_key &= row == first || row->first_digits > row[-1].first_digits;
   }
-  return are_tenths && !has_key && __builtin_popcount(digits) >= TELLING_DIGITS;
+  return are_tenths && !has_key && count_ones(digits) >= TELLING_DIGITS;
 }
 
 // A first row that is set apart may be a title. That matters if text follows, or an empty cell.

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/utf8.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -68,8 +69,9 @@ static bool measure(Lines *lines, Error *error) {
 
 bool lines_open(Lines *lines, FILE *file, Error *error) {
   lines->file = file;
-  bool is_pipe = fgetpos(file, &lines->origin) != 0;
-  if (is_pipe && (!(lines->copy = tmpfile()) || fgetpos(lines->copy, &lines->origin) != 0))
+  uint64_t size;
+  bool is_pipe = !count_bytes_left(file, &size) || fgetpos(file, &lines->origin) != 0;
+  if (is_pipe && (!(lines->copy = open_temporary()) || fgetpos(lines->copy, &lines->origin) != 0))
     return fail_with_errno(error, "cannot make a temporary file for a copy of it: ");
   if (!resize(lines, BLOCK, error) || !measure(lines, error))
     return false;

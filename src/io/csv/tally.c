@@ -1,6 +1,7 @@
 #include "io/csv/tally.h"
 
 #include "base/utf8.h"
+#include "os/extensions.h"
 
 #include <float.h>
 #include <math.h>
@@ -28,7 +29,7 @@ static void add_large_whole(Tally *tally, const Cell *cell, const char *text, ui
   bool is_exact;
   if (cell_magnitude(cell, &magnitude)) {
     tally->is_past_int64 |= magnitude > (uint64_t)INT64_MAX + cell->is_negative;
-    is_exact = magnitude >> __builtin_ctzll(magnitude) >> DBL_MANT_DIG == 0;
+    is_exact = magnitude >> trailing_zeros(magnitude) >> DBL_MANT_DIG == 0;
   } else {
     tally->is_past_int64 = tally->is_past_uint64 = true;
     char digits[DBL_MAX_10_EXP + 2];

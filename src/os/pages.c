@@ -1,11 +1,10 @@
-#include "base/pages.h"
+#include "os/pages.h"
 
 #include "base/numbers.h"
+#include "os/machine.h"
 #include "os/thread.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define HUGE_PAGE (2 * MIB)
 // Smaller shares are not worth a thread.
@@ -14,7 +13,7 @@
 enum { MOST_THREADS = 8, SMALL_PAGE = 4096 };
 
 typedef struct {
-  pthread_t thread;
+  Thread thread;
   bool has_thread;
   uint8_t *to;
   const uint8_t *from;
@@ -23,9 +22,9 @@ typedef struct {
 
 // The caller takes the first share, and any for which no thread could start.
 static void share_out(void *(*work)(void *share), Share whole, size_t smallest, size_t grain) {
-  static _Atomic long cores;
-  cores = cores ? cores : sysconf(_SC_NPROCESSORS_ONLN);
-  size_t count = larger(1, smaller(smaller(whole.end / smallest, MOST_THREADS), (uint64_t)cores));
+  static _Atomic uint32_t cores;
+  cores = cores ? cores : machine_cores();
+  size_t count = larger(1, smaller(smaller(whole.end / smallest, MOST_THREADS), cores));
   size_t each = round_up(divide_up(whole.end, count), grain);
   Share shares[MOST_THREADS];
   for (size_t i = 0; i < count; i++) {
@@ -54,9 +53,7 @@ void pages_prepare(void *start, size_t size) {
     return;
   uint64_t skipped = round_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start;
   Share whole = {.to = (uint8_t *)start + skipped, .end = (size - skipped) / HUGE_PAGE * HUGE_PAGE};
-#ifdef MADV_HUGEPAGE
-  madvise(whole.to, whole.end, MADV_HUGEPAGE);
-#endif
+  ask_for_huge_pages(whole.to, whole.end);
   share_out(touch, whole, SMALLEST_TOUCHED, HUGE_PAGE);
 }
 

@@ -1,4 +1,5 @@
 #include "os/interrupt.h"
+#include "os/thread.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -34,4 +35,19 @@ void interrupt_watch(void) {
     sigaction(SIGINT, &action, NULL);
   }
   atomic_flag_clear(&is_busy);
+}
+
+// The interpreter's handler takes itself off as it runs.
+bool interrupt_may_be_pending(void) {
+  struct sigaction action;
+  return sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+}
+
+bool start_deaf_thread(Thread *thread, void *(*work)(void *data), void *data) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool started = pthread_create(thread, NULL, work, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return started;
 }
