@@ -231,6 +231,46 @@ describe("a reproducible kernel", function()
     end)
   end
 
+  describe("that merges", function()
+    local MERGING = [=[
+      float product(float a, float b) { return a * b; }
+      void scale(inout float a, float b) { for (int i = 0; i < 2; i++) a *= sqrt(b); }
+      vec2 f(vec2 a, vec2 b) { %s }
+      kernel void k(in vec2 x, atomic vec2 kept) { kept.merge(f, x); }
+    ]=]
+
+    for _, body in ipairs({
+      "return a * b;",
+      "return vec2(a.x + b.x, (a.x * a.y + b.x * b.y) / (a.x + b.x));",
+      "return vec2(length(vec2(a.x, b.x)), max(a.y, b.y));",
+      "a.y = product(a.y, b.y); return a;",
+      "scale(a.x, b.x); return a;",
+      "for (int i = 0; i < int(b.y); i++) { a.x = b.x; b.x = a.y * 0.1; } return vec2(a.x);",
+    }) do
+      it("cannot keep a float that it rounds: " .. body, function()
+        enki.kernel(MERGING:format(body))
+        support.raises("compile", function()
+          reproducible(MERGING:format(body))
+        end, "merge's function rounds floats")
+      end)
+    end
+
+    for _, case in ipairs({
+      { "return a + b;", { 1, 7 } },
+      { "return max(abs(a), abs(b));", { 2 ^ 100, 4 } },
+      { "float p = product(a.y, a.y), q = b.y * b.y; if (q > p) a = b; return a;", { 1, 4 } },
+    }) do
+      it("can add by fields, or choose by what it rounds: " .. case[1], function()
+        local kept = atomic("vec2")
+        reproducible(MERGING:format(case[1]))(
+          vec("vec2", { { 2 ^ 100, 1 }, { 1, 4 }, { -2 ^ 100, 2 } }),
+          kept
+        )
+        assert.same(case[2], kept:get())
+      end)
+    end
+  end)
+
   it("can have what does not depend on timing", function()
     local kernel = reproducible([=[
       kernel void f(in int x, atomic int limit, atomic int n, atomic float top, atomic int s[], atomic int m[int]) {

@@ -1,11 +1,13 @@
 // A reproducible kernel may do nothing whose outcome depends on the order in which its cells run.
 #include "compiler/analyse/analyse.h"
 #include "compiler/analyse/strands.h"
+#include "compiler/ir/walk.h"
+
+#define REFUSAL "this kernel cannot be reproducible: '%s' depends on timing, because "
 
 static _Noreturn void refuse(Unit *unit, const Resource *resource, const Inst *use, const char *reason) {
   fail(unit->c, use->at, "accumulate with one operation and ignore its result, or push to a queue",
-       "this kernel cannot be reproducible: '%s' depends on timing, because %s", resource->parameter->name,
-       reason);
+       REFUSAL "%s", resource->parameter->name, reason);
 }
 
 // A shared atomic between two barriers may take loads, or stores, or one family. `met` has a bit for each of
@@ -44,6 +46,60 @@ static unsigned study_shared(Unit *unit, const Resource *resource, const Block *
   return met;
 }
 
+static bool rounds(const Inst *inst) {
+  if (!inst->type || inst->type->number != NUMBER_FLOAT)
+    return false;
+  bool picks = is_builtin(inst, "min") || is_builtin(inst, "max") || is_builtin(inst, "clamp") ||
+               is_builtin(inst, "abs");
+  return inst->kind == OP_BINARY || (inst->kind == OP_BUILTIN && !picks);
+}
+
+static bool is_rounded(const Inst *inst, uint32_t mark) {
+  return inst->mark == mark || (is_place(inst) && root_of(inst) && root_of(inst)->mark == mark);
+}
+
+// Marks the values and variables that hold something rounded, and the function if its caller gets one. A
+// comparison of them is not rounded. Gives whether it marked a new variable.
+static bool spread_rounding(Function *function, uint32_t mark) {
+  bool spreads = false;
+  FOR_EACH_WITHIN (inst, function->body) {
+    bool rounded = rounds(inst) || (inst->kind == OP_CALL && inst->function->mark == mark);
+    for (uint32_t i = 0; i < inst->count; i++)
+      rounded |= is_rounded(inst->operands[i], mark);
+    if (!rounded)
+      continue;
+    if (inst->type && inst->type->number != NUMBER_BOOL)
+      inst->mark = mark;
+    if (inst->kind == OP_RETURN)
+      function->mark = mark;
+    for (uint32_t i = 0; may_write_operands(inst) && i < inst->count; i++) {
+      Variable *written = is_place(inst->operands[i]) ? root_of(inst->operands[i]) : NULL;
+      if (!written)
+        continue;
+      spreads |= written->mark != mark;
+      written->mark = mark;
+      if (written->is_parameter)
+        function->mark = mark;
+    }
+  }
+  return spreads;
+}
+
+// Arithmetic on floats is not associative to the last bit, so a merge that keeps its result depends on the
+// order of its values. One that is split by fields has exact sums instead.
+static void study_merge(Unit *unit, const Resource *resource, const Inst *use) {
+  if (use->kind != OP_ATOMIC || use->op != ATOMIC_MERGE || (use->update && use->update->is_split))
+    return;
+  FunctionList functions = functions_from(unit, use->function);
+  uint32_t mark = new_mark(unit);
+  for (uint32_t i = 0; i < functions.count; i++)
+    while (spread_rounding(functions.items[i], mark)) {
+    }
+  if (use->function->mark == mark)
+    fail(unit->c, use->at, "keep sums with fetch_add, which is exact here, and work out the rest from them",
+         REFUSAL "merge's function rounds floats", resource->parameter->name);
+}
+
 void study_timing(Unit *unit) {
   for (uint32_t i = 0; unit->options->reproducible && i < unit->resources.count; i++) {
     const Resource *resource = unit->resources.items[i];
@@ -58,5 +114,7 @@ void study_timing(Unit *unit) {
       study_shared(unit, resource, unit->body->body, 0);
     else if (resource->unsteady)
       refuse(unit, resource, resource->unsteady->in_the_way, resource->unsteady->obstacle);
+    for (uint32_t j = 0; j < resource->uses.count; j++)
+      study_merge(unit, resource, resource->uses.items[j]);
   }
 }
