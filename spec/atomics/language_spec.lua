@@ -216,6 +216,7 @@ describe("atomics in kernels", function()
     ["n.fetch_update(missing, 1);"] = { "function" },
     ["atomicAdd(plain[0], 1);"] = { "'plain'", "atomic" },
     ["v.fetch_add(vec3(1)); v.exchange(vec3(0));"] = { "'v'", "fetch_add", "exchange" },
+    ["v.x.fetch_add(1.0);"] = { "'v'", "atomic vector", "struct" },
   }) do
     it("refuse " .. statement, function()
       local message = support.raises("compile", function()

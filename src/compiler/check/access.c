@@ -222,6 +222,9 @@ static _Noreturn void refuse_field(Compilation *c, const Node *node, const Type 
 Expr *field_of(Checker *checker, const Node *node, Expr *base) {
   Compilation *c = checker->c;
   refuse_length_habit(c, node, base);
+  if (is_atomic(base) && base->type->shape == SHAPE_VECTOR)
+    fail(c, node->at, "use an operation on all of it, or a struct with a scalar field for each component",
+         "'%s' is an atomic vector, so its components cannot be named", atomic_spelling(c, base));
   const Type *type = is_atomic(base) && base->type->fields ? base->type : as_value(c, base)->type;
   refuse_references(c, node->at, type);
   const Field *field = type->fields ? field_named(checker, node, type) : NULL;

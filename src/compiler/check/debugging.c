@@ -27,7 +27,8 @@ static const char *read_format(Compilation *c, const Node *string, uint32_t *cou
       next = skip(next + 1, "234", 1);
     next = skip(skip(next, "lhz", 1), "lh", 1);
     if (skip(next, "diuxXoeEfFgG", 1) == next)
-      fail(c, string->at, NULL, "printf takes %s, with widths up to 99", "%d, %i, %u, %x, %o, %f, %e and %g");
+      fail(c, string->at, NULL, "printf takes %s, with widths up to 99",
+           "%d, %i, %u, %x, %X, %o, %f, %e and %g");
     ++*count;
   }
   return plain;
