@@ -1,5 +1,4 @@
 local data = require("spec.algorithms.data")
-local device = require("spec.support.device")
 local enki = require("enki")
 local support = require("spec.support")
 
@@ -25,7 +24,7 @@ describe("sum, min, max, argmin and argmax", function()
         { vec:min(), vec:max(), vec:argmin(), vec:argmax() }
       )
     end
-  end, device.tags)
+  end)
 
   it("sum floats past where a float stalls", function()
     assert.equal(2 ^ 24 + 3, enki.GpuVec.new("float", (1 << 24) + 3):fill(1):sum())
@@ -56,9 +55,7 @@ describe("sum, min, max, argmin and argmax", function()
   end)
 
   for name, least in pairs({ float = 2 ^ -149, double = 2 ^ -1074 }) do
-    local tags = device.tags(name)
-
-    it(("skip NaN, unless there is nothing else: %s%s"):format(name, tags), function()
+    it("skip NaN, unless there is nothing else: " .. name, function()
       local mixed, all =
         enki.GpuVec.new(name, { NAN, 2, -math.huge, NAN, 7, 7 }), enki.GpuVec.new(name, { NAN, -NAN })
       assert.same({ -math.huge, 7, 3, 5 }, { mixed:min(), mixed:max(), mixed:argmin(), mixed:argmax() })
@@ -66,10 +63,17 @@ describe("sum, min, max, argmin and argmax", function()
       assert.same({ 1, 1 }, { all:argmin(), all:argmax() })
     end)
 
-    it(("tell subnormals apart, but not the zeros: %s%s"):format(name, tags), function()
+    it("tell subnormals apart, but not the zeros: " .. name, function()
       local vec = enki.GpuVec.new(name, { 0, 3 * least, -least, 700 * least, -2 * least })
       assert.same({ -2 * least, 700 * least, 5, 4 }, { vec:min(), vec:max(), vec:argmin(), vec:argmax() })
       assert.equal(2, enki.GpuVec.new(name, { 1, 0.0, -0.0 }):argmin())
+    end)
+
+    it("take -0 for the lesser value, as IEEE 754's minimum does: " .. name, function()
+      for _, zeros in ipairs({ { 0.0, -0.0 }, { -0.0, 0.0 } }) do
+        local vec = enki.GpuVec.new(name, zeros)
+        assert.same({ -math.huge, math.huge }, { 1 / vec:min(), 1 / vec:max() })
+      end
     end)
 
     it("sum subnormals: " .. name, function()

@@ -37,12 +37,14 @@ describe("as in NumPy,", function()
         queues = true,
         numpy = ("return extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method(which),
+        float64 = false,
       })
       property("arg" .. which, {
         types = { OFTEN_FLOATS },
         queues = true,
         numpy = ("return place_of_extreme(%q, given(data(T, ANY_BITS)))"):format(which),
         enki = method("arg" .. which),
+        float64 = false,
       })
     end
     property("sum, mean, min and max of vectors", {
@@ -115,6 +117,7 @@ describe("as in NumPy,", function()
         return histogram(v, bins, v.min(), v.max())
       ]=],
       enki = method("histogram"),
+      float64 = false,
     })
     property("histogram with weights", {
       types = { NUMBERS, NUMBERS },

@@ -109,6 +109,13 @@ local FLOAT_FORMATS = {
   [8] = { 52, "doubleBitsToUint64", "uint64BitsToDouble" },
 }
 
+--- Whether kernels can have only the bits of such elements.
+---@param element enki.Type
+---@return boolean
+function common.needs_bits(element)
+  return element == types.named.double and not common.device().float64
+end
+
 --- The macros of shaders/algorithms/keys.glsl, which describe a scalar's bits.
 ---@param scalar enki.Type
 ---@return table<string, any>

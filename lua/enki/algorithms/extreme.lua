@@ -46,14 +46,48 @@ local PLACE = types.struct("Place", { { name = "rank", type = T.u64 }, { name = 
 local place_for = memoize(function(element, finds_max)
   local define = common.describe_bits(element)
   define.FINDS_MAX, define.PLACE = finds_max or nil, element.size == 8 and PLACE or nil
+  define.TO_BITS = common.needs_bits(element) and define.KEY or define.TO_BITS
   return embedded.fused("algorithms/place", define)
 end)
+
+---@param vec enki.GpuVec
+---@param method string
+---@param finds_max boolean
+---@return integer
+local function find_place(vec, method, finds_max)
+  local element = common.number(vec, method)
+  local bits <close> = common.needs_bits(element) and vec:view("uint64_t") or nil
+  local chain <close>, source, cells = core.chain_of(bits or vec, nil, true)
+  common.refuse_empty(method, cells)
+  local is_wide = element.size == 8
+  local best <close> = new_atomic(is_wide and PLACE or T.u64, is_wide and { rank = -1, index = cells } or -1)
+  place_for(element, finds_max)(chain, source):run(cells, chain, best)
+  return (is_wide and best:get().index or best:get() & 0xffffffff) + 1
+end
+
+--- For doubles that no kernel can compare.
+---@param vec enki.GpuVec
+---@param which "min"|"max"
+---@return number
+local function find_by_place(vec, which)
+  local found = vec:get(find_place(vec, which, which == "max"))
+  if found ~= 0 then
+    return found
+  end
+  -- The two zeros tie for a place, but -0 is the lesser value.
+  local zero = which == "min" and -0.0 or 0.0
+  local bits <close> = vec:view("uint64_t")
+  return bits:count("x == zero", { zero = (("<i8"):unpack(("<d"):pack(zero))) }) > 0 and zero or found
+end
 
 for position, which in ipairs({ "min", "max" }) do
   ---@param vec enki.GpuVec
   ---@return number|number[]
   extreme[which] = function(vec)
     local element = common.numbers(vec, which)
+    if common.needs_bits(element) then
+      return find_by_place(vec, which)
+    end
     local chain <close>, source, cells, is_filtered = core.chain_of(vec)
     local best <close>, length =
       extreme.find(element, which == "min", which == "max", chain, source, cells, is_filtered)
@@ -61,18 +95,10 @@ for position, which in ipairs({ "min", "max" }) do
     return best:get(position)
   end
 
-  local method = "arg" .. which
   ---@param vec enki.GpuVec
   ---@return integer
-  extreme[method] = function(vec)
-    local element = common.number(vec, method)
-    local chain <close>, source, cells = core.chain_of(vec, nil, true)
-    common.refuse_empty(method, cells)
-    local is_wide = element.size == 8
-    local best <close> =
-      new_atomic(is_wide and PLACE or T.u64, is_wide and { rank = -1, index = cells } or -1)
-    place_for(element, which == "max")(chain, source):run(cells, chain, best)
-    return (is_wide and best:get().index or best:get() & 0xffffffff) + 1
+  extreme["arg" .. which] = function(vec)
+    return find_place(vec, "arg" .. which, which == "max")
   end
 end
 

@@ -26,6 +26,11 @@ end)
 ---@param element enki.Type
 ---@return number, number
 local function range_of(vec, element)
+  if common.needs_bits(element) and #vec > 0 then
+    return extreme.min(vec), extreme.max(vec)
+  elseif common.needs_bits(element) then
+    return 0, 1
+  end
   local chain <close>, source, cells, is_filtered = core.chain_of(vec)
   local best <close>, length = extreme.find(element, true, true, chain, source, cells, is_filtered)
   local ends = length > 0 and best:to_table() or { 0, 1 }
@@ -49,7 +54,7 @@ function histogram.histogram(vec, bin_count, low, high, weights)
   if low == nil and high == nil then
     low, high = range_of(vec, element)
   end
-  local is_bits = element == types.named.double and not common.device().float64
+  local is_bits = common.needs_bits(element)
   local bits <close> = is_bits and vec:view("uint64_t") or nil
   local chain <close>, source, cells = core.chain_of(bits or vec, weights)
   local bins = core.classes.GpuAtomicVec.constructors.new(total, bin_count)
