@@ -21,6 +21,7 @@ typedef struct {
   bool may_be_grouped;     // as 1,234,567.5 or 1 234 may
   bool follows_empty_cell; // that is, ""
   bool has_space;          // in its first field
+  bool is_prose;           // a space follows each separator
   uint64_t first_digits;   // of its first field
   char last_start[3];      // of its last field
 } Row;
@@ -40,6 +41,7 @@ static Row describe_row(const Records *records, const CsvOptions *options) {
              .count = records->count,
              .follows_gap = records->follows_gap,
              .has_bare_quote = records->has_bare_quote,
+             .is_prose = records->count > 1,
              .may_be_one_number = records->count <= 2,
              .may_be_grouped = records->separator == ',' || records->separator == ' '};
   for (uint32_t i = 0; i < records->count; i++) {
@@ -51,7 +53,9 @@ static Row describe_row(const Records *records, const CsvOptions *options) {
     row.numbers += cell_is_number(&cell);
     row.words += cell.kind == CELL_WORD;
     row.has_leftovers |= cell.kind == CELL_WORD && strpbrk(field.text, ",;\t|");
-    row.may_be_one_number &= cell.kind == CELL_WHOLE && (i == 0 || is_digit(*field.text));
+    bool follows_space = i > 0 && !field.is_absent && field.text[-1] == ' ';
+    row.is_prose &= i == 0 || follows_space;
+    row.may_be_one_number &= cell.kind == CELL_WHOLE && (i == 0 || (is_digit(*field.text) && !follows_space));
     row.may_be_grouped &= cell_is_number(&cell) && (i == 0 || strspn(field.text, "0123456789") == 3);
     row.first_digits = i == 0 ? cell.decimal.digits : row.first_digits;
   }
@@ -173,12 +177,13 @@ static bool explains_more(const Sample *a, const Sample *b) {
          b->separator != '\t';
 }
 
-// Whether all the rows from the first with a number could be numbers with a decimal comma.
+// Whether all the rows from the first with a number could be numbers with a decimal comma. Their name may
+// have a comma too, as "Price, net" has.
 static bool may_be_one_column(const Sample *sample) {
   bool has_begun = false;
   for (const Row *row = sample->rows; row < sample->rows + sample->count; row++) {
     has_begun |= row->numbers > 0;
-    if (has_begun ? !row->may_be_one_number : row->count > 1)
+    if (has_begun ? !row->may_be_one_number : row->count > 1 && !row->is_prose)
       return false;
   }
   return has_begun && sample->separator == ',' && sample->fitting;
@@ -289,7 +294,8 @@ static bool check_single_column(const Sample *sample, const CsvOptions *options,
   bool may_be_grouped = titles > 0 && sample->fitting && !first->follows_gap;
   for (const Row *row = first; row < end; row++)
     may_be_grouped &= row->may_be_grouped;
-  if (!options->decimal && may_be_one_column(sample) && (titles > 0 || has_fractions(first, end)))
+  if (!options->decimal && may_be_one_column(sample) &&
+      (first->is_prose ? has_fractions(first + 1, end) : titles > 0 || has_fractions(first, end)))
     return FAIL_AT(error, ERROR_FILE, first->line, "%s",
                    "the commas could be decimal marks in one column, or separators of two\n"
                    "hint: set decimal = \",\" or separator = \",\"");

@@ -1,0 +1,28 @@
+-- Tables that pass between enki and other programs.
+local csv = require("spec.files.csv")
+
+describe("read_csv, below a name with a comma,", function()
+  it("reads one column of decimal commas if told the mark", function()
+    assert.same({ ["Price, net"] = { 1.5, 2.25 } }, csv.cells("Price, net\n1,5\n2,25\n", { decimal = "," }))
+  end)
+
+  it("asks for the mark where the second halves look like fractions", function()
+    local contents = "Price (EUR, net)\n1,5\n2,05\n"
+    csv.refuses(contents, nil, "line 1:", 'decimal = ","')
+    assert.same({ ["Price (EUR, net)"] = { 1.5, 2.05 } }, csv.cells(contents, { decimal = "," }))
+  end)
+
+  it("reads two columns otherwise", function()
+    local expected = { x = { 1, 2 }, y = { 5, 7 } }
+    for _, contents in ipairs({
+      "x, y\n1,5\n2,7",
+      "x, y\n1, 5\n2, 07",
+      "x,y\n1,5\n2,07",
+      "Points\nx, y\n1,5\n2,7",
+    }) do
+      assert.same(expected, csv.cells(contents))
+    end
+    assert.same(expected, csv.cells("x,y\n1,5\n2,7", { decimal = "," }))
+    assert.same(expected, csv.cells("x, y\n1, 5\n2, 7", { decimal = "," }))
+  end)
+end)
