@@ -26,3 +26,16 @@ describe("read_csv, below a name with a comma,", function()
     assert.same(expected, csv.cells("x, y\n1, 5\n2, 7", { decimal = "," }))
   end)
 end)
+
+describe("read_csv, of a first row that counts from 0,", function()
+  it("asks whether a long one is a header, as pandas writes it", function()
+    local contents = "0,1,2,3,4\n7,7,7,7,9\n"
+    csv.refuses(contents, nil, "line 1:", "header = true")
+    assert.same({ 9 }, csv.cells(contents, { header = true })["4"])
+    assert.same({ 4, 9 }, csv.cells(contents, { header = false })[5])
+  end)
+
+  it("takes a short one for data", function()
+    assert.same({ { 0, 2 }, { 1, 3 }, { 2, 0 } }, csv.cells("0,1,2\n2,3,0\n"))
+  end)
+end)

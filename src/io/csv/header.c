@@ -4,6 +4,8 @@
 
 // With fewer rows below, a first row that is alone in being whole is no surprise.
 enum { TELLING_ROWS = 3 };
+// A shorter row that counts from 0 is common in data: an edge, a triangle or a quad.
+enum { TELLING_ORDINALS = 5 };
 
 static bool is_year(const Cell *cell) {
   return cell->kind == CELL_WHOLE && !cell->is_negative && cell->decimal.digits >= 1900 &&
@@ -70,7 +72,8 @@ static Signs read_signs(const FirstRow *row, const CsvOptions *options) {
 static bool may_be_names(Signs signs, const FirstRow *row) {
   bool are_ordinals = signs.ordinals == signs.numbers;
   return signs.numbers >= 2 &&
-         (signs.years == signs.numbers || (are_ordinals && row->tops[0].field.size == 0) ||
+         (signs.years == signs.numbers ||
+          (are_ordinals && (row->tops[0].field.size == 0 || signs.ordinals >= TELLING_ORDINALS)) ||
           (signs.lone_wholes == signs.numbers && (are_ordinals || row->count >= 3)));
 }
 
