@@ -100,7 +100,8 @@ bool refuse_stray(const Witness *stray, CellKind kind, const char *name, const c
         stray->text, name, key);
   return FAIL_AT(
       error, ERROR_FILE, stray->line,
-      "'%s' is not a number, but column %s holds numbers\nhint: types = {%s = \"text\"} reads the column "
+      "'%s' is not a number, but column %s is read as numbers\nhint: types = {%s = \"text\"} reads the "
+      "column "
       "as text, and missing = {\"%s\"} reads the cell as NaN; 'skip' and 'rows' leave out lines above "
       "and below a table",
       stray->text, name, key, stray->text);
