@@ -1,5 +1,8 @@
 -- Tables that pass between enki and other programs.
 local csv = require("spec.files.csv")
+local enki = require("enki")
+local python = require("spec.support.python")
+local support = require("spec.support")
 
 describe("read_csv, below a name with a comma,", function()
   it("reads one column of decimal commas if told the mark", function()
@@ -43,5 +46,24 @@ end)
 describe("read_csv, of words in a column that is given a type of number,", function()
   it("does not claim that the column holds numbers", function()
     csv.refuses("name\nAnn\nBob\n", { types = "float" }, "line 2:", "column 'name' is read as numbers")
+  end)
+end)
+
+describe("write_csv", function()
+  it("writes dates and truth values that Python reads as such", function()
+    local folder <close> = support.folder()
+    local columns, labels, order =
+      csv.read("when,ok\n2024-01-02,true\n2024-01-03 10:30:00,False\n2024-01-04T10:30:00.250+01:00,TRUE\n")
+    enki.write_csv(folder.path .. "/a.csv", columns, { labels = labels, order = order })
+    local seen = python.run(
+      folder,
+      [[
+import csv, datetime
+for row in csv.DictReader(open("a.csv", newline="")):
+    print(datetime.datetime.fromisoformat(row["when"]).day, row["ok"])
+]]
+    )
+    assert.equal("2 true\n3 False\n4 TRUE\n", seen)
+    assert.same(csv.values(columns, labels), csv.values(enki.read_csv(folder.path .. "/a.csv")))
   end)
 end)

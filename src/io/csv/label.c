@@ -60,8 +60,21 @@ bool label_is_guarded(const char *text) {
   return *text == '\'' && needs_guard(text);
 }
 
+// 2024-01-02, perhaps with a time.
+static bool is_iso_date(const char *text) {
+  for (const char *form = "0000-00-00"; *form; form++, text++)
+    if (*form == '0' ? !is_digit(*text) : *text != *form)
+      return false;
+  return !*text || ((*text == 'T' || *text == ' ') && !text[1 + strspn(text + 1, "0123456789:.+-Z")]);
+}
+
+// A spreadsheet converts these to what they mean, and a guard would hide that from every other program.
+static bool has_one_meaning(const char *text, size_t size) {
+  return is_iso_date(text) || is_spelled(text, size, "true") || is_spelled(text, size, "false");
+}
+
 size_t label_encode(const char *text, size_t size, char *field) {
-  bool is_guarded = needs_guard(text);
+  bool is_guarded = needs_guard(text) && !has_one_meaning(text, size);
   bool has_mark = strncmp(text, "\xef\xbb\xbf", 3) == 0;
   if (!is_guarded && !has_mark && size > 0 && !strpbrk(text, ",;| \t\r\n\"#=")) {
     memcpy(field, text, size);
