@@ -3,7 +3,7 @@ local errors = require("enki.errors")
 
 local BY_INDEX = {
   GpuQueue = "read its items with :to_table(), and add one with :push(x)",
-  GpuAtomicMap = "read it with :get(key) or :to_table(); kernels write it",
+  GpuAtomicMap = "read it with :get(key) or :to_table(), and write it with :set(key, x)",
   GpuAtomic = "read it with :get(), and write it with :set(x)",
 }
 -- For NumPy's names, whose nearest spelling would mislead.

@@ -69,12 +69,13 @@ for size in (2, 4, 8):
 
   -- stylua: ignore
   local RISKY = {
-    "=1+1", "+1", "-x", "@x", "\t=1", "\r=1", " =1", "＝1", "007", "1e5", "1,5", "12%", "$5", "2024-01-02", "1/2",
-    "10:30 pm", "MARCH1", "TRUE", "#N/A", "NA", "inf", "'=1", "''7",
+    "=1+1", "+1", "-x", "@x", "\t=1", "\r=1", " =1", "＝1", "007", "1e5", "1,5", "12%", "$5", "1/2",
+    "10:30 pm", "MARCH1", "'TRUE", "#N/A", "NA", "inf", "'=1", "''7",
   }
   -- stylua: ignore
   local HARMLESS = {
     "#x", "", " ", "'", "''", "'90s", "a,b", "a;b", "a b", 'a"b', "a\nb", "a\r\nb", " a ", "é", "\u{feff}a", "E1", "sep=;",
+    "2024-01-02", "TRUE",
   }
   local ALL = table.move(HARMLESS, 1, #HARMLESS, #RISKY + 1, { table.unpack(RISKY) })
 
@@ -104,6 +105,10 @@ for (cell,) in csv.reader(open("a.csv", newline="", encoding="utf-8")):
     for _, text in ipairs(ALL) do
       assert.same({ k = { text, text } }, csv.cells(written({ k = codes }, { labels = { k = { text } } })))
       assert.same({ [text] = { 0, 0 } }, csv.cells(written({ [text] = codes })))
+      assert.same(
+        { [text] = { "a", "a" } },
+        csv.cells(written({ [text] = codes }, { labels = { [text] = { "a" } } }))
+      )
       local both = written({ [text] = codes, z = codes }, { labels = { z = { text } } })
       assert.same({ [text] = { 0, 0 }, z = { text, text } }, csv.cells(both))
     end

@@ -91,9 +91,9 @@ local function header_line(keys)
   local fields, has_names = {}, false
   for i, key in ipairs(keys) do
     local is_name = type(key) == "string"
-    -- A blank field would be no name, so it gets an apostrophe too.
+    -- A blank field would be no name, and a date would look like data, so they get an apostrophe too.
     fields[i] = not is_name and ""
-      or key:find("^[' ]*$") and ([["'%s"]]):format(key)
+      or (key:find("^[' ]*$") or key:find("^%d%d%d%d%-%d%d%-%d%d[T %d:.+Z-]*$")) and ([["'%s"]]):format(key)
       or encode(key, "the names of columns")
     has_names = has_names or is_name
   end
