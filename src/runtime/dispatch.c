@@ -145,8 +145,9 @@ typedef struct {
   Storage *size;
 } Sizer;
 
-static bool bind_sizer(Recording *recording, Sizer *sizer, ArgumentHeader *header) {
+static bool bind_sizer(Recording *recording, const Kernel *kernel, Sizer *sizer, ArgumentHeader *header) {
   Context *context = recording->context;
+  kernel_charge(context, kernel->program, kernel->number); // with the time to compile the sizer
   sizer->pipeline = builtin_get(context, BUILTIN_SIZE, recording->error);
   sizer->size = sizer->pipeline ? add_scratch(recording, sizeof(int64_t), ACCESS_READ) : NULL;
   if (sizer->size)
@@ -323,8 +324,7 @@ static bool record(Recording *recording, Kernel *kernel, const Plan *plan, Origi
         (Access){.storage = recording->count, .range = {0, recording->count->size}, .kind = ACCESS_WRITE};
   }
   Sizer sizer = {0};
-  kernel_charge(context, kernel->program, kernel->number);
-  if (call->sized_by && !bind_sizer(recording, &sizer, &header))
+  if (call->sized_by && !bind_sizer(recording, kernel, &sizer, &header))
     return false;
   bool spills = signature->argument_bytes > context->device->push_bytes;
   SpilledBlock spilled;
