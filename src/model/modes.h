@@ -49,3 +49,8 @@ static inline bool mode_only_reads(Mode mode) {
 static inline bool mode_is_atomic(Mode mode) {
   return mode == MODE_ATOMIC || mode == MODE_ATOMIC_ARRAY || mode == MODE_MAP_ATOMIC;
 }
+
+// Whether many cells update the parameter together, so that their updates could combine.
+static inline bool mode_is_contended(Mode mode) {
+  return mode_is_atomic(mode) || mode == MODE_APPEND;
+}

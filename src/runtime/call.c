@@ -250,7 +250,7 @@ static bool check_sharing(const GpuInfo *device, const Call *call, Error *error)
   for (uint32_t i = 0; i < signature->parameter_count; i++) {
     const Parameter *parameter = &signature->parameters[i];
     Sharing sharing = call->sharing[i];
-    if (!sharing || (!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND))
+    if (!sharing || !mode_is_contended(parameter->mode))
       continue;
     // The host does not take the lock, and would see one half of an update.
     if (call->arguments[i]->live && parameter->takes_locks)

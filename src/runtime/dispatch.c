@@ -436,7 +436,7 @@ static void profile_call(Profiler *profiler, const Kernel *kernel, const Call *c
   for (uint32_t i = 0; !program_is_builtin(kernel->program) && i < call->signature->parameter_count; i++) {
     const Parameter *parameter = &call->signature->parameters[i];
     const char *obstacle = combining_obstacle(parameter, &plan->shape.parameters[i], plan->reasons[i]);
-    if (obstacle && call->arguments[i] && (mode_is_atomic(parameter->mode) || parameter->mode == MODE_APPEND))
+    if (obstacle && call->arguments[i] && mode_is_contended(parameter->mode))
       profile_remark(profiler, parameter->name,
                      call->mode == RUN_DEBUG ? "a debug run looks for races" : obstacle);
   }

@@ -44,7 +44,7 @@ static double bound_seconds(const Call *call, const Plan *plan, double waves) {
     const ParameterShape *shape = &plan->shape.parameters[i];
     bool is_merged = shape->strategy == STRATEGY_REGISTER ||
                      (shape->strategy == STRATEGY_BINS && parameter->gatherable.partial_bytes == 0);
-    if ((!mode_is_atomic(parameter->mode) && parameter->mode != MODE_APPEND) || is_staged(shape) ||
+    if (!mode_is_contended(parameter->mode) || is_staged(shape) ||
         (is_merged && parameter->gatherable.is_complete))
       continue;
     if (parameter->retries || parameter->takes_locks || parameter->gatherable.sums_retry)
