@@ -77,19 +77,13 @@ function types.pieces(of)
   return types.named["u" .. 8 * of.alignment], of.size // of.alignment
 end
 
---- A struct of the same size and alignment, whose one field is the array `pieces`.
----@param of enki.Type
----@return enki.Type
-function types.in_pieces(of)
-  return types.struct("Pieces", { { name = "pieces", type = types.array(types.pieces(of)) } })
-end
-
 --- A type of the same size and alignment that has only unsigned integers. Moving it needs no float64.
 ---@param of enki.Type
 ---@return enki.Type
 function types.carrier(of)
   local piece, count = types.pieces(of)
-  return count <= 4 and types.vector(piece, count) or types.in_pieces(of)
+  return count <= 4 and types.vector(piece, count)
+    or types.struct("Pieces", { { name = "pieces", type = types.array(piece, count) } })
 end
 
 return types
