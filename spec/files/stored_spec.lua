@@ -138,4 +138,20 @@ describe("a file that 0.1.0 saved", function()
     assert_holds("letters.txt", "uint8_t", { 120, 44, 121, 10, 49, 44, 50, 10 })
     assert_holds("gzip_number.bin", "uint", { 559903, 0, 7 })
   end)
+
+  it("opens by the step that the error gives, when its bytes are those of another format", function()
+    for name, saved in pairs({
+      ["as_text.bin"] = { "uint", { 171060273, 171191347 } },
+      ["as_text.csv"] = { "uint", { 171060273, 171191347 } },
+      ["words.dat"] = { "u8vec4", { { 104, 101, 108, 108 }, { 111, 32, 119, 111 }, { 114, 108, 100, 10 } } },
+      ["as_bitmap.bmp"] = { "uint16_t", { 19778, 19780, 19775 } },
+      ["as_npy.raw"] = { "uint16_t", { 20115, 19797, 22864, 1 } },
+    }) do
+      local path = "spec/files/stored/0.1.0/" .. name
+      support.raises("file", function()
+        enki.GpuVec.load(path, saved[1])
+      end, 'load it as "uint8_t", then call :view(type)')
+      assert.same(saved[2], enki.GpuVec.load(path, "uint8_t"):view(saved[1]):to_table())
+    end
+  end)
 end)

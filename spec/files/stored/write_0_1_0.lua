@@ -104,3 +104,10 @@ save("printable.txt", GpuVec.new("float", { 0.7, 0.9, 0.7, 0.9 }))
 save("zeros_as_text.bin", GpuVec.new("uint16_t", 40):fill(2608))
 save("letters.txt", GpuVec.from_bytes("uint8_t", "x,y\n1,2\n"))
 save("gzip_number.bin", GpuVec.new("uint", { 0x00088b1f, 0, 7 }))
+
+-- Raw bytes that no reader can tell from another format.
+save("as_text.bin", GpuVec.new("uint", { 0x0a322c31, 0x0a342c33 }))
+save("as_text.csv", GpuVec.new("uint", { 0x0a322c31, 0x0a342c33 }))
+save("words.dat", GpuVec.from_bytes("u8vec4", "hello world\n"))
+save("as_bitmap.bmp", GpuVec.new("uint16_t", { 19778, 19780, 19775 }))
+save("as_npy.raw", GpuVec.new("uint16_t", { 0x4e93, 0x4d55, 0x5950, 1 }))
