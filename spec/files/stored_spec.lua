@@ -147,7 +147,7 @@ describe("a file that 0.1.0 saved", function()
       ["as_bitmap.bmp"] = { "uint16_t", { 19778, 19780, 19775 } },
       ["as_npy.raw"] = { "uint16_t", { 20115, 19797, 22864, 1 } },
     }) do
-      local path = "spec/files/stored/0.1.0/" .. name
+      local path = FOLDER .. name
       support.raises("file", function()
         enki.GpuVec.load(path, saved[1])
       end, 'load it as "uint8_t", then call :view(type)')

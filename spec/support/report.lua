@@ -4,7 +4,7 @@ return function(options)
   require("busted").subscribe({ "suite", "end" }, function()
     local path = os.getenv("ENKI_SPEC_TOTALS")
     if path then
-      local totals <close> = assert(io.open(path, "w"))
+      local totals <close> = assert(io.open(path, "wb"))
       totals:write(handler.successesCount, " ", handler.failuresCount + handler.errorsCount, "\n")
     end
     return nil, true
