@@ -38,7 +38,7 @@ local function printable(query)
 end
 
 local enki = {
-  _VERSION = "0.1.0",
+  _VERSION = "0.2.0",
   init = init,
   device = printable(core.device),
   devices = printable(core.devices),

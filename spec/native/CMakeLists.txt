@@ -22,7 +22,7 @@ else()
   # Lazy, because it is also preloaded into programs that have no Lua.
   target_link_options(shim PRIVATE -Wl,-z,lazy)
 
-  find_library(LUA_STATIC_LIBRARY NAMES liblua${lua_version}.a liblua.a NAMES_PER_DIR HINTS "${LUA_INCLUDE_DIR}/../lib" REQUIRED)
+  find_library(LUA_STATIC_LIBRARY NAMES liblua${lua_version}.a lua NAMES_PER_DIR HINTS "${LUA_INCLUDE_DIR}/../lib" REQUIRED)
   set_target_properties(host PROPERTIES ENABLE_EXPORTS ON)
   target_link_libraries(host PRIVATE -Wl,--whole-archive "${LUA_STATIC_LIBRARY}" -Wl,--no-whole-archive m)
 endif()

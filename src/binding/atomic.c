@@ -7,6 +7,7 @@
 #include "binding/resource.h"
 #include "binding/type.h"
 #include "binding/value.h"
+#include "os/extensions.h"
 #include "runtime/atomic.h"
 #include "runtime/transfer.h"
 
@@ -53,7 +54,7 @@ static int atomic_new(lua_State *L) {
   return 1;
 }
 
-static int give_value(lua_State *L, __typeof__(transfer_read) *read) {
+static int give_value(lua_State *L, TYPE_OF(transfer_read) * read) {
   const Resource *atomic = check_resource(L, 1 << RESOURCE_ATOMIC);
   uint8_t value[TYPE_MAX_ATOMIC_SIZE];
   Error error;

@@ -60,7 +60,7 @@ void *list_grow(Compilation *c, void *items, uint32_t count, uint32_t *capacity,
 // `list` is evaluated several times, and evaluating `item` must not change it.
 #define PUSH(c, list, item)                                                                                  \
   ((list).items =                                                                                            \
-       list_grow(c, (list).items, (list).count, &(list).capacity, sizeof(__typeof__(*(list).items))),        \
+       list_grow(c, (list).items, (list).count, &(list).capacity, sizeof(TYPE_OF(*(list).items))),           \
    (list).items[(list).count] = (item), (void)(list).count++)
 
 // As table_slot.

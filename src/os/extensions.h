@@ -17,6 +17,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 #endif
 
+#define TYPE_OF(value) __typeof__(value)
+
 __extension__ typedef __int128 Int128;
 
 // These two need a bit to be set.
