@@ -5,7 +5,7 @@ endif()
 
 if(WIN32)
   set(os_folder "${PROJECT_SOURCE_DIR}/src/os/windows")
-  # Microsoft's own printf and strtod are not C11's.
+  # Microsoft's own printf is not C11's.
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
 else()
   set(os_folder "${PROJECT_SOURCE_DIR}/src/os/posix")

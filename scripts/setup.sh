@@ -65,14 +65,15 @@ need_enki() {
       compile
     ) 8>"$build/lock" || exit 1
   fi
-  export LUA_PATH_5_4="$root/lua/?.lua;$root/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
-  export LUA_CPATH_5_4="$build/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
+  export LUA_PATH="$root/lua/?.lua;$root/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
+  export LUA_CPATH="$build/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
+  unset LUA_{,C}PATH_5_{4,5} # they would come first
 }
 
 # After need_enki: builds the programs of spec/native, and tells the specs where they are.
 need_spec_programs() {
   export ENKI_NATIVE=$build/native
-  [[ -e $ENKI_NATIVE/built && -z $(find "$root"/{src,include,spec/native} -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
+  [[ -e $ENKI_NATIVE/built && -z $(find "$root"/{src,include,spec/native,examples/host.c} -newer "$ENKI_NATIVE/built" -print -quit) ]] && return
   (
     ! command -v flock >/dev/null || flock 8
     cmake -S "$root" -B "$build" -DENKI_SPEC_PROGRAMS=ON && cmake --build "$build" --target spec_programs

@@ -159,14 +159,11 @@ describe("sort", function()
         return from_embedded(path, options)
       end
       require("spec.support.made_up").with_gpu({}, function()
-        io.write(enki.GpuVec.from_bytes("int16_t", %q):argsort():to_bytes())
+        io.write(table.concat(enki.GpuVec.new("int16_t", {%s}):argsort():to_table(), ","))
       end)
       assert(is_changed)
-    ]]):format(enki.GpuVec.new("int16_t", keys):to_bytes())))
-    checks.same_entries(
-      stable_order(keys, data.less("int16_t")),
-      enki.GpuVec.from_bytes("int", output):to_table()
-    )
+    ]]):format(table.concat(keys, ","))))
+    checks.same_entries(stable_order(keys, data.less("int16_t")), load("return {" .. output .. "}")())
   end)
 
   it("refuses wrong arguments, and changes nothing", function()

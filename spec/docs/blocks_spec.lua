@@ -13,7 +13,7 @@ local function absolute(search)
     return entry:find("^/") and entry or here .. "/" .. entry
   end)))
 end
-local PATHS = ("LUA_PATH_5_4=%s LUA_CPATH_5_4=%s"):format(absolute(package.path), absolute(package.cpath))
+local PATHS = ("LUA_PATH=%s LUA_CPATH=%s"):format(absolute(package.path), absolute(package.cpath))
 
 local function blocks_of(path)
   local blocks, open, number = {}, nil, 0

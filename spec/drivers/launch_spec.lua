@@ -128,7 +128,7 @@ describe("short calls outside a flow", function()
     assert.matches((":%d: enki%%[%%a+%%]: .*zero"):format(line), result.err)
   end)
 
-  it("hold up neither a forked child nor an exit from another thread", function()
+  it("hold up neither a forked child nor an exit from another thread #posix", function()
     local result = child.in_host('local shim = require("shim") ' .. PRELUDE .. [[
       hold()
       print(host.fork() or os.exit(pcall(step, xs) and 1 or 5))

@@ -88,7 +88,7 @@ describe("boids.lua", function()
     assert.equal(0, #world.flock)
   end)
 
-  it("saves frames when there is no display", function()
+  it("saves frames when there is no display #posix", function()
     local folder <close> = support.folder()
     local result =
       support.shell(("%s %s examples/boids.lua 12 %s"):format(server.NONE, support.LUA, folder.path))
@@ -121,12 +121,12 @@ describe("boids.lua", function()
           end)
         end)
         screen.act("Boids", "mousemove --window @ 5 5 key Escape")
-        io.write(example:read("a"))
+        io.write(example:read("a"):match("[^\r\n]*"))
         assert(example:close() and is_seen, problem)
       ]]):format(support.LUA .. " examples/boids.lua"),
         display
       ))
-      assert.matches("^%d+ boids after %d+ steps\n$", output)
+      assert.matches("^%d+ boids after %d+ steps$", output)
     end)
   end)
 end)

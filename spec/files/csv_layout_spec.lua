@@ -106,7 +106,7 @@ describe("read_csv gives the clean table", function()
     assert.same({ a = { long, "y" }, b = { 1, 2 } }, cells("a,b\n" .. long .. ",1\ny,2"))
   end)
 
-  it("from a pipe, even if it has to be read twice", function()
+  it("from a pipe, even if it has to be read twice #posix", function()
     local source = 'local c = require("enki").read_csv("/dev/stdin") print(#c[1], c[1]:type(), c[1][100001])'
     local result = support.run_script(source, "(seq 100000; echo 0.5) |")
     assert.same({ "100001\tdouble\t0.5\n", "" }, { result.out, result.err })

@@ -152,7 +152,7 @@ describe("CSV", function()
     local TEXT = "x\n1.5\n1.2345678901234568e-300\n"
     local path = support.write_file(folder.path .. "/a.csv", TEXT)
     local source = [[
-      assert(os.setlocale("comma", "numeric"))
+      assert(os.setlocale("comma", "numeric") or os.setlocale("German", "numeric")) -- the second is Windows'
       local columns = enki.read_csv(%q)
       enki.write_csv(%q, columns)
       print(("%%.2f"):format(columns.x[1]))

@@ -143,6 +143,12 @@ for (cell,) in csv.reader(open("a.csv", newline="", encoding="utf-8")):
     support.raises("argument", function()
       enki.write_csv(folder.path .. "/a.xlsx", { ints })
     end, "write_csv writes only text")
+    assert.equal("precious", support.read_file(path))
+  end)
+
+  it("leaves the old file when writing fails #posix", function()
+    local folder <close> = support.folder()
+    local path = support.write_file(folder.path .. "/a.csv", "precious")
     local source = ("print(select(2, pcall(enki.write_csv, %q, { enki.GpuVec.range(3e6) })))"):format(path)
     assert.matches(
       "enki%[file%]: cannot write .*too large",

@@ -109,7 +109,7 @@ describe("load", function()
 end)
 
 describe("save", function()
-  it("leaves the old file whole when writing fails", function()
+  it("leaves the old file whole when writing fails #posix", function()
     local elsewhere <close> = support.folder()
     for name, call in pairs({ ["old.npy"] = "save(%q)", ["old.png"] = "save_image(%q, 1000, 1000)" }) do
       local folder <close> = support.folder()
@@ -143,7 +143,7 @@ describe("save", function()
     assert.equal("old.npy\n", listing(folder))
   end)
 
-  it("keeps a file's permissions, and follows a link to it", function()
+  it("keeps a file's permissions, and follows a link to it #posix", function()
     local folder <close> = support.folder()
     support.shell(("cd %s && echo old >real && chmod 640 real && ln -s real link"):format(folder.path))
     enki.GpuVec.from_bytes("uint", "new!"):save(folder.path .. "/link")
@@ -152,7 +152,7 @@ describe("save", function()
     assert.equal("640\nreal\nnew!", found.out)
   end)
 
-  it("writes into a pipe", function()
+  it("writes into a pipe #posix", function()
     local script = [[require("enki").GpuVec.from_bytes("uint", "data"):save("/dev/stdout")]]
     assert.equal("data", support.shell(("%s -e %s | cat"):format(support.LUA, support.quote(script))).out)
   end)

@@ -75,13 +75,20 @@ for kind, (channels, depths) in KINDS.items():
     assert.equal(52 * 8, count)
   end)
 
-  it("reads back what save_image wrote, and large interlaced images, from a pipe too", function()
+  it("reads back what save_image wrote, and large interlaced images", function()
     local folder <close> = support.folder()
     local path, pixels = folder.path .. "/a.png", enki.GpuVec.random("u8vec4", 700 * 500, 1):reshape(700, 500)
     pixels:save_image(path)
     checks.same_bytes(pixels:to_bytes(), load_image(path):to_bytes())
     pixels:save(folder.path .. "/a.npy")
     python.run(folder, ENCODER .. 'save("b.png", png(np.load("a.npy"), 6, 8, 1))')
+    checks.same_bytes(pixels:to_bytes(), load_image(folder.path .. "/b.png"):to_bytes())
+  end)
+
+  it("reads from a pipe #posix", function()
+    local folder <close> = support.folder()
+    local pixels = enki.GpuVec.random("u8vec4", 700 * 500, 1)
+    pixels:save_image(folder.path .. "/b.png", 700, 500)
     local source = 'io.write(require("enki").GpuVec.load_image("/dev/stdin"):to_bytes())'
     checks.same_bytes(
       pixels:to_bytes(),

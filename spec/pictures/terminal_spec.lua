@@ -18,7 +18,7 @@ end
 describe("show", function()
   local RED_OVER_BLUE = 'new("vec3", { { 1, 0, 0 }, { 0, 0, 1 } }):show(1, 2)'
 
-  it("draws two pixels in each character, in the colours that the terminal has", function()
+  it("draws two pixels in each character, in the colours that the terminal has #posix", function()
     assert.equal(
       "\27[38;2;255;0;0m\27[48;2;0;0;255m▀\27[0m\n",
       on_terminal(RED_OVER_BLUE, "COLORTERM=truecolor")
@@ -26,7 +26,7 @@ describe("show", function()
     assert.equal("\27[38;5;196m\27[48;5;21m▀\27[0m\n", on_terminal(RED_OVER_BLUE))
   end)
 
-  it("keeps to ASCII outside a UTF-8 locale", function()
+  it("keeps to ASCII outside a UTF-8 locale #posix", function()
     assert.equal("\27[48;5;196m \27[0m\n", on_terminal('new("vec3", { { 1, 0, 0 } }):show(1, 1)', "LC_ALL=C"))
   end)
 
@@ -80,7 +80,7 @@ describe("plot", function()
     assert.equal("1  0 |\n(no elements)\n", (piped('new("int", 1):plot(); new("int", 0):plot()')))
   end)
 
-  it("fills a terminal's width with blocks", function()
+  it("fills a terminal's width with blocks #posix", function()
     local source = 'new("uint8_t", { 1, 4 }):plot { labels = { "é", "no" } }'
     assert.equal(
       " é  1 │██▌\nno  4 │██████████\n",
@@ -114,7 +114,7 @@ describe("progress", function()
     assert.not_matches("[\r\27]", err)
   end)
 
-  it("redraws one line on a terminal, with the count that was reached", function()
+  it("redraws one line on a terminal, with the count that was reached #posix", function()
     local shown = on_terminal(COUNT:format(50), "NO_COLOR=1")
     assert.matches("\r%[" .. ("█"):rep(20) .. (" "):rep(20) .. "%]  50%%[^\n]*\ntrue\n$", shown)
     assert.equal(2, select(2, shown:gsub("\n", "")))

@@ -3,6 +3,7 @@ local child = require("spec.safety.child")
 local device = require("spec.support.device")
 local enki = require("enki")
 local long_work = require("spec.support.long_work")
+local python = require("spec.support.python")
 local support = require("spec.support")
 
 local vec, atomic = enki.GpuVec.new, enki.GpuAtomic.new
@@ -307,22 +308,29 @@ end)
 describe("exit after Ctrl-C", function()
   local SLOW = long_work.source('if (finished.inc() == uint(space.size.x / 2)) printf("finished");')
   local SCRIPT = ([[
+    local enki = require("enki")
     local slow = enki.kernel(%q)
     local flow = enki.flow(function() slow:run(%d, %d, enki.GpuAtomic.new("uint")) end)
-    io.popen("sleep 0.3; kill -INT $PPID", "w")
+    print("started")
   ]]):format(SLOW, CELLS, TURNS)
+
+  local function assert_stops(ending, options)
+    local folder <close> = support.folder()
+    local path = support.write_file(folder.path .. "/script.lua", SCRIPT .. ending)
+    local command = ("%s %s %s"):format(support.LUA, options or "", path)
+    local shown = python.in_terminal(command, { interrupt_at = "started", status = 1, columns = 500 })
+    assert.matches("interrupted!", shown)
+    assert.not_matches("finished", shown)
+  end
 
   for name, ending in pairs({ ["a wait"] = "flow:wait()", ["Lua"] = "repeat until flow:wait(0)" }) do
     it("in " .. name .. " stops the kernel", function()
-      local result = child.run(SCRIPT .. ending)
-      assert.same({ 1, "" }, { result.status, result.out })
-      assert.matches("interrupted!", result.err)
+      assert_stops(ending)
     end)
   end
 
   it("stops it if an earlier chunk opened the device", function()
-    local result = child.run(SCRIPT .. "repeat until flow:wait(0)", [[LUA_INIT='require("enki").device()']])
-    assert.same({ 1, "" }, { result.status, result.out })
+    assert_stops("repeat until flow:wait(0)", [[-e 'require("enki").device()']])
   end)
 end)
 

@@ -119,15 +119,8 @@ describe("enki.h", function()
 end)
 
 describe("examples/host.c", function()
-  local test = support.shell("pkg-config --exists lua5.4").status == 0 and it or pending
-
-  test("builds as C and as C++, and smooths its samples", function()
-    local folder <close> = support.folder()
-    for _, compiler in ipairs({ "cc -std=c11", "c++ -x c++" }) do
-      local build = "%s -Wall -Wextra -Werror $ENKI_HOST_FLAGS examples/host.c -Iinclude"
-        .. " $(pkg-config --cflags --libs lua5.4) -o %s/host"
-      child.output(support.shell(build:format(compiler, folder.path)))
-      assert.equal("0\n2\n4\n2\n1\n3\n4\n4\n", child.output(support.shell(folder.path .. "/host")))
-    end
+  it("smooths its samples", function()
+    local example = support.quote(os.getenv("ENKI_NATIVE") .. "/host_example")
+    assert.equal("0\n2\n4\n2\n1\n3\n4\n4\n", child.output(support.shell(example)))
   end)
 end)

@@ -10,7 +10,7 @@ local NATIVE =
 child.HOST = support.quote(NATIVE .. "/host")
 
 -- Before a command, lets its scripts `require("shim")`.
-child.SHIM = ("%s LUA_CPATH_5_4=%s"):format(
+child.SHIM = ("%s LUA_CPATH=%s"):format(
   support.IS_WINDOWS and ""
     or ("LD_PRELOAD=%s:$LD_PRELOAD"):format(support.quote(support.native_module("shim"))),
   support.quote(support.native_module("?") .. ";" .. package.cpath)

@@ -31,7 +31,7 @@ describe("a program that embeds Lua", function()
     assert.equal("true\t1982\n", child.output(child.in_host(("print(host.threads(%q))"):format(state))))
   end)
 
-  it("gives a forked child a device error, and leaves the parent working", function()
+  it("gives a forked child a device error, and leaves the parent working #posix", function()
     local output = child.output(child.in_host(child.start_work(0) .. [[
       for _, closes in ipairs({ false, true }) do
         local status = host.fork()
@@ -53,7 +53,7 @@ describe("a program that embeds Lua", function()
   end)
 
   -- A driver's handler hangs only if one of its threads held a lock at the fork, so the host's stands in for it.
-  it("ends a forked child with its output, and without the exit handlers of the driver", function()
+  it("ends a forked child with its output, and without the exit handlers of the driver #posix", function()
     local output = child.output(child.in_host(
       [[
       host.announce_exit()
@@ -70,7 +70,7 @@ describe("a program that embeds Lua", function()
     assert.equal("child\n7\nexit handler\n", output)
   end)
 
-  it("lets a child that was forked before the first use open its own device", function()
+  it("lets a child that was forked before the first use open its own device #posix", function()
     local output = child.output(child.in_host([[
       local status = host.fork()
       print(status, enki.GpuVec.new("int", { 5 }):clone()[1])

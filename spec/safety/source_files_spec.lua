@@ -30,8 +30,8 @@ describe("a source file", function()
       local function load(folder, kernel)
         local path = folder.path .. "/ядро 核"
         os.execute("mkdir " .. support.quote(path))
-        support.write_file(path .. "/hélpers.glsl", save(HELPERS))
-        return enki.load(support.write_file(path .. "/größe.glsl", save(kernel)))
+        support.write_by_shell(path .. "/hélpers.glsl", save(HELPERS))
+        return enki.load(support.write_by_shell(path .. "/größe.glsl", save(kernel)))
       end
 
       it("runs, and gives the right line for a fault", function()

@@ -63,6 +63,15 @@ function support.folder()
   })
 end
 
+-- For any name, which Lua's own files cannot have on Windows.
+function support.write_by_shell(path, contents)
+  local folder <close> = support.folder()
+  assert(
+    os.execute(("mv %s %s"):format(support.write_file(folder.path .. "/new", contents), support.quote(path)))
+  )
+  return path
+end
+
 -- Runs a shell command, with a time limit that turns a hang into a failure. Returns { status, out, err }.
 function support.shell(command)
   local folder <close> = support.folder()

@@ -49,27 +49,30 @@ function python.read_png(folder, path)
 end
 
 local IN_TERMINAL = [[
-import os, pty, sys, fcntl, struct, termios
+import os, pty, re, sys, fcntl, struct, termios, time
 columns, rows, interrupt_at, command = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3].encode(), sys.argv[4]
 child, terminal = pty.fork()
 if child == 0:
     fcntl.ioctl(1, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
     os.execvp("bash", ["bash", "-c", "exec env -u NO_COLOR -u COLORTERM -u LC_CTYPE TERM=xterm LC_ALL=C.UTF-8 " + command])
 shown = b""
+# Wine's console hides the cursor around each character, and moves it for a space and after a full line.
+plain = lambda: re.sub(rb"\x1b\[\?25[hl]|\r\x1b\[\d+C", b"", shown).replace(b"\x1b[K\x1b[1C", b" ").replace(b"\r\n", b"\n")
 try:
     while more := os.read(terminal, 65536):
         shown += more
-        if interrupt_at and interrupt_at in shown:
+        if interrupt_at and interrupt_at in plain():
             interrupt_at = b""
+            time.sleep(0.3)
             os.write(terminal, b"\x03")
 except OSError:
     pass
-sys.stdout.buffer.write(shown.replace(b"\r\n", b"\n"))
+sys.stdout.buffer.write(plain())
 sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 ]]
 
 -- Runs a command, which may start with variables, in a new terminal, and returns what it shows. Options:
--- `columns`, `rows`, and `interrupt_at`, a text at which to press Ctrl-C.
+-- `columns`, `rows`, `interrupt_at`, a text soon after which to press Ctrl-C, and the `status` that is expected.
 function python.in_terminal(command, options)
   local result = support.shell(
     ("%s -c %s %d %d %s %s"):format(
@@ -81,7 +84,7 @@ function python.in_terminal(command, options)
       support.quote(command)
     )
   )
-  assert.equal(0, result.status, result.out .. result.err)
+  assert.equal(options.status or 0, result.status, result.out .. result.err)
   return result.out
 end
 

@@ -36,22 +36,25 @@ describe("enki.window", function()
     ]]):format(folder.path)))
     assert.matches("script.lua:3: enki[device]: enki was built without GLFW", output, 1, true)
     assert.matches(
-      "script.lua:5: enki%[device%]: a window needs GLFW, which did not load %([^\n]*glfw.so",
+      "script.lua:5: enki%[device%]: a window needs GLFW, which did not load %([^\n]+%)\n",
       output
     )
   end)
 
   local with_module = server.HAS_MODULE and it or pending
-  with_module("says that there is no display, and then Vulkan is asked for nothing of windows", function()
-    local output = child.output(child.with_shim(
-      [[
+  with_module(
+    "says that there is no display, and then Vulkan is asked for nothing of windows #posix",
+    function()
+      local output = child.output(child.with_shim(
+        [[
       print(pcall(enki.window, 10, 10))
       print(pcall(enki.window, 10, 10))
       print(enki.GpuVec.new("int", {7})[1], shim.calls()["extensions for windows"])
     ]],
-      server.NONE
-    ))
-    assert.equal(2, select(2, output:gsub("enki%[device%]: there is no display to open a window on", "")))
-    assert.matches("\n7\tnil\n$", output)
-  end)
+        server.NONE
+      ))
+      assert.equal(2, select(2, output:gsub("enki%[device%]: there is no display to open a window on", "")))
+      assert.matches("\n7\tnil\n$", output)
+    end
+  )
 end)

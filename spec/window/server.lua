@@ -31,7 +31,9 @@ function server.serve(busted)
   busted.setup(function()
     -- The time limit, and closing the validation layer's pipe, are for a run that crashes.
     output = assert(
-      io.popen("echo $$; exec timeout 900 Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 9>&-")
+      io.popen(
+        "echo $$; exec timeout 900 Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 2>/dev/null 9>&-"
+      )
     )
     id = output:read("l")
     -- A real GPU's driver may not present to Xvfb.

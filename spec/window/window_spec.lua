@@ -99,20 +99,29 @@ describe("a window", function()
       assert.equal(1000, shim.stall(0))
       shows("sizes", 3, 0, 6, 24, 30, poll)
 
-      screen.manage("sizes", "minimise")
-      local presented = shim.calls().vkQueuePresentKHR
-      picture, color = screen.noise(8, 6)
-      window:show(picture)
-      poll()
-      assert.equal(presented, shim.calls().vkQueuePresentKHR)
-      screen.manage("sizes", "restore")
-      shows("sizes", 3, 0, 6, 24, 30, poll)
-
       local cover = enki.window(40, 40, {title = "cover"})
       cover:show(picture)
       shows("cover", 5, 0, 5, 40, 40)
       cover:close()
       shows("sizes", 3, 0, 6, 24, 30, poll)
+    ]], display)
+  end)
+
+  -- By X's own protocol for window managers.
+  it("draws nothing while it is minimised #posix", function(display)
+    run(child.with_shim, PICTURE .. [[
+      local window = enki.window(16, 12, {title = "small", vsync = false})
+      local function poll() assert.is_true(window:is_open()) end
+      window:show(picture)
+      shows("small", 2, 0, 0, 16, 12)
+      screen.manage("small", "minimise")
+      local presented = shim.calls().vkQueuePresentKHR
+      picture, color = screen.noise(8, 6)
+      window:show(picture)
+      poll()
+      assert.equal(presented, shim.calls().vkQueuePresentKHR)
+      screen.manage("small", "restore")
+      shows("small", 2, 0, 0, 16, 12, poll)
     ]], display)
   end)
 
@@ -288,7 +297,7 @@ describe("a window", function()
     )
   end)
 
-  it("ends with its Lua state or its process, and belongs to the main thread", function(display)
+  it("ends with its Lua state or its process, and belongs to the main thread #posix", function(display)
     local open = PICTURE
       .. child.start_work(0)
       .. [[

@@ -5,6 +5,7 @@
 #include "binding/type.h"
 #include "io/csv/format.h"
 #include "io/csv/label.h"
+#include "os/file.h"
 
 #include <errno.h>
 
@@ -65,7 +66,7 @@ static int write_rows(lua_State *L) {
       fwrite(text, 1, (size_t)(end - text), stream);
     }
   }
-  lua_pushstring(L, ferror(stream) ? strerror(errno) : NULL);
+  lua_pushstring(L, ferror(stream) ? file_problem(errno) : NULL);
   return 1;
 }
 

@@ -16,7 +16,7 @@ static void close_file(void *state) {
 
 // Pushes nil and the cause.
 static int give_problem(lua_State *L) {
-  const char *problem = strerror(errno);
+  const char *problem = file_problem(errno);
   lua_pushnil(L);
   lua_pushstring(L, problem);
   return 2;
@@ -51,7 +51,7 @@ static int bytes_left(lua_State *L) {
 static int write_bytes(lua_State *L) {
   size_t size;
   const char *bytes = luaL_checklstring(L, 2, &size);
-  lua_pushstring(L, fwrite(bytes, 1, size, check_stream(L, 1)) < size ? strerror(errno) : NULL);
+  lua_pushstring(L, fwrite(bytes, 1, size, check_stream(L, 1)) < size ? file_problem(errno) : NULL);
   return 1;
 }
 
@@ -84,14 +84,14 @@ static int replace_file(lua_State *L) {
   Replacement *file = push_handle(L, &OPEN_FILE);
   lua_toclose(L, 3);
   if (!replacement_start(file, lua_tostring(L, 1)))
-    raise_unwritable(L, strerror(errno));
+    raise_unwritable(L, file_problem(errno));
   lua_pushvalue(L, 2);
   lua_pushvalue(L, 3);
   lua_call(L, 1, 1);
   if (lua_type(L, -1) == LUA_TSTRING)
     raise_unwritable(L, lua_tostring(L, -1));
   if (!replacement_finish(file))
-    raise_unwritable(L, strerror(errno));
+    raise_unwritable(L, file_problem(errno));
   return 0;
 }
 

@@ -85,6 +85,9 @@ static const char *create(PixelSize size, const char *title, DesktopWindow **mad
     free(window);
     return last_problem();
   }
+  // Windows widens a small window to fit the buttons of its title bar, unless it has limits of its own.
+  glfwSetWindowSizeLimits(window->handle, 1, 1, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSize(window->handle, (int)size.width, (int)size.height);
   glfwSetWindowUserPointer(window->handle, window);
   glfwSetKeyCallback(window->handle, note_key);
   glfwSetMouseButtonCallback(window->handle, note_button);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "os/extensions.h"
+#include "os/maths.h"
 
 #include <float.h>
 #include <math.h>
@@ -41,7 +42,7 @@ static double by_c_library(const Decimal *decimal, const Type *type) {
   *end++ = 'e';
   *end++ = exponent < 0 ? '-' : '+';
   *put_digits(end, (uint64_t)llabs(exponent)) = '\0';
-  return type == TYPE_FLOAT ? strtof(text, NULL) : strtod(text, NULL);
+  return type == TYPE_FLOAT ? strtof(text, NULL) : read_double(text, NULL);
 }
 
 static uint64_t power_of_five(uint64_t exponent) {
@@ -53,10 +54,10 @@ static uint64_t power_of_five(uint64_t exponent) {
 static double divided_by_tens(uint64_t digits, uint64_t count) {
   uint64_t divisor = power_of_five(count);
   int digits_shift = (int)leading_zeros(digits), divisor_shift = (int)leading_zeros(divisor);
-  __uint128_t dividend = (__uint128_t)(digits << digits_shift) << 62;
+  Uint128 dividend = (Uint128)(digits << digits_shift) << 62;
   divisor <<= divisor_shift;
   uint64_t quotient = (uint64_t)(dividend / divisor);
-  quotient |= (__uint128_t)quotient * divisor != dividend;
+  quotient |= (Uint128)quotient * divisor != dividend;
   return ldexp((double)(int64_t)quotient, divisor_shift - digits_shift - 62 - (int)count);
 }
 
@@ -70,7 +71,7 @@ static double nearest_double(const Decimal *decimal) {
   if (digits >> DBL_MANT_DIG == 0 && count < COUNT_OF(TENS))
     return decimal->exponent < 0 ? (double)digits / TENS[count] : (double)digits * TENS[count];
   return decimal->exponent < 0 ? divided_by_tens(digits, count)
-                               : ldexp((double)((__uint128_t)digits * power_of_five(count)), (int)count);
+                               : ldexp((double)((Uint128)digits * power_of_five(count)), (int)count);
 }
 
 double decimal_value(const Decimal *decimal, const Type *type) {

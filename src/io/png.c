@@ -1,5 +1,7 @@
 #include "io/png.h"
 
+#include "os/file.h"
+
 #include <errno.h>
 #include <png.h>
 #include <string.h>
@@ -16,7 +18,7 @@ static void ignore_warning(png_structp png, const char *warning) {
 // libpng never touches the stream, because on Windows it may have another C runtime.
 static void write_bytes(png_structp png, png_bytep bytes, size_t size) {
   if (fwrite(bytes, 1, size, png_get_io_ptr(png)) < size)
-    png_error(png, strerror(errno));
+    png_error(png, file_problem(errno));
 }
 
 static void skip_flush(png_structp png) {

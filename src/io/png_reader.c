@@ -1,5 +1,7 @@
 #include "io/png_reader.h"
 
+#include "os/file.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -27,7 +29,8 @@ static void *allocate(png_structp png, size_t size) {
 
 static bool read_bytes(const PngReader *reader, uint8_t *bytes, size_t size) {
   return fread(bytes, 1, size, reader->file) == size ||
-         FAIL(reader->error, ERROR_FILE, "%s", ferror(reader->file) ? strerror(errno) : "it is truncated");
+         FAIL(reader->error, ERROR_FILE, "%s",
+              ferror(reader->file) ? file_problem(errno) : "it is truncated");
 }
 
 static void on_read(png_structp png, uint8_t *bytes, size_t size) {

@@ -20,6 +20,7 @@
 #define TYPE_OF(value) __typeof__(value)
 
 __extension__ typedef __int128 Int128;
+__extension__ typedef unsigned __int128 Uint128;
 
 // These two need a bit to be set.
 static inline unsigned leading_zeros(uint64_t bits) {

@@ -13,6 +13,9 @@ typedef struct {
   uint64_t volume, number; // which tell it from any other file
 } FileStatus;
 
+// What an errno means, in words.
+const char *file_problem(int code);
+
 // Follows links.
 bool get_file_status(const char *path, FileStatus *status);
 

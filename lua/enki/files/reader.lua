@@ -19,8 +19,10 @@ Reader.__index = Reader
 ---@return enki.Reader?
 ---@return string? problem
 function Reader.try_open(path)
-  local file, problem = core.open_file(path)
-  return file and setmetatable({ path = path, file = file }, Reader), problem
+  -- Made first, so that a lack of memory leaves no file open.
+  local reader, problem = setmetatable({ path = path, file = false }, Reader), nil
+  reader.file, problem = core.open_file(path)
+  return reader.file and reader, problem
 end
 
 ---@param path string

@@ -54,7 +54,7 @@ local function load_glfw()
   if not is_loaded then
     errors.raise(
       "device",
-      ("a window needs GLFW, which did not load (%s)"):format(tostring(glfw):match("[^\t]*$")),
+      ("a window needs GLFW, which did not load (%s)"):format(tostring(glfw):match("([^\t]-)%s*$")),
       "install it (on Debian and Ubuntu: apt install libglfw3)"
     )
   end

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "os/extensions.h"
+#include "os/maths.h"
 
 #include <math.h>
 
@@ -130,7 +131,7 @@ static double smooth(double t) {
   X(smoothstep, smooth(real_clamp((x[2] - x[0]) / (x[1] - x[0]), 0, 1)))                                     \
   X(isnan, isnan(x[0]) != 0)                                                                                 \
   X(isinf, isinf(x[0]) != 0)                                                                                 \
-  X(fma, fma(x[0], x[1], x[2]))                                                                              \
+  X(fma, multiply_add(x[0], x[1], x[2]))                                                                     \
   X(ldexp, ldexp(x[0], (int)x[1]))                                                                           \
   X(matrixCompMult, x[0] * x[1])
 

@@ -38,7 +38,7 @@ static const char *folder_of(Compilation *c, const char *path) {
 }
 
 static const SourceFile *unreadable(Compilation *c, const char *path, int code, const char **problem) {
-  *problem = format(c, "%s: %s", path, strerror(code));
+  *problem = format(c, "%s: %s", path, file_problem(code));
   return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "os/maths.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static Suffix read_suffix(Parser *p, const Token *token, const char *text, bool 
 static Node *read_real(Parser *p, const Token *token) {
   Node *node = new_node(p, NODE_REAL, token->at);
   char *rest;
-  node->real = strtod(token->text, &rest);
+  node->real = read_double(token->text, &rest);
   node->suffix = read_suffix(p, token, rest, true);
   if (node->suffix == SUFFIX_F) // rounding the double would round twice
     node->real = strtof(token->text, NULL);

@@ -1,5 +1,6 @@
 #include "io/csv/format.h"
 
+#include "base/text.h"
 #include "io/decimal.h"
 
 #include <math.h>
@@ -7,12 +8,6 @@
 
 // Outside these places of the first digit, a number gets an exponent.
 enum { LOWEST_PLAIN_PLACE = -4, HIGHEST_PLAIN_PLACE = 15 };
-
-static char *put_text(char *text, const char *more) {
-  while (*more)
-    *text++ = *more++;
-  return text;
-}
 
 static char *put_decimal(char *text, Decimal decimal) {
   char digits[20];

@@ -12,7 +12,7 @@
 enum { BLOCK = 1 << 16, SPARE = 2 };
 
 static bool fail_with_errno(Error *error, const char *doing) {
-  return FAIL(error, ERROR_FILE, "%s%s", doing, strerror(errno));
+  return FAIL(error, ERROR_FILE, "%s%s", doing, file_problem(errno));
 }
 
 static bool resize(Lines *lines, size_t capacity, Error *error) {

@@ -2,8 +2,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const char *file_problem(int code) {
+  return strerror(code);
+}
 
 bool get_file_status(const char *path, FileStatus *status) {
   struct stat found;

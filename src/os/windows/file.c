@@ -6,6 +6,11 @@
 #include <fcntl.h>
 #include <io.h>
 #include <stdlib.h>
+#include <string.h>
+
+const char *file_problem(int code) {
+  return code == EBUSY ? "another program has it open" : strerror(code);
+}
 
 static bool fail_with_last_error(void) {
   switch (GetLastError()) {
@@ -173,11 +178,22 @@ char *find_writable(const char *path) {
   return found;
 }
 
+// Windows refuses while either file is open, as it is for a moment when a virus scanner looks at it.
+static bool move_when_free(const wchar_t *from, const wchar_t *to) {
+  for (DWORD milliseconds = 1; milliseconds < 1000; milliseconds *= 2) {
+    if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+      return true;
+    if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION)
+      return fail_with_last_error();
+    Sleep(milliseconds);
+  }
+  errno = EBUSY;
+  return false;
+}
+
 bool move_over(const char *from, const char *to) {
   wchar_t *wide_from = widen_path(from), *wide_to = widen_path(to);
-  bool moved = (wide_from && wide_to &&
-                MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) ||
-               fail_with_last_error();
+  bool moved = wide_from && wide_to ? move_when_free(wide_from, wide_to) : fail_with_last_error();
   free(wide_from);
   free(wide_to);
   return moved;
