@@ -21,7 +21,8 @@ local function compile(name, define, ...)
   end
   local missing = tostring(results[1]):match("enki%[limit%]: [^\n]-(needs [%w_]+, which [^\n]* lacks)")
   if missing then
-    local hint = 'beside a float, an integer vec gives doubles: first :map("x", "float")'
+    local hint =
+      'beside a float, an integer vec gives doubles: first :map("x", "float"). Load doubles as "float"'
     errors.raise(
       "limit",
       "this call " .. missing,

@@ -99,6 +99,8 @@ describe("a window", function()
       assert.equal(1000, shim.stall(0))
       shows("sizes", 3, 0, 6, 24, 30, poll)
 
+      picture, color = screen.noise(8, 6)
+      window:show(picture)
       local cover = enki.window(40, 40, {title = "cover"})
       cover:show(picture)
       shows("cover", 5, 0, 5, 40, 40)

@@ -20,7 +20,8 @@ Reader.__index = Reader
 ---@return string? problem
 function Reader.try_open(path)
   -- Made first, so that a lack of memory leaves no file open.
-  local reader, problem = setmetatable({ path = path, file = false }, Reader), nil
+  local reader = setmetatable({ path = path, file = false }, Reader)
+  local problem
   reader.file, problem = core.open_file(path)
   return reader.file and reader, problem
 end

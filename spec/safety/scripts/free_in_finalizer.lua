@@ -48,6 +48,16 @@ local CALLS = {
   function(r) fresh:run(r.vec, r.vec, r.sum, r.queue) return r.sum:get() == 15 end,
 }
 
+local function set_eager(is_eager)
+  local pause, multiplier, log_step = table.unpack(is_eager and { 1, 1000, 30 } or { 200, 100, 13 })
+  if _VERSION == "Lua 5.4" then
+    collectgarbage("incremental", pause, multiplier, log_step)
+  else
+    collectgarbage("param", "pause", pause)
+    collectgarbage("param", "stepmul", is_eager and 0 or multiplier) -- 0 for no limit
+  end
+end
+
 local function after_collections(count, action)
   setmetatable({}, {
     __gc = function()
@@ -63,11 +73,11 @@ end
 local interrupted = 0
 for number, call in ipairs(CALLS) do
   for turn = 1, MOST_TURNS do
-    collectgarbage("incremental", 200, 100, 13)
+    set_eager(false)
     local resources, list = make()
     local is_calling = true
     fresh = number == #CALLS and enki.kernel(SOURCE)
-    collectgarbage("incremental", 1, 1000, 40)
+    set_eager(true)
     collectgarbage()
     after_collections(turn, function()
       for _, resource in ipairs(list) do
@@ -77,7 +87,7 @@ for number, call in ipairs(CALLS) do
       enki.wait()
       enki.GpuVec.new("int", { -1, -1, -1, -1 })
       interrupted = interrupted + (is_calling and 1 or 0)
-      collectgarbage("incremental", 200, 100, 13)
+      set_eager(false)
     end)
     local succeeded, result = pcall(call, resources)
     is_calling = false

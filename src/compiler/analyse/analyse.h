@@ -64,6 +64,3 @@ void check_features(Unit *unit);
 // The elements of a shared atomic share this many locks, if they need any; and the slots in which an array
 // combines, more.
 enum { SHARED_LOCKS_LOG2 = 5, SLOT_LOCKS_LOG2 = 8 };
-
-// What run_debug keeps for a value of this type.
-uint32_t shadow_bytes(const Type *type);

@@ -9,7 +9,8 @@
 
 #include <math.h>
 
-uint32_t shadow_bytes(const Type *type) {
+// What run_debug keeps for a value of this type.
+static uint32_t shadow_bytes(const Type *type) {
   return type->size / type->grain * (uint32_t)sizeof(Shadow);
 }
 

@@ -136,7 +136,7 @@ static Expr *swizzle(Compilation *c, Position at, Expr *base, const uint8_t *pic
   return fold_expr(c, made);
 }
 
-Expr *component_of(Compilation *c, Position at, Expr *vector, uint8_t component) {
+static Expr *component_of(Compilation *c, Position at, Expr *vector, uint8_t component) {
   return swizzle(c, at, vector, &component, 1);
 }
 

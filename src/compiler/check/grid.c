@@ -7,7 +7,8 @@ bool is_grid(const Expr *expr) {
   return expr->kind == EXPR_SYMBOL && expr->symbol->axes;
 }
 
-Expr *grid_element(Checker *checker, Position at, Expr *grid, NodeList indices) {
+// `indices` are the nodes of a vector, or of one integer for each axis.
+static Expr *grid_element(Checker *checker, Position at, Expr *grid, NodeList indices) {
   Compilation *c = checker->c;
   const Symbol *symbol = grid->symbol;
   Expr *element = new_expr(c, EXPR_INDEX, at, grid->type->element, grid, NULL);

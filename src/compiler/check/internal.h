@@ -293,7 +293,6 @@ Expr *check_value(Checker *checker, const Node *node);
 // Fails with `problem` unless the node is a constant integer.
 ExactInteger check_integer(Checker *checker, const Node *node, const char *problem);
 
-Expr *component_of(Compilation *c, Position at, Expr *vector, uint8_t component);
 Expr *index_of(Compilation *c, Position at, Expr *base, Expr *index);
 Expr *field_of(Checker *checker, const Node *node, Expr *base);
 Expr *length_of(Compilation *c, Position at, Expr *base);
@@ -304,9 +303,6 @@ void refuse_length_habit(Compilation *c, const Node *node, const Expr *object);
 // grid.c
 
 bool is_grid(const Expr *expr);
-
-// `indices` are the nodes of a vector, or of one integer for each axis.
-Expr *grid_element(Checker *checker, Position at, Expr *grid, NodeList indices);
 
 // `g[x, y]`, where `node` is the NODE_INDEX.
 Expr *grid_index(Checker *checker, const Node *node, Expr *grid);

@@ -151,7 +151,7 @@ Inst *build_gathered(Builder *b, const Gathering *g, Inst *operand, bool negates
   return g->takes_bits ? bits : call_support(b, exact_support(g), "unpack", 1, &bits);
 }
 
-Inst *build_element_of(Builder *b, Resource *resource, Inst *element) {
+static Inst *build_element_of(Builder *b, Resource *resource, Inst *element) {
   if (resource->parameter->key_type)
     return build_value_in(b, resource, build_convert(b, element, TYPE_INT));
   Inst *memory = resource->memory->place;

@@ -44,8 +44,7 @@ Function *join_function(Unit *unit, Family family, const Type *type);
 // One scalar of an operand, or all that is merged, as the first sink takes it.
 Inst *build_gathered(Builder *b, const Gathering *g, Inst *operand, bool negates);
 
-// The place of an element, by its index or a map's slot; and of the strand in it.
-Inst *build_element_of(Builder *b, Resource *resource, Inst *element);
+// Of the strand in an element, which is given by its index or a map's slot.
 Inst *build_strand_place(Builder *b, const Gathering *g, Inst *element);
 
 // The key of a use's element, and whether that exists: its index is good, or its map had room.

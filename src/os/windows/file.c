@@ -151,7 +151,7 @@ FILE *open_temporary(void) {
 
 // Seeking in a pipe seems to succeed.
 bool count_bytes_left(FILE *stream, uint64_t *bytes) {
-  HANDLE handle = (HANDLE)_get_osfhandle(_fileno(stream));
+  HANDLE handle = (HANDLE)_get_osfhandle(_fileno(stream)); // NOLINT(performance-no-int-to-ptr)
   LARGE_INTEGER size;
   fpos_t here;
   if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &size) || fgetpos(stream, &here) != 0)
