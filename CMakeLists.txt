@@ -47,13 +47,14 @@ embed(embedded_shader shaders glsl)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/compiler/*.c)
 list(APPEND compiler_sources "${PROJECT_SOURCE_DIR}/src/gpu/features.c" ${os_sources})
 add_library(compiler_objects OBJECT ${compiler_sources} embedded_shader.c)
-target_compile_options(compiler_objects PUBLIC -Wall -Wextra)
+# Clang would fuse a * b + c on arm64, and constants must fold alike everywhere.
+target_compile_options(compiler_objects PUBLIC -Wall -Wextra -ffp-contract=off)
 target_include_directories(compiler_objects PUBLIC src include)
 target_link_libraries(compiler_objects PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM sources ${compiler_sources})
-list(FILTER sources EXCLUDE REGEX "/src/(os/.*|glfw/[^/]*|binding/preload.c)$")
+list(FILTER sources EXCLUDE REGEX "/src/(os/((posix|windows)/)?[^/]*|glfw/[^/]*|binding/preload.c)$")
 add_library(core_objects OBJECT ${sources})
 set_target_properties(
   compiler_objects core_objects

@@ -44,7 +44,8 @@ return function(text, home)
     if not frame then
       break
     end
-    local path = frame.source:match("^(.*)[/\\]") ~= home and frame.source:match("^@(.+)")
+    local is_own = frame.source:sub(1, #home) == home and frame.source:find("^[/\\]", #home + 1)
+    local path = not is_own and frame.source:match("^@(.+)")
     -- A script may have come through a pipe, which must not be read again.
     local holder = path
       and not tried[path]

@@ -146,10 +146,12 @@ for (cell,) in csv.reader(open("a.csv", newline="", encoding="utf-8")):
     assert.equal("precious", support.read_file(path))
   end)
 
-  it("leaves the old file when writing fails #posix", function()
+  it("leaves the old file and no other when writing fails, in a coroutine too #posix", function()
     local folder <close> = support.folder()
     local path = support.write_file(folder.path .. "/a.csv", "precious")
-    local source = ("print(select(2, pcall(enki.write_csv, %q, { enki.GpuVec.range(3e6) })))"):format(path)
+    local source = ("print(coroutine.resume(coroutine.create(enki.write_csv), %q, { enki.GpuVec.range(3e6) })) os.exit()"):format(
+      path
+    )
     assert.matches(
       "enki%[file%]: cannot write .*too large",
       child.run(source, "trap '' XFSZ; ulimit -f 8000;").out

@@ -46,9 +46,6 @@ static int write_picture(lua_State *L) {
 }
 
 void open_files(lua_State *L) {
-  static const luaL_Reg INTERNAL[] = {{"recode", recode},
-                                      {"write_png", write_picture},
-
-                                      {NULL, NULL}};
+  static const luaL_Reg INTERNAL[] = {{"recode", recode}, {"write_png", write_picture}, {NULL, NULL}};
   add_functions(L, INTERNAL);
 }

@@ -7,7 +7,6 @@
 #include "os/replace.h"
 
 #include <errno.h>
-#include <string.h>
 
 // A file that is read is a replacement with only its stream.
 static void close_file(void *state) {
@@ -73,7 +72,9 @@ static int open_file(lua_State *L) {
   return file->stream ? 1 : give_problem(L);
 }
 
-static _Noreturn void raise_unwritable(lua_State *L, const char *problem) {
+// A coroutine that dies closes nothing, so the draft goes before any error.
+static _Noreturn void raise_unwritable(lua_State *L, Replacement *file, const char *problem) {
+  replacement_end(file);
   raise_new(L, ERROR_FILE, "cannot write %s: %s", lua_tostring(L, 1), problem);
 }
 
@@ -84,14 +85,17 @@ static int replace_file(lua_State *L) {
   Replacement *file = push_handle(L, &OPEN_FILE);
   lua_toclose(L, 3);
   if (!replacement_start(file, lua_tostring(L, 1)))
-    raise_unwritable(L, file_problem(errno));
+    raise_unwritable(L, file, file_problem(errno));
   lua_pushvalue(L, 2);
   lua_pushvalue(L, 3);
-  lua_call(L, 1, 1);
+  if (lua_pcall(L, 1, 1, 0) != LUA_OK) {
+    replacement_end(file);
+    return lua_error(L);
+  }
   if (lua_type(L, -1) == LUA_TSTRING)
-    raise_unwritable(L, lua_tostring(L, -1));
+    raise_unwritable(L, file, lua_tostring(L, -1));
   if (!replacement_finish(file))
-    raise_unwritable(L, file_problem(errno));
+    raise_unwritable(L, file, file_problem(errno));
   return 0;
 }
 

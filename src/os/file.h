@@ -10,7 +10,7 @@
 typedef struct {
   bool is_regular, is_folder;
   uint64_t size;
-  uint64_t volume, number; // which tell it from any other file
+  uint64_t volume, number; // which tell it from any other file, unless the number is 0
 } FileStatus;
 
 // What an errno means, in words.

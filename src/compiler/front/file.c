@@ -111,7 +111,7 @@ const char *include_path(Compilation *c, const SourceRequest *request, const Sou
 // The folder counts too: through a link from another one, the same file includes other files.
 const char *file_identity(Compilation *c, const SourceRequest *request, const char *path) {
   FileStatus file, folder;
-  if (request->includes != INCLUDE_FILES || !get_file_status(path, &file) ||
+  if (request->includes != INCLUDE_FILES || !get_file_status(path, &file) || file.number == 0 ||
       !get_file_status(format(c, "%s.", folder_of(c, path)), &folder))
     return format(c, "path %s", path);
   return format(c, "file %jx %jx %jx", (uintmax_t)file.volume, (uintmax_t)file.number,

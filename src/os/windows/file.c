@@ -88,7 +88,8 @@ bool get_file_status(const char *path, FileStatus *status) {
   if (!handle)
     return false;
   BY_HANDLE_FILE_INFORMATION found;
-  if (GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &found)) {
+  status->is_regular = GetFileType(handle) == FILE_TYPE_DISK; // some virtual drives say no more
+  if (status->is_regular && GetFileInformationByHandle(handle, &found)) {
     bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *status = (FileStatus){.is_regular = !is_folder,
                            .is_folder = is_folder,
@@ -164,8 +165,22 @@ bool flush_to_disk(FILE *stream) {
   return fflush(stream) == 0 && _commit(_fileno(stream)) == 0;
 }
 
+// After a failure, whether to try again. A virus scanner may hold a file for a moment, so this waits for a
+// second in all.
+static bool waits_for_other_program(DWORD *milliseconds) {
+  if (errno != EBUSY || *milliseconds > 512)
+    return false;
+  Sleep(*milliseconds);
+  *milliseconds *= 2;
+  return true;
+}
+
 char *find_writable(const char *path) {
-  HANDLE handle = open_handle(path, GENERIC_WRITE, OPEN_EXISTING, 0, NULL);
+  HANDLE handle;
+  DWORD wait = 1;
+  do
+    handle = open_handle(path, GENERIC_WRITE, OPEN_EXISTING, 0, NULL);
+  while (!handle && waits_for_other_program(&wait));
   if (!handle)
     return NULL;
   DWORD size = GetFinalPathNameByHandleW(handle, NULL, 0, 0);
@@ -178,22 +193,22 @@ char *find_writable(const char *path) {
   return found;
 }
 
-// Windows refuses while either file is open, as it is for a moment when a virus scanner looks at it.
-static bool move_when_free(const wchar_t *from, const wchar_t *to) {
-  for (DWORD milliseconds = 1; milliseconds < 1000; milliseconds *= 2) {
-    if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
-      return true;
-    if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION)
-      return fail_with_last_error();
-    Sleep(milliseconds);
-  }
-  errno = EBUSY;
-  return false;
+static bool try_move(const wchar_t *from, const wchar_t *to) {
+  if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+    return true;
+  // That is how it refuses to replace a file that is open.
+  if (GetLastError() == ERROR_ACCESS_DENIED)
+    SetLastError(ERROR_SHARING_VIOLATION);
+  return fail_with_last_error();
 }
 
 bool move_over(const char *from, const char *to) {
   wchar_t *wide_from = widen_path(from), *wide_to = widen_path(to);
-  bool moved = wide_from && wide_to ? move_when_free(wide_from, wide_to) : fail_with_last_error();
+  bool moved;
+  DWORD wait = 1;
+  do
+    moved = wide_from && wide_to ? try_move(wide_from, wide_to) : fail_with_last_error();
+  while (!moved && waits_for_other_program(&wait));
   free(wide_from);
   free(wide_to);
   return moved;
