@@ -87,18 +87,21 @@ bool get_file_status(const char *path, FileStatus *status) {
   HANDLE handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
   if (!handle)
     return false;
-  BY_HANDLE_FILE_INFORMATION found;
-  status->is_regular = GetFileType(handle) == FILE_TYPE_DISK; // some virtual drives say no more
-  if (status->is_regular && GetFileInformationByHandle(handle, &found)) {
+  bool is_known = true;
+  if (GetFileType(handle) == FILE_TYPE_DISK) {
+    BY_HANDLE_FILE_INFORMATION found = {0};
+    LARGE_INTEGER size = {0};
+    GetFileInformationByHandle(handle, &found); // which some virtual drives refuse
     bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
+    is_known = is_folder || GetFileSizeEx(handle, &size) || fail_with_last_error();
     *status = (FileStatus){.is_regular = !is_folder,
                            .is_folder = is_folder,
-                           .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
+                           .size = (uint64_t)size.QuadPart,
                            .volume = found.dwVolumeSerialNumber,
                            .number = (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
   }
   CloseHandle(handle);
-  return true;
+  return is_known;
 }
 
 // Windows only denies access to a folder.
