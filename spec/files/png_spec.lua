@@ -75,20 +75,25 @@ for kind, (channels, depths) in KINDS.items():
     assert.equal(52 * 8, count)
   end)
 
-  it("reads back what save_image wrote, and large interlaced images", function()
-    local folder <close> = support.folder()
-    local path, pixels = folder.path .. "/a.png", enki.GpuVec.random("u8vec4", 700 * 500, 1):reshape(700, 500)
-    pixels:save_image(path)
-    checks.same_bytes(pixels:to_bytes(), load_image(path):to_bytes())
+  -- Writes random pixels to b.png, interlaced, and returns them.
+  local function save_interlaced(folder)
+    local pixels = enki.GpuVec.random("u8vec4", 700 * 500, 1):reshape(700, 500)
     pixels:save(folder.path .. "/a.npy")
     python.run(folder, ENCODER .. 'save("b.png", png(np.load("a.npy"), 6, 8, 1))')
+    return pixels
+  end
+
+  it("reads back what save_image wrote, and large interlaced images", function()
+    local folder <close> = support.folder()
+    local path, pixels = folder.path .. "/a.png", save_interlaced(folder)
+    pixels:save_image(path)
+    checks.same_bytes(pixels:to_bytes(), load_image(path):to_bytes())
     checks.same_bytes(pixels:to_bytes(), load_image(folder.path .. "/b.png"):to_bytes())
   end)
 
-  it("reads from a pipe #posix", function()
+  it("reads a large interlaced image from a pipe #posix", function()
     local folder <close> = support.folder()
-    local pixels = enki.GpuVec.random("u8vec4", 700 * 500, 1)
-    pixels:save_image(folder.path .. "/b.png", 700, 500)
+    local pixels = save_interlaced(folder)
     local source = 'io.write(require("enki").GpuVec.load_image("/dev/stdin"):to_bytes())'
     checks.same_bytes(
       pixels:to_bytes(),

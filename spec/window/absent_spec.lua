@@ -35,8 +35,10 @@ describe("enki.window", function()
       print(pcall(enki.window, 10, 10))
     ]]):format(folder.path)))
     assert.matches("script.lua:3: enki[device]: enki was built without GLFW", output, 1, true)
+    -- Windows' own message names no file.
+    local cause = support.IS_WINDOWS and "[^\n]+%)\n" or "[^\n]*glfw.so"
     assert.matches(
-      "script.lua:5: enki%[device%]: a window needs GLFW, which did not load %([^\n]+%)\n",
+      "script.lua:5: enki%[device%]: a window needs GLFW, which did not load %(" .. cause,
       output
     )
   end)
