@@ -195,7 +195,7 @@ describe("CSV", function()
     ]]
     assert.equal("true\t4\n", child.output(child.in_host(source:format(folder.path))))
     assert.equal(TEXT, support.read_file(folder.path .. "/a.csv"))
-    assert.equal("a.csv\na.png\n", support.shell("ls -A " .. folder.path).out)
+    assert.equal("a.csv\na.png\n", support.listing(folder.path))
   end)
 
   it("raises `memory` past the device's limit, and goes on working", function()

@@ -156,9 +156,6 @@ for (cell,) in csv.reader(open("a.csv", newline="", encoding="utf-8")):
       "enki%[file%]: cannot write .*too large",
       child.run(source, "trap '' XFSZ; ulimit -f 8000;").out
     )
-    assert.same(
-      { "a.csv\n", "precious" },
-      { support.shell("ls -A " .. folder.path).out, support.read_file(path) }
-    )
+    assert.same({ "a.csv\n", "precious" }, { support.listing(folder.path), support.read_file(path) })
   end)
 end)

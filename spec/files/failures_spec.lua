@@ -9,10 +9,6 @@ local function header_with(descr, shape)
   return ("{'descr': %s, 'fortran_order': False, 'shape': %s}"):format(descr, shape)
 end
 
-local function listing(folder)
-  return support.shell("ls -A " .. folder.path).out
-end
-
 describe("raw files", function()
   it("hold the vec's bytes", function()
     local folder <close> = support.folder()
@@ -128,7 +124,7 @@ describe("save", function()
       )
       assert.matches("enki%[file%]: cannot write .*" .. name .. ": File too large", result.err)
       assert.equal("precious", support.read_file(path))
-      assert.equal(name .. "\n", listing(folder))
+      assert.equal(name .. "\n", support.listing(folder.path))
     end
   end)
 
@@ -140,7 +136,7 @@ describe("save", function()
       vec:save(path)
     end)
     assert.equal("precious", support.read_file(path))
-    assert.equal("old.npy\n", listing(folder))
+    assert.equal("old.npy\n", support.listing(folder.path))
   end)
 
   it("keeps a file's permissions, and follows a link to it #posix", function()
@@ -171,7 +167,7 @@ describe("save", function()
         vec.save(case[3], case[4])
       end, case[2])
     end
-    assert.equal("", listing(folder))
+    assert.equal("", support.listing(folder.path))
   end)
 end)
 

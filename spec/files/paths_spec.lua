@@ -2,10 +2,6 @@ local child = require("spec.safety.child")
 local enki = require("enki")
 local support = require("spec.support")
 
-local function listing(path)
-  return support.shell("ls -A " .. support.quote(path)).out
-end
-
 -- Writes and reads each kind of file as `stem` and an extension, each time over an older and longer one.
 local function assert_usable(stem)
   for _, count in ipairs({ 500, 3 }) do
@@ -25,7 +21,7 @@ describe("a path", function()
     local inner = folder.path .. "/данные 数据"
     support.shell("mkdir " .. support.quote(inner))
     assert_usable(inner .. "/größe 📈")
-    assert.equal("größe 📈.csv\ngröße 📈.npy\ngröße 📈.png\n", listing(inner))
+    assert.equal("größe 📈.csv\ngröße 📈.npy\ngröße 📈.png\n", support.listing(inner))
   end)
 
   it("may be longer than 260 characters", function()
@@ -33,7 +29,7 @@ describe("a path", function()
     local inner = folder.path .. ("/" .. ("long"):rep(25)):rep(4)
     support.shell("mkdir -p " .. inner)
     assert_usable(inner .. "/a")
-    assert.equal("a.csv\na.npy\na.png\n", listing(inner))
+    assert.equal("a.csv\na.npy\na.png\n", support.listing(inner))
   end)
 end)
 
@@ -53,7 +49,7 @@ describe("on Windows,", function()
     assert_usable(drive .. "\\a")
     assert_usable(drive:lower():sub(1, 2) .. folder.path .. "\\missing\\../b")
     assert_usable("\\\\?\\" .. drive .. "\\c")
-    assert.equal(("?.csv\n?.npy\n?.png\n"):rep(3), (listing(folder.path):gsub("%a%.", "?.")))
+    assert.equal(("?.csv\n?.npy\n?.png\n"):rep(3), (support.listing(folder.path):gsub("%a%.", "?.")))
   end)
 
   it("a source includes files from its own folder, or by their whole path", function()
@@ -90,9 +86,9 @@ describe("on Windows,", function()
         vec:save(path)
       end, "another program has it open")
     end
-    assert.same({ "a.bin\n", "precious" }, { listing(folder.path), support.read_file(path) })
+    assert.same({ "a.bin\n", "precious" }, { support.listing(folder.path), support.read_file(path) })
     vec:save(path)
-    assert.same({ "a.bin\n", "new!" }, { listing(folder.path), support.read_file(path) })
+    assert.same({ "a.bin\n", "new!" }, { support.listing(folder.path), support.read_file(path) })
   end)
 
   it("a name that is not allowed is an error, and NUL takes anything", function()
@@ -102,6 +98,6 @@ describe("on Windows,", function()
       vec:save(folder.path .. "/a|b.bin")
     end, "a|b.bin")
     vec:save("NUL")
-    assert.equal("", listing(folder.path))
+    assert.equal("", support.listing(folder.path))
   end)
 end)

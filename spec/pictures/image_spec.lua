@@ -131,6 +131,6 @@ describe("save_image", function()
         enki.GpuVec.new(case[2], 4):save_image(folder.path .. "/a.png", case[3], case[4], case[5])
       end, case[1])
     end
-    assert.equal("", support.shell("ls -A " .. folder.path).out)
+    assert.equal("", support.listing(folder.path))
   end)
 end)

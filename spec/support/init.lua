@@ -88,6 +88,11 @@ function support.shell(command)
   return { status = status, out = printed("out"), err = printed("err") }
 end
 
+-- The names in a folder, hidden ones too, each on a line.
+function support.listing(path)
+  return support.shell("ls -A " .. support.quote(path)).out
+end
+
 -- The command that starts an interpreter which finds enki.
 support.LUA = os.getenv("ENKI_LUA") or "lua5.4"
 
